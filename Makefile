@@ -1,0 +1,46 @@
+# `make` builds build/jobledger and installs nothing. The other targets are in mk/.
+VERSION  := 0.1.0
+BUILD    ?= build
+CFLAGS   ?= -O2 -g
+PACKAGES := glib-2.0 gio-2.0 sqlite3 zlib smartcols jansson gmime-3.0 harfbuzz-subset
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
+            -Wmissing-prototypes -Wwrite-strings -Wundef -Wvla -Wno-missing-field-initializers
+
+# Expanded on first use, so that a target which installs the packages can run before pkg-config finds them.
+PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_FLAGS)
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DJOBLEDGER_VERSION='"$(VERSION)"' -I. $(PACKAGE_FLAGS)
+LIBS          = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lhpdf -lm
+
+sources     = $(sort $(shell find $(1) -name '*.c'))
+objects     = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIB_SOURCES := $(call sources,core ingest sql analyze report)
+CLI_SOURCES := $(call sources,cli)
+LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/obj/embedded_files.o
+
+# Files compiled into the program; core/embedded.h finds them by path, less any leading $(BUILD)/.
+EMBEDDED := $(sort $(shell find sql -name '*.sql') $(shell find report -type f -path '*/templates/*'))
+
+.PHONY: all clean FORCE
+all: $(BUILD)/jobledger
+
+include $(sort $(wildcard mk/*.mk))
+
+$(BUILD)/jobledger: $(call objects,$(CLI_SOURCES)) $(LIB_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/embedded_files.o: tools/embed $(EMBEDDED) $(BUILD)/embedded.list
+	tools/embed $(BUILD) $(EMBEDDED) | $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
+
+# Rewritten only when the set of files changes, so that adding or removing one rebuilds.
+$(BUILD)/embedded.list: FORCE
+	@mkdir -p $(BUILD)/obj
+	@echo $(EMBEDDED) | cmp -s - $@ || echo $(EMBEDDED) > $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

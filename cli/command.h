@@ -1,0 +1,43 @@
+/* A command of the program. Each has a file in cli/commands/ and a line in cli/command.c. Help, the man page and
+ * shell completion are made from these tables. */
+#pragma once
+
+#include "cli/session.h"
+
+typedef struct {
+    const char *name;  /* without "--" */
+    const char *value; /* what help calls its value, such as "FILE"; NULL for a flag */
+    const char *help;
+    const char *setting; /* the "section.key" that it overrides, or NULL */
+} Option;
+
+/* Options that several commands share. Every command takes --db and --config. */
+typedef enum {
+    TAKES_INPUT = 1 << 0,    /* FILE operands, --tz --at --covers --cluster --fields --delimiter --encoding */
+    TAKES_PERIOD = 1 << 1,   /* --month --from --to */
+    TAKES_FILTER = 1 << 2,   /* --cluster --user --project --queue */
+    TAKES_FORMAT = 1 << 3,   /* --format */
+    TAKES_OPERANDS = 1 << 4, /* operands that are not input files */
+    TAKES_VIEW = TAKES_INPUT | TAKES_PERIOD | TAKES_FILTER | TAKES_FORMAT,
+} SharedOptions;
+
+typedef struct {
+    const char *name;
+    const char *operands;  /* for the usage line, such as "[FILE...]" */
+    const char *summary;   /* one line */
+    const char *example;   /* one command line */
+    unsigned shared;       /* SharedOptions bits */
+    const Option *options; /* its own, ending with a NULL name; may be NULL */
+    bool (*run)(Session *session, GError **error);
+} Command;
+
+/* In the order of the help; ends with NULL. */
+const Command *const *commands(void);
+
+/* Every option of `command`, shared ones last, as a GPtrArray of const Option *. */
+GPtrArray *command_options(const Command *command);
+
+extern const Command import_command, collect_command, status_command, jobs_command, efficiency_command,
+    fairshare_command, guarantees_command, pending_command, load_command, advice_command, whatif_command, bill_command,
+    report_command, invoice_command, mail_command, rejects_command, undo_command, rename_cluster_command,
+    backup_command, init_command, help_command;

@@ -1,0 +1,23 @@
+/* Sequences one file from its reader into the ledger. */
+#pragma once
+
+#include "cli/session.h"
+#include "ingest/reader.h"
+
+typedef struct {
+    ReadOptions read; /* read.cluster is --cluster, or NULL */
+    const char *encoding;
+    Period covers;       /* from is UNKNOWN if nothing is claimed */
+    Scheduler scheduler; /* whose cluster `covers` is for, if the file turns out to hold no runs */
+    bool quiet;          /* say only what went wrong */
+} ImportOptions;
+
+/* From the command line. The ledger must be open. */
+bool import_options_init(ImportOptions *options, const Session *session, GError **error);
+
+/* Reads `input` into the open ledger, inside the caller's transaction, whole or not at all. Rejected rows are shown
+ * and set session->incomplete. */
+bool import_input(Session *session, Input *input, const ImportOptions *options, GError **error);
+
+/* Does that for each operand, in a transaction of its own. Fails only if every file does. */
+bool import_operands(Session *session, GError **error);

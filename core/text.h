@@ -1,0 +1,19 @@
+/* Users' text, made safe to store and show. */
+#pragma once
+
+#include "core/span.h"
+
+/* Marks English text for the translation catalogues; report/ translates it when it draws it. */
+#define N_(text) text
+
+/* `bytes` as valid UTF-8, with U+FFFD for what is not. The caller frees it. */
+char *text_from_bytes(Span bytes);
+
+/* Valid UTF-8 on one line: control and direction-override characters become visible escapes. The caller frees it. */
+char *text_printable(const char *text);
+
+/* One path component that stands for `name` and for no other name, whatever `name` holds. The caller frees it. */
+char *text_file_name(const char *name);
+
+/* The one of the NULL-terminated `choices` that `word` is probably a slip for, or NULL. */
+const char *text_nearest(const char *word, const char *const *choices);

@@ -1,0 +1,34 @@
+/* Counts, sizes and durations, read from text. Each parser takes the whole span or returns false. */
+#pragma once
+
+#include "core/span.h"
+
+/* A count, size, duration or time that is not known. Unknown text is NULL and an unknown real is NAN. */
+enum { UNKNOWN = -1 };
+
+#define MINUTE INT64_C(60)
+#define HOUR INT64_C(3600)
+#define DAY INT64_C(86400)
+#define MICROS INT64_C(1000000) /* in a second */
+
+#define KIB (INT64_C(1) << 10)
+#define MIB (INT64_C(1) << 20)
+#define GIB (INT64_C(1) << 30)
+
+/* For exact sums and products that outgrow 64 bits, such as byte-seconds. */
+__extension__ typedef __int128 Wide;
+
+/* Up to 18 decimal digits. */
+bool parse_count(Span text, int64_t *count);
+
+/* "12" or "12.345" times `scale`, rounded half up. */
+bool parse_scaled(Span text, int64_t scale, int64_t *value);
+
+/* The bytes in one K, M, G, T, P or E, in either case; 0 for any other letter. */
+int64_t size_unit(char letter);
+
+/* "1.50G", "512 MB", "4GiB", "13.7 Gbytes", in powers of 1024. A bare number counts `bare_unit` bytes each. */
+bool parse_size(Span text, int64_t bare_unit, int64_t *bytes);
+
+/* "[D-]HH:MM:SS[.fff]" or "MM:SS[.fff]", in microseconds. */
+bool parse_duration(Span text, int64_t *micros);

@@ -1,0 +1,36 @@
+/* The formats that `import` reads. Each has one Reader, listed in ingest/reader.c. */
+#pragma once
+
+#include "core/settings.h"
+#include "core/sink.h"
+#include "ingest/input.h"
+
+typedef struct {
+    const Settings *settings;
+    const Zone *zone; /* that the export was printed in */
+    Time now;
+    Time at;               /* --at, or UNKNOWN */
+    const char *cluster;   /* the name that a file which gives none will get, for settings per cluster; may be NULL */
+    const char *fields;    /* --fields, or NULL */
+    const char *delimiter; /* --delimiter, or NULL */
+    bool undated_ok;       /* runs without dates can be used, because they are not being stored */
+} ReadOptions;
+
+typedef struct {
+    const char *name; /* such as "bacct -l" */
+    /* Whether a file that begins with `head` (up to 64 KiB) is of this format. It must allow for a shell prompt, a
+     * title or empty lines first, and claim nothing else. A format that holds nothing usable still has a reader,
+     * which fails with the command to run. */
+    bool (*detect)(Span head, const ReadOptions *options);
+    /* Reads the whole input. Returning false refuses the file, and nothing of it is stored. */
+    bool (*read)(Input *input, const ReadOptions *options, Sink *sink, GError **error);
+} Reader;
+
+/* The reader for what `input` holds, consuming nothing. NULL, with the cause, if there is none. */
+const Reader *reader_detect(Input *input, const ReadOptions *options, GError **error);
+
+/* The readers, by what they read. Each list ends with NULL. */
+extern const Reader *const sacct_readers[];
+extern const Reader *const lsf_job_readers[];
+extern const Reader *const queue_readers[];
+extern const Reader *const site_readers[];

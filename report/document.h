@@ -1,0 +1,63 @@
+/* A PDF document, as a flow of blocks that are laid out on pages at the end. Every call copies what it is given. Text
+ * is already translated, but for a table's titles and labels. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/settings.h"
+#include "core/table.h"
+#include "report/language.h"
+
+typedef struct Document Document;
+
+/* Paper size, site name and logo come from `settings`. The arguments must outlive the document. */
+Document *document_new(const char *title, const Settings *settings, const Zone *zone, const Language *language);
+void document_free(Document *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
+
+/* The head of the first page, with the site's name and logo. */
+void document_title(Document *document, const char *title, const char *subtitle);
+/* Level 1 begins a section. Both levels get bookmarks and stay with the block that follows. */
+void document_heading(Document *document, int level, const char *text);
+void document_paragraph(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void document_bullet(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Small print. */
+void document_note(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void document_page_break(Document *document);
+
+typedef struct {
+    const char *label, *value;
+    const char *remark; /* such as the change since the last period; may be NULL */
+} Figure;
+
+/* Headline figures, as a grid of tiles. */
+void document_figures(Document *document, const Figure *figures, size_t count);
+
+typedef enum { FACTS_LEFT, FACTS_TOTALS } FactsStyle;
+/* Labels beside values, one pair a line; a value may have several lines. FACTS_TOTALS stands at the right, with the
+ * values aligned as numbers and the last pair stressed. */
+void document_facts(Document *document, const Figure *facts, size_t count, FactsStyle style);
+
+/* `columns` names the columns to draw, separated by commas. Headings repeat on each page and long text wraps. Past
+ * `max_rows` (0 for no limit) a note says how many rows are left out. */
+void document_table(Document *document, const Table *table, const char *columns, size_t max_rows);
+
+typedef enum {
+    CHART_BARS,            /* horizontal, one group of bars for each row */
+    CHART_STACKED_BARS,    /* horizontal, one bar for each row */
+    CHART_COLUMNS,         /* vertical, one group for each row */
+    CHART_STACKED_COLUMNS, /* vertical, one column for each row */
+    CHART_LINES,           /* rows from left to right; unknown values leave a gap */
+} ChartKind;
+
+typedef struct {
+    ChartKind kind;
+    const char *title;
+    const char *label_column;   /* names each row */
+    const char *series_columns; /* numeric columns of one type, separated by commas; their titles make the legend */
+    size_t max_rows;            /* 0 for all */
+} Chart;
+
+void document_chart(Document *document, const Table *table, Chart chart);
+
+/* The PDF. The same blocks give the same bytes. */
+GBytes *document_render(const Document *document, GError **error);

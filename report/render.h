@@ -1,0 +1,20 @@
+/* Tables as terminal text, CSV and JSON. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/table.h"
+
+#include <stdio.h>
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_SPREADSHEET, /* CSV with the byte-order mark that Excel needs, for files */
+} Format;
+
+/* Writes the rows, and for FORMAT_TABLE the notes. The caller checks `out` for write errors. */
+void render_table(const Table *table, Format format, const Zone *zone, FILE *out);
+
+/* The same, in memory. */
+GBytes *render_table_bytes(const Table *table, Format format, const Zone *zone);

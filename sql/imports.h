@@ -1,0 +1,14 @@
+/* What the ledger knows about its own completeness. */
+#pragma once
+
+#include "core/table.h"
+#include "sql/ledger.h"
+
+/* The parts of `period` that no import of `cluster` is recorded as covering, as a GArray of Period in order. */
+GArray *imports_gaps(Ledger *ledger, const Cluster *cluster, Period period, GError **error);
+
+/* *until is the end of the latest time covered, or UNKNOWN. */
+bool imports_covered_until(Ledger *ledger, const Cluster *cluster, Time *until, GError **error);
+
+/* *count is the number of rejected rows that have been neither dismissed nor read since. */
+bool imports_open_rejects(Ledger *ledger, int64_t *count, GError **error);

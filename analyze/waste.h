@@ -1,0 +1,33 @@
+/* Whose fault idle CPUs are. Every ranking of waste and all advice go through here, so that nobody is blamed for what
+ * was not measured or what they did not choose. */
+#pragma once
+
+#include "analyze/scope.h"
+
+typedef struct Waste Waste;
+
+/* Learns which queues give only whole nodes, from the ledger and the setting cluster.whole_node_queues. */
+Waste *waste_new(const Scope *scope, GError **error);
+void waste_free(Waste *waste);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waste, waste_free)
+
+/* Why a run's idle CPUs are not held against its user. */
+typedef enum {
+    EXCUSE_NONE,
+    EXCUSE_UNMEASURED,  /* no CPU time, or none from some of its nodes */
+    EXCUSE_KILLED,      /* its CPU time may be lost */
+    EXCUSE_WHOLE_NODES, /* asking for fewer CPUs would have freed none */
+    EXCUSE_GPU,         /* its GPUs were busy or, as their use was not recorded, may have been */
+} Excuse;
+
+Excuse waste_excuse(const Waste *waste, const Run *run);
+
+/* Whether the run was given whole nodes, whatever it asked for. */
+bool waste_whole_nodes(const Waste *waste, const Run *run);
+
+/* The CPUs that the user chose: those allocated, less the hyper-threads that came with them. */
+int64_t waste_chosen_cpus(const Waste *waste, const Run *run);
+
+/* The idle CPU-seconds that its user may be blamed for, over the whole run: multiply by run_fraction() for a period.
+ * 0 for a run with an excuse. */
+double waste_idle_seconds(const Waste *waste, const Run *run);

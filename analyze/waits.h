@@ -1,0 +1,23 @@
+/* Gives each second that a run waited one category, from the best evidence that there is for that second. */
+#pragma once
+
+#include "analyze/scope.h"
+#include "core/reasons.h"
+
+typedef struct {
+    Period period; /* never empty */
+    WaitCategory category;
+    Evidence evidence;
+    /* The scheduler's own text or, for an inference, what was found; NULL if there is neither. It lasts until
+     * waits_each() returns. */
+    const char *reason;
+} WaitPart;
+
+/* `parts` are in time order and cover exactly what run_wait() has in the scope's period. Each stands for
+ * run_job_count() jobs. */
+typedef void WaitVisitor(const Run *run, const WaitPart *parts, size_t count, void *data);
+
+/* Visits every run that passes the scope's filter and waited in its period, in the order of runs_each(). Without
+ * `infer`, which takes most of the time, the evidence is only what was sampled or recorded. Inference calls
+ * runs_load(). */
+bool waits_each(const Scope *scope, bool infer, WaitVisitor *visit, void *data, GError **error);

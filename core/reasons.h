@@ -1,0 +1,39 @@
+/* Why a job waits: the categories, what to do about each, and the category of whatever a scheduler says. */
+#pragma once
+
+#include "core/run.h"
+#include "core/table.h"
+
+typedef enum {
+    WAIT_RESOURCES,
+    WAIT_PRIORITY,
+    WAIT_RESOURCES_OR_PRIORITY,
+    WAIT_MEMORY,
+    WAIT_LIMIT,
+    WAIT_DEPENDENCY,
+    WAIT_HOLD,
+    WAIT_BEGIN_TIME,
+    WAIT_LICENSE,
+    WAIT_RESERVATION,
+    WAIT_GUARANTEE,
+    WAIT_NODE_UNAVAILABLE,
+    WAIT_OTHER,
+    WAIT_NOT_RECORDED,
+    WAIT_CATEGORY_COUNT
+} WaitCategory;
+
+/* Best first. */
+typedef enum { EVIDENCE_SAMPLED, EVIDENCE_RECORDED, EVIDENCE_INFERRED, EVIDENCE_NONE, EVIDENCE_COUNT } Evidence;
+
+/* Indexed by WaitCategory, and ending with a NULL word. All three have the same words. */
+extern const Label wait_titles[];
+extern const Label wait_cures[];  /* one sentence on what to do */
+extern const Label wait_actors[]; /* who can do it */
+/* Indexed by Evidence, and ending with a NULL word. */
+extern const Label evidence_titles[];
+
+/* Whether the job could have started had the cluster had room for it, so that the wait is the cluster's doing. */
+bool wait_is_for_room(WaitCategory category);
+
+/* The category of a scheduler's own text; WAIT_OTHER if it is not known. */
+WaitCategory reason_category(Scheduler scheduler, const char *text);

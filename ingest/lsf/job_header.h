@@ -1,0 +1,17 @@
+/* The first line of a job in LSF's long form: "Job <123[4]>, Job Name <x>, User <ann>, Project <p>, ...".
+ *
+ * LSF escapes nothing, so a name or command can hold text that looks like a label. Labels are matched in LSF's order. */
+#pragma once
+
+#include "core/span.h"
+
+/* A value that is absent has a NULL `at`. */
+typedef struct {
+    uint32_t job;
+    int32_t task; /* TASK_NONE outside arrays */
+    Span name, user, project, service_class, status, queue, share_path;
+    bool ambiguous; /* the job's name imitates the labels, so that the user or project can be read in two ways */
+} JobHeader;
+
+/* The spans point into `text`. False if it has no job id or no user. */
+bool job_header_parse(Span text, JobHeader *header);

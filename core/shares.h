@@ -1,0 +1,52 @@
+/* Share trees: who is entitled to what. */
+#pragma once
+
+#include "core/run.h"
+#include "core/table.h"
+
+/* Limits on one tree. */
+enum { SHARE_DEPTH_MAX = 64, SHARE_NODES_MAX = 1000000 };
+
+/* ShareNode.shares of a node with none of its own: Slurm's `parent`; on LSF, a user in `others` or in a group that does
+ * not divide its shares. */
+enum { SHARES_PARENT = -2 };
+
+/* What sshare printed for a node; NAN where it did not. */
+typedef struct {
+    double raw_usage, effective_usage, fairshare, fairshare_used;
+} PrintedShare;
+
+typedef struct {
+    const char *account;   /* an account's or LSF group's own name; for a user, that of its parent. The top is "root". */
+    const char *user;      /* NULL for an account */
+    const char *partition; /* of a user's association that is for one partition only, else NULL */
+    int64_t shares;        /* from 0, or SHARES_PARENT; UNKNOWN for the root */
+    int32_t parent;        /* an index; UNKNOWN for the root */
+    int32_t depth;         /* 0 for the root */
+    int32_t end;           /* its descendants are the nodes after it and before this index */
+    PrintedShare printed;
+} ShareNode;
+
+typedef struct ShareIndex ShareIndex;
+
+typedef struct {
+    const char *queue;      /* the LSF queue whose tree it is; NULL for a tree of the whole cluster */
+    Time taken;             /* when its snapshot was taken; UNKNOWN for a proposal */
+    const ShareNode *nodes; /* depth first from the root, siblings in the order of their source */
+    size_t count;
+    ShareIndex *index;
+} ShareTree;
+
+void share_tree_free(ShareTree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShareTree, share_tree_free)
+
+/* Whether the runs of `owner` compete in this tree: it is of the whole cluster, of their queue, or of a queue that
+ * names theirs in FAIRSHARE_QUEUES. */
+bool share_tree_covers(const ShareTree *tree, const Owner *owner);
+
+/* The user node that `owner` is charged to, or UNKNOWN if it is outside the tree. On Slurm that is the association of
+ * its partition, else the plain one. On LSF it is the charged share path, else the user's first node. */
+int32_t share_tree_find(const ShareTree *tree, const Owner *owner);
+
+/* The first account of that name, or UNKNOWN. */
+int32_t share_tree_account(const ShareTree *tree, const char *account);

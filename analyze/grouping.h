@@ -12,7 +12,8 @@ void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 
 /* The stretch of the scope's period that holds `time` and that no day or month key divides. An analysis walks a run
- * from one of these to the next. */
+ * from one of these to the next. A `time` outside the period gives the nearest slice, and UNKNOWN, as for a run without
+ * dates, gives the whole period and a group with no day or month. */
 Period grouping_slice(Grouping *grouping, Time time);
 
 /* The group of `owner` in the slice that holds `time`. Groups are numbered from 0 as they are first asked for.

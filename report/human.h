@@ -19,8 +19,13 @@ Human human_seconds(int64_t seconds);
 /* An exact number with its thousands grouped. */
 Human human_decimal(const char *decimal);
 Human human_date(Time time, const Zone *zone);
+/* "2026-11-05 14:30". */
+Human human_time(Time time, const Zone *zone);
 /* "November 2026" for a whole month, else its first and last day or moment. */
 Human human_period(Period period, const Zone *zone, const Language *language);
 
 /* Any cell, with labels translated and text made printable. The caller frees it. */
 char *human_cell(Cell cell, const Column *column, const Zone *zone, const Language *language);
+
+/* Whether people expect the column's values aligned at the right. */
+bool human_aligns_right(const Column *column);

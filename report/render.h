@@ -16,5 +16,8 @@ typedef enum {
 /* Writes the rows, and for FORMAT_TABLE the notes. The caller checks `out` for write errors. */
 void render_table(const Table *table, Format format, const Zone *zone, FILE *out);
 
-/* The same, in memory. */
+/* The same for a table that is too long to hold: call it with each page of rows in turn. Only the last may be empty. */
+void render_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone, FILE *out);
+
+/* render_table(), in memory. */
 GBytes *render_table_bytes(const Table *table, Format format, const Zone *zone);

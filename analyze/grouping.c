@@ -1,0 +1,198 @@
+#include "analyze/grouping.h"
+
+typedef enum { KEY_USER, KEY_PROJECT, KEY_QUEUE, KEY_QOS, KEY_CLUSTER, KEY_DAY, KEY_MONTH } Key;
+
+static const Column KEY_COLUMNS[GROUPING_KEYS_MAX] = {
+    [KEY_USER] = {"user", N_("User"), COLUMN_TEXT},          [KEY_PROJECT] = {"project", N_("Project"), COLUMN_TEXT},
+    [KEY_QUEUE] = {"queue", N_("Queue"), COLUMN_TEXT},       [KEY_QOS] = {"qos", N_("QOS"), COLUMN_TEXT},
+    [KEY_CLUSTER] = {"cluster", N_("Cluster"), COLUMN_TEXT}, [KEY_DAY] = {"day", N_("Day"), COLUMN_TEXT},
+    [KEY_MONTH] = {"month", N_("Month"), COLUMN_TEXT},
+};
+
+/* The slice of runs without dates, and the only one if there is no day or month key. */
+enum { UNDATED = 0 };
+
+typedef struct {
+    const Owner *owner; /* any one of those that agree in the keys */
+    size_t slice;
+} Group;
+
+/* What is known of one owner, so that its next run usually needs no look-up. */
+typedef struct {
+    int64_t kind; /* equal for owners that agree in the keys; UNKNOWN if the filter leaves it out */
+    size_t slice;
+    int64_t group; /* in `slice` */
+    bool seen;
+} Memo;
+
+struct Grouping {
+    const Scope *scope;
+    Key keys[GROUPING_KEYS_MAX];
+    size_t key_count;
+    bool by_time;
+    GArray *slices;       /* of Period, in order; the first is the whole period, for runs without dates */
+    GArray *groups;       /* of Group */
+    Memo *memos;          /* by Owner.index */
+    GHashTable *kinds;    /* the text of an owner's keys to its kind + 1 */
+    GHashTable *numbered; /* kind and slice to the group + 1 */
+};
+
+static bool has_key(const Grouping *grouping, Key key) {
+    for (size_t i = 0; i < grouping->key_count; i++)
+        if (grouping->keys[i] == key)
+            return true;
+    return false;
+}
+
+static bool add_key(Grouping *grouping, Span name, GError **error) {
+    for (Key key = KEY_USER; key <= KEY_MONTH; key++) {
+        if (!span_is_like(name, KEY_COLUMNS[key].name))
+            continue;
+        if (!has_key(grouping, key))
+            grouping->keys[grouping->key_count++] = key;
+        return true;
+    }
+    return fail_usage(error,
+                      "cannot group by '" SPAN_FORMAT "'; the keys are user, project (Slurm's account), queue (Slurm's "
+                      "partition), qos, cluster, day and month",
+                      SPAN_ARGS(name));
+}
+
+static void cut_slices(Grouping *grouping) {
+    const Period period = grouping->scope->period;
+    const CalendarUnit unit = has_key(grouping, KEY_DAY) ? BY_DAY : BY_MONTH;
+    grouping->by_time = (unit == BY_DAY || has_key(grouping, KEY_MONTH)) && period.from < period.to;
+    g_array_append_val(grouping->slices, period);
+    for (Period slice = {0, period.from}; grouping->by_time && slice.to < period.to;) {
+        slice.from = slice.to;
+        slice.to = calendar_period(grouping->scope->zone, unit, slice.from).to;
+        slice.to = MIN(slice.to, period.to);
+        g_array_append_val(grouping->slices, slice);
+    }
+}
+
+Grouping *grouping_new(const Scope *scope, const char *keys, GError **error) {
+    g_autoptr(Grouping) grouping = g_new0(Grouping, 1);
+    grouping->scope = scope;
+    grouping->slices = g_array_new(false, false, sizeof(Period));
+    grouping->groups = g_array_new(false, false, sizeof(Group));
+    grouping->memos = g_new0(Memo, runs_owners(scope->runs)->len);
+    grouping->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    grouping->numbered = g_hash_table_new(NULL, NULL);
+    for (Span rest = span_of(keys); rest.size;)
+        if (!add_key(grouping, span_trim(span_cut(&rest, ',')), error))
+            return NULL;
+    cut_slices(grouping);
+    return g_steal_pointer(&grouping);
+}
+
+void grouping_free(Grouping *grouping) {
+    if (!grouping)
+        return;
+    g_array_unref(grouping->slices);
+    g_array_unref(grouping->groups);
+    g_free(grouping->memos);
+    g_hash_table_unref(grouping->kinds);
+    g_hash_table_unref(grouping->numbered);
+    g_free(grouping);
+}
+
+/* Slices are nearly equal, so a guess by proportion is at most a step or two out. */
+static size_t slice_number(const Grouping *grouping, Time time) {
+    if (!grouping->by_time || time == UNKNOWN)
+        return UNDATED;
+    const Period *slices = (const Period *)(void *)grouping->slices->data, whole = slices[UNDATED];
+    time = CLAMP(time, whole.from, whole.to - 1);
+    size_t number = 1 + (size_t)((time - whole.from) * (grouping->slices->len - 1) / (whole.to - whole.from));
+    while (time < slices[number].from)
+        number--;
+    while (time >= slices[number].to)
+        number++;
+    return number;
+}
+
+Period grouping_slice(Grouping *grouping, Time time) {
+    return g_array_index(grouping->slices, Period, slice_number(grouping, time));
+}
+
+static const char *owner_text(const Owner *owner, Key key) {
+    const char *const texts[GROUPING_KEYS_MAX] = {[KEY_USER] = owner->user,
+                                                  [KEY_PROJECT] = owner->project,
+                                                  [KEY_QUEUE] = owner->queue,
+                                                  [KEY_QOS] = owner->qos,
+                                                  [KEY_CLUSTER] = owner->cluster->name};
+    return texts[key];
+}
+
+static int64_t kind_of(Grouping *grouping, const Owner *owner) {
+    if (!filter_passes(&grouping->scope->filter, owner))
+        return UNKNOWN;
+    GString *texts = g_string_new("");
+    for (size_t i = 0; i < grouping->key_count; i++) {
+        const char *text = owner_text(owner, grouping->keys[i]);
+        g_string_append(texts, text ? text : "");
+        g_string_append_c(texts, '\xFF'); /* never part of UTF-8 */
+    }
+    size_t kind = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->kinds, texts->str));
+    if (!kind)
+        kind = g_hash_table_size(grouping->kinds) + 1;
+    g_hash_table_insert(grouping->kinds, g_string_free(texts, false), GSIZE_TO_POINTER(kind));
+    return (int64_t)kind - 1;
+}
+
+static int64_t number_group(Grouping *grouping, int64_t kind, Group group) {
+    void *key = GSIZE_TO_POINTER((size_t)kind * grouping->slices->len + group.slice);
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->numbered, key));
+    if (!number) {
+        number = g_array_append_val(grouping->groups, group)->len;
+        g_hash_table_insert(grouping->numbered, key, GSIZE_TO_POINTER(number));
+    }
+    return (int64_t)number - 1;
+}
+
+int64_t grouping_find(Grouping *grouping, const Owner *owner, Time time) {
+    Memo *memo = &grouping->memos[owner->index];
+    const size_t slice = slice_number(grouping, time);
+    if (memo->seen && memo->slice == slice)
+        return memo->group;
+    const int64_t kind = memo->seen ? memo->kind : kind_of(grouping, owner);
+    *memo = (Memo){kind, slice, kind == UNKNOWN ? UNKNOWN : number_group(grouping, kind, (Group){owner, slice}), true};
+    return memo->group;
+}
+
+size_t grouping_count(const Grouping *grouping) {
+    return grouping->groups->len;
+}
+
+Table *grouping_table(const Grouping *grouping, const Column *columns, size_t count) {
+    g_autofree Column *all = g_new(Column, grouping->key_count + count);
+    for (size_t i = 0; i < grouping->key_count; i++)
+        all[i] = KEY_COLUMNS[grouping->keys[i]];
+    memcpy(all + grouping->key_count, columns, count * sizeof *columns);
+    return table_new(all, grouping->key_count + count);
+}
+
+void grouping_add_row(const Grouping *grouping, Table *table, size_t group, const Cell *cells) {
+    const Group *found = &g_array_index(grouping->groups, Group, group);
+    const Time from = g_array_index(grouping->slices, Period, found->slice).from;
+    g_autofree Cell *all = g_new(Cell, table_column_count(table));
+    char labels[GROUPING_KEYS_MAX][TIME_TEXT_SIZE];
+    for (size_t i = 0; i < grouping->key_count; i++) {
+        const Key key = grouping->keys[i];
+        all[i].text = owner_text(found->owner, key);
+        if (key >= KEY_DAY && found->slice != UNDATED)
+            all[i].text = calendar_label(grouping->scope->zone, key == KEY_DAY ? BY_DAY : BY_MONTH, from, labels[i]);
+    }
+    memcpy(all + grouping->key_count, cells, (table_column_count(table) - grouping->key_count) * sizeof *cells);
+    table_add(table, all);
+}
+
+/* The sort is stable, so the weakest order comes first. */
+void grouping_sort(const Grouping *grouping, Table *table, const char *column) {
+    for (size_t i = grouping->key_count; i-- > 0;)
+        if (grouping->keys[i] < KEY_DAY)
+            table_sort(table, KEY_COLUMNS[grouping->keys[i]].name, SMALLEST_FIRST);
+    table_sort(table, column, LARGEST_FIRST);
+    if (has_key(grouping, KEY_DAY) || has_key(grouping, KEY_MONTH))
+        table_sort(table, has_key(grouping, KEY_DAY) ? "day" : "month", SMALLEST_FIRST);
+}

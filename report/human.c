@@ -1,0 +1,152 @@
+#include "report/human.h"
+
+#include <inttypes.h>
+
+static const Human DASH = {"-"};
+
+G_GNUC_PRINTF(1, 2) static Human human_printf(const char *format, ...) {
+    Human human;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(human.text, sizeof human.text, format, arguments);
+    va_end(arguments);
+    return human;
+}
+
+Human human_decimal(const char *decimal) {
+    if (!decimal)
+        return DASH;
+    Human human = {""};
+    const size_t first = *decimal == '-', end = first + strspn(decimal + first, "0123456789");
+    for (size_t from = 0, to = 0; decimal[from] && to + 2 < sizeof human.text; from++) {
+        if (from > first && from < end && (end - from) % 3 == 0)
+            human.text[to++] = ',';
+        human.text[to++] = decimal[from];
+    }
+    return human;
+}
+
+Human human_count(int64_t count) {
+    return count == UNKNOWN ? DASH : human_decimal(human_printf("%" PRId64, count).text);
+}
+
+Human human_number(double number) {
+    const double size = fabs(number);
+    if (isnan(number))
+        return DASH;
+    if (size == 0)
+        return (Human){"0"};
+    if (number > 0 && number < 0.005)
+        return (Human){"<0.01"};
+    if (size >= 1e18)
+        return human_printf("%.3g", number);
+    const int decimals = (size < 9.995) + (size < 99.95);
+    return human_decimal(human_printf("%.*f", decimals, number).text);
+}
+
+Human human_ratio(double fraction) {
+    if (isnan(fraction))
+        return DASH;
+    /* Nearly none and nearly all must not read as none and all. */
+    if (fraction > 1e-9 && fraction < 0.0005)
+        return (Human){"<0.1%"};
+    if (fraction >= 0.9995 && fraction < 1 - 1e-9)
+        return (Human){">99.9%"};
+    return human_printf("%s%%", human_decimal(human_printf("%.1f", fraction * 100).text).text);
+}
+
+Human human_bytes(int64_t bytes) {
+    if (bytes == UNKNOWN)
+        return DASH;
+    if (bytes < KIB)
+        return human_printf("%" PRId64 " B", bytes);
+    const char *prefix = "KMGTPE";
+    double size = (double)bytes / KIB;
+    for (; size >= 1023.5; prefix++)
+        size /= KIB;
+    return human_printf("%.*f %ciB", size < 99.95, size, *prefix);
+}
+
+Human human_seconds(int64_t seconds) {
+    if (seconds == UNKNOWN)
+        return DASH;
+    if (seconds < MINUTE)
+        return human_printf("%" PRId64 "s", seconds);
+    if (seconds < HOUR)
+        return human_printf("%" PRId64 "m %02" PRId64 "s", seconds / MINUTE, seconds % MINUTE);
+    if (seconds < DAY)
+        return human_printf("%" PRId64 "h %02" PRId64 "m", seconds / HOUR, seconds % HOUR / MINUTE);
+    return human_printf("%" PRId64 "d %02" PRId64 "h", seconds / DAY, seconds % DAY / HOUR);
+}
+
+Human human_date(Time time, const Zone *zone) {
+    char text[TIME_TEXT_SIZE];
+    return time == UNKNOWN ? DASH : human_printf("%s", calendar_label(zone, BY_DAY, time, text));
+}
+
+Human human_time(Time time, const Zone *zone) {
+    if (time == UNKNOWN)
+        return DASH;
+    const Civil civil = zone_civil(zone, time);
+    return human_printf("%s %02d:%02d", human_date(time, zone).text, civil.hour, civil.minute);
+}
+
+static bool is_midnight(Time time, const Zone *zone) {
+    return calendar_period(zone, BY_DAY, time).from == time;
+}
+
+Human human_period(Period period, const Zone *zone, const Language *language) {
+    static const char *const MONTHS[] = {
+        N_("January %d"), N_("February %d"), N_("March %d"),     N_("April %d"),   N_("May %d"),      N_("June %d"),
+        N_("July %d"),    N_("August %d"),   N_("September %d"), N_("October %d"), N_("November %d"), N_("December %d"),
+    };
+    if (period.from == UNKNOWN || period.to <= period.from)
+        return human_printf("%s", tr(language, "No dates"));
+    const Period month = calendar_period(zone, BY_MONTH, period.from);
+    if (month.from == period.from && month.to == period.to) {
+        const Civil civil = zone_civil(zone, period.from);
+        return human_printf(tr(language, MONTHS[civil.month - 1]), civil.year);
+    }
+    const bool days = is_midnight(period.from, zone) && is_midnight(period.to, zone);
+    const Human first = days ? human_date(period.from, zone) : human_time(period.from, zone);
+    const Human last = days ? human_date(period.to - 1, zone) : human_time(period.to, zone);
+    return strcmp(first.text, last.text) == 0 ? first : human_printf(tr(language, "%s to %s"), first.text, last.text);
+}
+
+static char *human_text(const char *text, const Label *labels, const Language *language) {
+    if (!text)
+        return g_strdup(DASH.text);
+    for (const Label *label = labels; label && label->word; label++)
+        if (strcmp(label->word, text) == 0)
+            return g_strdup(tr(language, label->title));
+    return text_printable(text);
+}
+
+char *human_cell(Cell cell, const Column *column, const Zone *zone, const Language *language) {
+    switch (column->type) {
+    case COLUMN_TEXT:
+        return human_text(cell.text, column->labels, language);
+    case COLUMN_DECIMAL:
+        return g_strdup(human_decimal(cell.text).text);
+    case COLUMN_COUNT:
+        return g_strdup(human_count(cell.integer).text);
+    case COLUMN_SECONDS:
+        return g_strdup(human_seconds(cell.integer).text);
+    case COLUMN_BYTES:
+        return g_strdup(human_bytes(cell.integer).text);
+    case COLUMN_TIME:
+        return g_strdup(human_time(cell.integer, zone).text);
+    case COLUMN_NUMBER:
+    case COLUMN_HOURS:
+        return g_strdup(human_number(cell.real).text);
+    case COLUMN_RATIO:
+        return g_strdup(human_ratio(cell.real).text);
+    case COLUMN_FACTOR:
+        break;
+    }
+    return isnan(cell.real) ? g_strdup(DASH.text) : g_strdup_printf("%.6f", cell.real);
+}
+
+bool human_aligns_right(const Column *column) {
+    return column->type != COLUMN_TEXT && column->type != COLUMN_TIME;
+}

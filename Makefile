@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wno-forma
 
 # Expanded on first use, so that a target which installs the packages can run before pkg-config finds them.
 PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_FLAGS)
-PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DJOBLEDGER_VERSION='"$(VERSION)"' -I. $(PACKAGE_FLAGS)
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DJOBLEDGER_VERSION='"$(VERSION)"' -I. -I$(BUILD) $(PACKAGE_FLAGS)
 LIBS          = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lhpdf -lm
 
 sources     = $(sort $(shell find $(1) -name '*.c'))
@@ -19,6 +19,9 @@ LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/obj/embedded_files.o
 
 # Files compiled into the program; core/embedded.h finds them by path, less any leading $(BUILD)/.
 EMBEDDED := $(sort $(shell find sql -name '*.sql') $(shell find report -type f -path '*/templates/*'))
+
+# $(call write_list,FORMAT,WORDS) gives each word a line of the target, and leaves it alone if it would not change.
+write_list = @mkdir -p $(BUILD)/obj; printf '$(1)\n' $(2) | cmp -s - $@ || printf '$(1)\n' $(2) > $@
 
 .PHONY: all clean FORCE
 all: $(BUILD)/jobledger
@@ -35,10 +38,12 @@ $(BUILD)/obj/%.o: %.c
 $(BUILD)/obj/embedded_files.o: tools/embed $(EMBEDDED) $(BUILD)/embedded.list
 	tools/embed $(BUILD) $(EMBEDDED) | $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
 
-# Rewritten only when the set of files changes, so that adding or removing one rebuilds.
 $(BUILD)/embedded.list: FORCE
-	@mkdir -p $(BUILD)/obj
-	@echo $(EMBEDDED) | cmp -s - $@ || echo $(EMBEDDED) > $@
+	$(call write_list,%s,$(EMBEDDED))
+
+$(BUILD)/obj/core/settings.o: $(BUILD)/settings.def
+$(BUILD)/settings.def: FORCE
+	$(call write_list,\043include "%s",$(sort $(wildcard core/settings/*.def)))
 
 clean:
 	rm -rf $(BUILD)

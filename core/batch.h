@@ -1,6 +1,7 @@
 /* The other end of a Sink: what a reader found, in pieces of bounded size. */
 #pragma once
 
+#include "core/arena.h"
 #include "core/sink.h"
 
 typedef struct {
@@ -13,8 +14,6 @@ typedef struct {
     Run run;
     int64_t line;
 } ReadRun;
-
-typedef struct Arena Arena;
 
 typedef struct {
     GArray *runs;      /* of ReadRun */

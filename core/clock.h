@@ -31,6 +31,8 @@ typedef struct {
 } Civil;
 
 bool civil_is_valid(Civil civil);
+/* The moment at which clocks in UTC showed it. */
+Time civil_as_utc(Civil civil);
 /* 0 is Sunday. */
 int civil_weekday(Civil civil);
 

@@ -5,6 +5,7 @@
  * `index` numbers them densely from 0, so that sums can be kept in plain arrays. */
 #pragma once
 
+#include "core/arena.h"
 #include "core/clock.h"
 
 typedef enum { SLURM, LSF } Scheduler;
@@ -145,6 +146,9 @@ extern const Shape NO_SHAPE;
 extern const Outcome NO_OUTCOME;
 extern const Extra NO_EXTRA;
 extern const Run NO_RUN;
+
+/* A copy in `arena`, or &NO_EXTRA if `extra` holds nothing. */
+const Extra *extra_copy(const Extra *extra, Arena *arena);
 
 static inline bool run_is_open(const Run *run) {
     return (run->outcome->flags & RUN_OPEN) != 0;

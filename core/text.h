@@ -17,3 +17,8 @@ char *text_file_name(const char *name);
 
 /* The one of the NULL-terminated `choices` that `word` is probably a slip for, or NULL. */
 const char *text_nearest(const char *word, const char *const *choices);
+/* "; did you mean CHOICE?" or "", to end a message with. The caller frees it. */
+char *text_suggestion(const char *word, const char *const *choices);
+
+/* Appends the words of `paragraph` in lines that begin with `prefix` and hold up to `width` bytes. */
+void text_append_wrapped(GString *text, const char *paragraph, const char *prefix, size_t width);

@@ -32,3 +32,20 @@ bool parse_size(Span text, int64_t bare_unit, int64_t *bytes);
 
 /* "[D-]HH:MM:SS[.fff]" or "MM:SS[.fff]", in microseconds. */
 bool parse_duration(Span text, int64_t *micros);
+
+static inline bool is_digit(char c) {
+    return (unsigned char)(c - '0') < 10;
+}
+
+/* Reads 1 to 18 leading digits and moves *text past them. */
+static inline bool take_count(Span *text, int64_t *count) {
+    uint64_t value = 0;
+    size_t size = 0;
+    for (; size < text->size && is_digit(text->at[size]); size++)
+        value = value * 10 + (uint64_t)(text->at[size] - '0');
+    if (size == 0 || size > 18)
+        return false;
+    *count = (int64_t)value;
+    *text = span_skip(*text, size);
+    return true;
+}

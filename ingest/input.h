@@ -21,6 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
 const char *input_name(const Input *input);
 
+/* The encoding that was named, or NULL. */
+const char *input_encoding(const Input *input);
+/* For text that must be unwrapped before it is decoded. Before anything else is read, the first shows how the input
+ * begins without decoding it, and the second leaves all decoding to the reader. */
+Span input_peek_raw(Input *input);
+void input_keep_raw(Input *input);
+
 /* The bytes not yet read: at least `size` of them unless the input ends sooner. Nothing is consumed. Valid until the
  * next input_peek() or input_line(). */
 Span input_peek(Input *input, size_t size);

@@ -24,6 +24,7 @@ typedef struct {
     bool (*detect)(Span head, const ReadOptions *options);
     /* Reads the whole input. Returning false refuses the file, and nothing of it is stored. */
     bool (*read)(Input *input, const ReadOptions *options, Sink *sink, GError **error);
+    bool decodes; /* it is given the bytes as they are, and decodes them from input_encoding() itself */
 } Reader;
 
 /* The reader for what `input` holds, consuming nothing. NULL, with the cause, if there is none. */

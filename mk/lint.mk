@@ -9,8 +9,8 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(LINTED)))
 format:
 	clang-format -i $(LINTED)
 
-$(BUILD)/tidy/%.ok: %.c .clang-tidy | $(BUILD)/suites.def
+$(BUILD)/tidy/%.ok: %.c .clang-tidy | $(BUILD)/suites.def $(BUILD)/settings.def
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -I$(BUILD) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) -fno-caret-diagnostics
 	@touch $@

@@ -11,9 +11,8 @@ $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(LIB_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell pkg-config --libs check)
 
 # Check's macros do not pass the strict warnings.
-$(BUILD)/obj/tests/%.o: WARNINGS = $(TEST_WARNINGS) -I$(BUILD)
+$(BUILD)/obj/tests/%.o: WARNINGS = $(TEST_WARNINGS)
 $(BUILD)/obj/tests/support/main.o: $(BUILD)/suites.def
 
 $(BUILD)/suites.def: FORCE
-	@mkdir -p $(@D)
-	@printf 'SUITE(%s)\n' $(SUITES) | cmp -s - $@ || printf 'SUITE(%s)\n' $(SUITES) > $@
+	$(call write_list,SUITE(%s),$(SUITES))

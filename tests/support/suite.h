@@ -3,6 +3,7 @@
 
 #include <check.h>
 #include <glib.h>
+#include <stdbool.h>
 
 /* Each test runs in its own process and its own empty folder. `tests` ends with NULL. */
 Suite *suite_of(const char *name, const TTest *const *tests);

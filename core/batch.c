@@ -1,0 +1,129 @@
+#include "core/batch.h"
+
+enum { BATCH_RUNS = 4096, BATCH_SNAPSHOT_ROWS = 50000, BATCH_BYTES = 4 << 20 };
+
+struct Sink {
+    BatchConsumer *consume;
+    void *data;
+    Batch *batch;
+    const Cluster *cluster; /* the batch's copy of the last run's */
+    size_t snapshot_rows;
+    bool stopped;
+};
+
+static void clear_snapshot(void *snapshot) {
+    table_free(((Snapshot *)snapshot)->rows);
+}
+
+static Batch *batch_new(void) {
+    Batch *batch = g_new0(Batch, 1);
+    batch->runs = g_array_sized_new(FALSE, FALSE, sizeof(ReadRun), BATCH_RUNS);
+    batch->snapshots = g_array_new(FALSE, FALSE, sizeof(Snapshot));
+    g_array_set_clear_func(batch->snapshots, clear_snapshot);
+    batch->rejects = g_array_new(FALSE, FALSE, sizeof(Remark));
+    batch->notes = g_array_new(FALSE, FALSE, sizeof(Remark));
+    batch->arena = arena_new();
+    return batch;
+}
+
+void batch_free(Batch *batch) {
+    if (!batch)
+        return;
+    g_array_unref(batch->runs);
+    g_array_unref(batch->snapshots);
+    g_array_unref(batch->rejects);
+    g_array_unref(batch->notes);
+    arena_free(batch->arena);
+    g_free(batch);
+}
+
+Sink *sink_new(BatchConsumer *consume, void *data) {
+    Sink *sink = g_new0(Sink, 1);
+    *sink = (Sink){.consume = consume, .data = data, .batch = batch_new()};
+    return sink;
+}
+
+void sink_close(Sink *sink) {
+    sink->consume(sink->batch, sink->data);
+    g_free(sink);
+}
+
+static bool hand_over_if_full(Sink *sink) {
+    if (sink->batch->runs->len >= BATCH_RUNS || sink->snapshot_rows >= BATCH_SNAPSHOT_ROWS ||
+        arena_size(sink->batch->arena) >= BATCH_BYTES) {
+        sink->stopped |= !sink->consume(sink->batch, sink->data);
+        sink->batch = batch_new();
+        sink->cluster = NULL;
+        sink->snapshot_rows = 0;
+    }
+    return !sink->stopped;
+}
+
+static const Owner *copy_owner(Sink *sink, const Owner *owner) {
+    Arena *arena = sink->batch->arena;
+    const Cluster *cluster = owner->cluster;
+    if (!sink->cluster || sink->cluster->scheduler != cluster->scheduler ||
+        g_strcmp0(sink->cluster->name, cluster->name) != 0)
+        sink->cluster =
+            arena_copy(arena, &(Cluster){0, arena_text(arena, cluster->name), cluster->scheduler}, sizeof *cluster);
+    Owner *copy = arena_alloc(arena, sizeof *copy);
+    *copy = (Owner){.cluster = sink->cluster,
+                    .user = arena_text(arena, owner->user),
+                    .project = arena_text(arena, owner->project),
+                    .queue = arena_text(arena, owner->queue),
+                    .qos = arena_text(arena, owner->qos),
+                    .share_path = arena_text(arena, owner->share_path),
+                    .service_class = arena_text(arena, owner->service_class)};
+    return copy;
+}
+
+bool sink_run(Sink *sink, const Run *run, int64_t line) {
+    Arena *arena = sink->batch->arena;
+    Shape *shape = arena_copy(arena, run->shape, sizeof *shape);
+    shape->resources = arena_text(arena, shape->resources);
+    Outcome *outcome = arena_copy(arena, run->outcome, sizeof *outcome);
+    outcome->state_name = arena_text(arena, outcome->state_name);
+    outcome->reason = arena_text(arena, outcome->reason);
+    ReadRun read = {*run, line};
+    read.run.owner = copy_owner(sink, run->owner);
+    read.run.shape = shape;
+    read.run.outcome = outcome;
+    read.run.extra = extra_copy(run->extra, arena);
+    read.run.name = arena_text(arena, run->name);
+    read.run.hosts = arena_text(arena, run->hosts);
+    g_array_append_val(sink->batch->runs, read);
+    return hand_over_if_full(sink);
+}
+
+bool sink_snapshot(Sink *sink, Snapshot snapshot) {
+    snapshot.cluster.name = arena_text(sink->batch->arena, snapshot.cluster.name);
+    /* Even an empty table holds a block of memory. */
+    sink->snapshot_rows += table_row_count(snapshot.rows) + 500;
+    g_array_append_val(sink->batch->snapshots, snapshot);
+    return hand_over_if_full(sink);
+}
+
+G_GNUC_PRINTF(4, 0)
+static void add_remark(Sink *sink, GArray *remarks, Remark remark, const char *format, va_list args) {
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    Arena *arena = sink->batch->arena;
+    remark.text = arena_text(arena, text);
+    remark.header.at = arena_span(arena, remark.header);
+    remark.record.at = arena_span(arena, remark.record);
+    g_array_append_val(remarks, remark);
+    hand_over_if_full(sink);
+}
+
+void sink_reject(Sink *sink, int64_t line, Span header, Span record, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    add_remark(sink, sink->batch->rejects, (Remark){.line = line, .header = header, .record = record}, format, args);
+    va_end(args);
+}
+
+void sink_note(Sink *sink, int64_t line, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    add_remark(sink, sink->batch->notes, (Remark){.line = line}, format, args);
+    va_end(args);
+}

@@ -1,0 +1,54 @@
+#include "ingest/reader.h"
+
+#pragma weak sacct_readers
+#pragma weak lsf_job_readers
+#pragma weak queue_readers
+#pragma weak site_readers
+
+enum { HEAD_SIZE = 64 << 10 };
+
+/* What people hand over by mistake, known by its first bytes. */
+static const struct {
+    const char *magic, *cure;
+} unreadable[] = {
+    {"\xff\xfe", "this is UTF-16 text; save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"},
+    {"\xfe\xff", "this is UTF-16 text; save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"},
+    {"\xfd\x37zXZ", "this is compressed with xz; use `xz -dc FILE | jobledger import -`"},
+    {"BZh", "this is compressed with bzip2; use `bzip2 -dc FILE | jobledger import -`"},
+    {"\x28\xb5\x2f\xfd", "this is compressed with zstd; use `zstd -dc FILE | jobledger import -`"},
+    {"PK\x03\x04", "this is a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {"\xd0\xcf\x11\xe0", "this is a workbook; save the sheet as CSV"},
+    {"SQLite format 3", "this is a database; name a ledger with --db"},
+};
+
+static const Reader *first_match(Span head, bool decodes, const ReadOptions *options) {
+    head.size = MIN(head.size, HEAD_SIZE);
+    /* sacct comes last, because with --fields it takes whatever no other reader knows. */
+    const Reader *const *const lists[] = {lsf_job_readers, queue_readers, site_readers, sacct_readers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const Reader *const *reader = lists[i]; reader && *reader; reader++)
+            if ((!decodes || (*reader)->decodes) && (*reader)->detect(head, options))
+                return *reader;
+    return NULL;
+}
+
+const Reader *reader_detect(Input *input, const ReadOptions *options, GError **error) {
+    const Reader *reader = input_encoding(input) ? first_match(input_peek_raw(input), true, options) : NULL;
+    if (reader) {
+        input_keep_raw(input);
+        return reader;
+    }
+    const Span head = input_peek(input, HEAD_SIZE);
+    if (!input_finish(input, error))
+        return NULL;
+    const char *cure = span_trim(head).size == 0 ? "the file is empty" : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
+        cure = span_starts(head, unreadable[i].magic) ? unreadable[i].cure : cure;
+    if (!cure && (reader = first_match(head, false, options)))
+        return reader;
+    fail_at(error, input_name(input), 1, "%s",
+            cure ? cure
+                 : "not a format that jobledger knows. If it is a sacct export without a header, name its columns "
+                   "with --fields; `jobledger help import` lists the formats");
+    return NULL;
+}

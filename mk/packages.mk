@@ -1,0 +1,28 @@
+# The Debian and Ubuntu packages that each target needs. `make demo` and `make test` install those that are missing.
+RUN_PACKAGES   := fonts-wqy-microhei tzdata
+BUILD_PACKAGES := gcc libc6-dev pkg-config gettext libglib2.0-dev libsqlite3-dev zlib1g-dev libsmartcols-dev \
+                  libjansson-dev libgmime-3.0-dev libharfbuzz-dev libcsv-dev libhpdf-dev $(RUN_PACKAGES)
+TEST_PACKAGES  := check poppler-utils qpdf sqlite3 msmtp python3 man-db
+LINT_PACKAGES  := clang-format clang-tidy
+
+.PHONY: packages test-packages lint-packages test
+packages:
+	@tools/install-packages $(BUILD_PACKAGES)
+
+test-packages:
+	@tools/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+lint-packages:
+	@tools/install-packages $(LINT_PACKAGES)
+
+test: test-packages
+	@$(MAKE) --no-print-directory check
+
+# Plain `make` installs nothing; it names the cure before the compiler prints pages of errors.
+$(LIB_OBJECTS) $(call objects,$(CLI_SOURCES)): | $(BUILD)/libraries.found
+$(BUILD)/libraries.found:
+	@pkg-config --print-errors --short-errors --exists $(PACKAGES) && msgfmt --version >/dev/null && \
+	    $(CC) $(CPPFLAGS) -E -include csv.h -include hpdf.h -x c /dev/null >/dev/null || { \
+	    echo 'Something that the build needs is missing. On Debian or Ubuntu run `make packages`; for other' \
+	         'systems see docs/install.md.' >&2; exit 1; }
+	@mkdir -p $(@D) && touch $@

@@ -1,0 +1,40 @@
+#include "tools/jobgen/machine.h"
+
+void machine_init(Machine *machine, const Pool *pool) {
+    *machine = (Machine){pool, g_new(Room, (gsize)pool->nodes), .free_cpus = pool->nodes * pool->cpus};
+    for (int node = 0; node < pool->nodes; node++)
+        machine->room[node] = (Room){pool->cpus, pool->gib, pool->gpus};
+}
+
+void machine_clear(Machine *machine) {
+    g_free(machine->room);
+}
+
+bool machine_place(const Machine *machine, Job *job) {
+    const Habit *habit = job->habit;
+    int found = 0;
+    for (int node = machine->first_node_down; node < machine->pool->nodes && found < habit_nodes(habit); node++) {
+        const Room *room = &machine->room[node];
+        if (room->cpus >= habit->cpus && room->gib >= habit->gib && room->gpus >= habit->gpus)
+            job->nodes[found++] = node;
+    }
+    return found == habit_nodes(habit);
+}
+
+bool machine_guarantee_blocks(const Machine *machine, const Job *job) {
+    const int kept = machine->pool->guaranteed_cpus - machine->service_class_cpus;
+    return !job->habit->service_class && machine->free_cpus - habit_cpus(job->habit) < kept;
+}
+
+void machine_hold(Machine *machine, const Job *job, int sign) {
+    const Habit *habit = job->habit;
+    for (int i = 0; i < habit_nodes(habit); i++) {
+        Room *room = &machine->room[job->nodes[i]];
+        room->cpus -= sign * habit->cpus;
+        room->gib -= sign * habit->gib;
+        room->gpus -= sign * habit->gpus;
+    }
+    machine->free_cpus -= sign * habit_cpus(habit);
+    if (habit->service_class)
+        machine->service_class_cpus += sign * habit_cpus(habit);
+}

@@ -37,3 +37,9 @@ bool wait_is_for_room(WaitCategory category);
 
 /* The category of a scheduler's own text; WAIT_OTHER if it is not known. */
 WaitCategory reason_category(Scheduler scheduler, const char *text);
+
+/* Whether Slurm does not count a job as eligible while it waits for this reason. */
+bool reason_precedes_eligible(const char *text);
+
+/* Whether an LSF reason only rules some hosts out, so that a reason given for the other hosts says more. */
+bool reason_excludes_hosts(const char *text);

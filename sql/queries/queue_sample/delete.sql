@@ -1,0 +1,1 @@
+DELETE FROM sample WHERE cluster = ?1 AND at = ?2;

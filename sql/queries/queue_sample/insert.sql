@@ -1,0 +1,1 @@
+INSERT INTO sample (cluster, at, import) VALUES (?1, ?2, ?3);

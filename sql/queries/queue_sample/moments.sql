@@ -1,0 +1,1 @@
+SELECT at FROM sample WHERE cluster = ?1 ORDER BY at;

@@ -1,0 +1,1 @@
+SELECT id, text FROM sample_reason ORDER BY id;

@@ -18,7 +18,7 @@ const char *holding_scope_name(HoldingScope scope) {
     return NAMES[scope];
 }
 
-static HoldingScope scope_from_name(Span name) {
+HoldingScope holding_scope_from_name(Span name) {
     for (HoldingScope scope = PER_HOST; scope <= PER_SITE; scope++)
         if (span_is(name, holding_scope_name(scope)))
             return scope;
@@ -31,8 +31,8 @@ HoldingRules holding_rules(const Settings *settings, const char *cluster) {
     const char *scope = settings_cluster_text(settings, name, "lsf_mem_scope");
     return (HoldingRules){
         .mem_unit = unit ? size_unit(unit[0]) : MIB,
-        .mem_scope = scope ? scope_from_name(span_of(scope)) : PER_HOST,
-        .other_scope = scope_from_name(span_of(settings_cluster_text(settings, name, "lsf_license_scope"))),
+        .mem_scope = scope ? holding_scope_from_name(span_of(scope)) : PER_HOST,
+        .other_scope = holding_scope_from_name(span_of(settings_cluster_text(settings, name, "lsf_license_scope"))),
         .mem_unit_assumed = !unit,
         .mem_scope_assumed = !scope,
     };
@@ -67,7 +67,7 @@ static bool read_phase(Span text, int64_t unit, int64_t multiple, Phase *phase) 
 
 static void read_profile(Span value, bool is_memory, const Shape *shape, const HoldingRules *rules, Profile *profile) {
     Span phases = span_cut(&value, '/');
-    HoldingScope scope = scope_from_name(value);
+    HoldingScope scope = holding_scope_from_name(value);
     profile->count = 0;
     profile->assumed = is_memory && scope == PER_SITE && rules->mem_scope_assumed;
     if (scope == PER_SITE)

@@ -32,6 +32,8 @@ typedef enum { PER_JOB, PER_HOST, PER_TASK, PER_SITE } HoldingScope;
 
 /* "job", "host", "task" or "site". */
 const char *holding_scope_name(HoldingScope scope);
+/* PER_JOB for any other text. */
+HoldingScope holding_scope_from_name(Span name);
 
 /* How one cluster's amounts are read where they do not say. */
 typedef struct {

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t job;
     int32_t task; /* TASK_NONE outside arrays */
     Span name, user, project, service_class, status, queue, share_path;
+    Span command; /* and whatever follows it, as its end cannot be told */
     bool ambiguous; /* the job's name imitates the labels, so that the user or project can be read in two ways */
 } JobHeader;
 

@@ -6,6 +6,7 @@
 
 #include "ingest/input.h"
 #include "ingest/lsf/stamp.h"
+#include "ingest/lsf/words.h"
 
 typedef struct {
     Span text; /* without its timestamp and without white space at either end; never empty unless `stamped` */
@@ -38,14 +39,3 @@ typedef enum { LONG_NONE, LONG_BACCT, LONG_BHIST, LONG_BJOBS } LongKind;
 
 /* Which command printed a file that begins with `head`. */
 LongKind long_text_kind(Span head);
-
-/* Moves *text past `words` if it begins with them. A blank in `words` stands for any number of blanks, even none,
- * because the forks and some editors drop one that falls on a cut. */
-bool words_take(Span *text, const char *words);
-
-/* Moves *text past the first occurrence of `words`, matched in the same way. */
-bool words_seek(Span *text, const char *words);
-
-/* The value in the first "LABEL <value>" of an event, given "LABEL <". It ends at the first ">" that is followed by a
- * comma, a semicolon or the end. `at` is NULL if there is none. */
-Span labelled_value(Span text, const char *label);

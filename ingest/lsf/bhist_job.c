@@ -1,0 +1,258 @@
+/* One job of bhist -l: its events are played in order, and each pass through the queue becomes a run. */
+#include "ingest/lsf/bhist_lines.h"
+#include "ingest/lsf/outcome.h"
+
+typedef enum { WAITING, RUNNING, ENDED } Stage;
+
+/* The pass through the queue that is being played. */
+typedef struct {
+    Stage stage;
+    Time began;
+    Time paused; /* since when it has been held or suspended, or UNKNOWN */
+    int64_t held, suspended;
+    State asked; /* what a signal or a lost host will make of an exit that gives no reason; else STATE_FAILED */
+} Pass;
+
+typedef struct {
+    LongJob *job;
+    const History *history;
+    Pass pass;
+    int64_t requested_tasks;
+    size_t dispatches;   /* in the whole history */
+    size_t dispatched;   /* so far */
+    bool is_first;       /* no run has been emitted */
+    bool cpu_is_carried; /* an earlier run has no record in lsb.acct, which adds its CPU time to this one's */
+} Player;
+
+static void end_pause(Pass *pass, Time time) {
+    if (pass->paused != UNKNOWN)
+        *(pass->stage == WAITING ? &pass->held : &pass->suspended) += MAX(time - pass->paused, 0);
+    pass->paused = UNKNOWN;
+}
+
+static void end_pass(Player *player, Time time, State state) {
+    Draft *draft = &player->job->draft;
+    end_pause(&player->pass, time);
+    player->pass.stage = ENDED;
+    draft->run.end = MAX(time, draft->run.start);
+    draft->outcome.state = state;
+}
+
+static int64_t seconds_after_dispatch(const History *history) {
+    const int64_t *spent = history->spent;
+    return spent[SPENT_RUN] + spent[SPENT_USUSP] + spent[SPENT_SSUSP] + spent[SPENT_UNKWN];
+}
+
+/* The closing table is exact where it speaks of one run, and some suspensions have no event. */
+static void apply_table(Player *player) {
+    const int64_t *spent = player->history->spent;
+    player->pass.held = spent[SPENT_PSUSP];
+    if (player->dispatches == 1 && long_job_check_length(player->job, seconds_after_dispatch(player->history)))
+        player->pass.suspended = spent[SPENT_USUSP] + spent[SPENT_SSUSP];
+}
+
+static void emit(Player *player) {
+    LongJob *job = player->job;
+    Draft *draft = &job->draft;
+    const History *history = player->history;
+    draft->extra.held_seconds = player->pass.held;
+    if (draft->run.start != UNKNOWN)
+        draft->run.elapsed = MAX(draft->run.end - draft->run.start - player->pass.suspended, 0);
+    if (draft->run.start != UNKNOWN && player->dispatched == player->dispatches) {
+        draft->run.mem_used = history->mem_used;
+        draft->mem_efficiency = history->mem_efficiency;
+        draft->extra.cpu_peak_milli = history->cpu_peak_milli;
+        draft->extra.gpu_busy_milli = history->gpu_busy_milli;
+    }
+    draft->outcome.grades.elapsed = GRADE_EVENTS;
+    if (player->cpu_is_carried)
+        draft->outcome.grades.cpu = GRADE_EVENTS;
+    job->given_up |= !drafter_emit(job->drafter, draft, job->block->line);
+    player->cpu_is_carried = player->pass.asked != STATE_REQUEUED && draft->run.cpu_micros != UNKNOWN;
+    player->is_first = false;
+}
+
+/* Emits the pass that has ended and begins the next. A start that failed in the second of the next is no run. */
+static void requeue(Player *player, const Time *time) {
+    Draft *draft = &player->job->draft;
+    const History *history = player->history;
+    size_t next = (size_t)(time - history->times);
+    while (next < history->count && history->events[next].kind != EVENT_DISPATCHED)
+        next++;
+    if (next == history->count || history->times[next] > draft->run.start)
+        emit(player);
+
+    player->pass = (Pass){.stage = WAITING, .began = *time, .paused = UNKNOWN, .asked = STATE_FAILED};
+    draft->run.eligible = *time;
+    draft->run.start = draft->run.cpu_micros = draft->run.mem_used = UNKNOWN;
+    draft->run.elapsed = 0;
+    draft->extra = NO_EXTRA;
+    draft->effective = (Span){0};
+    draft->mem_efficiency = draft->outcome.exit_code = UNKNOWN;
+    draft->outcome.tasks = player->requested_tasks;
+    draft->outcome.flags &= ~RUN_HAD_BEGIN_TIME;
+    draft->outcome.grades.owner = GRADE_BHIST;
+    host_list_clear(drafter_hosts(player->job->drafter));
+}
+
+/* The job is waiting after this, whatever it did before. */
+static void return_to_queue(Player *player, const Time *time) {
+    if (player->pass.stage == RUNNING)
+        end_pass(player, *time, player->pass.asked == STATE_NODE_FAIL ? STATE_NODE_FAIL : STATE_REQUEUED);
+    if (player->pass.stage == ENDED)
+        requeue(player, time);
+    end_pause(&player->pass, *time);
+}
+
+static void play_end(Player *player, const Event *event, Time time) {
+    Draft *draft = &player->job->draft;
+    const bool is_done = event->kind == EVENT_DONE || words_occur(event->words, "<done>");
+    if (player->pass.stage != ENDED) {
+        end_pass(player, time, is_done ? STATE_COMPLETED : player->pass.asked);
+        draft->outcome.exit_code = is_done ? 0 : number_after(event->words, "with exit code ", 1);
+        draft->run.cpu_micros = number_after(event->words, "The CPU time used is ", MICROS);
+        /* The forks' lsb.acct does not say why a job was ended. */
+        if (!is_done && player->pass.asked != STATE_FAILED)
+            draft->outcome.grades.owner = GRADE_EVENTS;
+    }
+    if (draft->outcome.state != STATE_COMPLETED && words_occur(event->words, "TERM_")) {
+        draft->outcome.state = state_from_term_text(event->words);
+        draft->outcome.grades.owner = GRADE_BHIST;
+    }
+}
+
+/* Follows "WHAT changes to : value;". */
+static void follow_change(Span words, const char *phrase, Span *value) {
+    if (words_seek(&words, phrase))
+        *value = span_trim(span_cut(&words, ';'));
+}
+
+static void play_change(Draft *draft, const Event *event) {
+    Span words = event->words;
+    if (event->kind == EVENT_CHANGED) {
+        follow_change(words, "Project name changes to :", &draft->project);
+        follow_change(words, "ueue changes to :", &draft->queue);
+        follow_change(words, "Resource requirement changes to :", &draft->requested);
+    } else if (words_seek(&words, "to Queue <") || words_seek(&words, "to <")) {
+        draft->queue = span_cut(&words, '>');
+    }
+}
+
+static const char *play(Player *player, const Event *event, const Time *time) {
+    Pass *pass = &player->pass;
+    switch (event->kind) {
+    case EVENT_DISPATCHED:
+        return_to_queue(player, time);
+        pass->stage = RUNNING;
+        pass->asked = STATE_FAILED;
+        player->dispatched++;
+        player->job->draft.run.start = *time;
+        return long_job_dispatch(player->job, event->words);
+    case EVENT_PENDING:
+        return_to_queue(player, time);
+        break;
+    case EVENT_SUSPENDED:
+        if (pass->stage == ENDED || words_occur(event->words, "while pending"))
+            return_to_queue(player, time);
+        if (pass->paused == UNKNOWN)
+            pass->paused = *time;
+        break;
+    case EVENT_RUNNING:
+        end_pause(pass, *time);
+        if (pass->asked == STATE_NODE_FAIL)
+            pass->asked = STATE_FAILED;
+        break;
+    case EVENT_UNREACHABLE:
+        pass->asked = STATE_NODE_FAIL;
+        break;
+    case EVENT_KILL_ASKED:
+    case EVENT_REQUEUE_ASKED:
+        pass->asked = event->kind == EVENT_KILL_ASKED ? STATE_CANCELLED : STATE_REQUEUED;
+        break;
+    case EVENT_DONE:
+    case EVENT_EXITED:
+    case EVENT_COMPLETED:
+        play_end(player, event, *time);
+        break;
+    case EVENT_SWITCHED:
+    case EVENT_CHANGED:
+        if (pass->stage != ENDED)
+            play_change(&player->job->draft, event);
+        break;
+    case EVENT_RESIZED:
+        drafter_remark(player->job->drafter, ODDITY_RESIZED, player->job->block->line);
+        break;
+    default:
+        break;
+    }
+    return NULL;
+}
+
+static void finish(Player *player, Time last_seen) {
+    Draft *draft = &player->job->draft;
+    const Pass *pass = &player->pass;
+    if (pass->stage != ENDED) {
+        draft->outcome.flags |= RUN_OPEN;
+        const State state = pass->stage == WAITING ? STATE_PENDING : STATE_RUNNING;
+        end_pass(player, last_seen, state == STATE_RUNNING && pass->paused != UNKNOWN ? STATE_SUSPENDED : state);
+    }
+    if (player->is_first && player->dispatches <= 1)
+        apply_table(player);
+    /* A pass of no length after a run cannot be told from that run. */
+    if (player->is_first || draft->run.start != UNKNOWN || draft->run.end > pass->began)
+        emit(player);
+}
+
+/* Settles the times of the events, and checks each dispatch, so that a job is rejected before any run is emitted. */
+static const char *prepare(Player *player, History *history) {
+    size_t start = 0, end = history->count - 1;
+    for (size_t i = history->count; i-- > 1;) {
+        const Event *event = &history->events[i];
+        if (event->kind == EVENT_SUBMITTED)
+            return "two jobs' events stand under one header";
+        if ((event->kind == EVENT_DONE || event->kind == EVENT_EXITED) && start == 0)
+            end = i;
+        if (event->kind != EVENT_DISPATCHED)
+            continue;
+        /* The first dispatch is read before anything is emitted. */
+        const char *fault = player->dispatches++ > 0 ? long_job_dispatch(player->job, history->events[start].words) : NULL;
+        if (fault)
+            return fault;
+        start = i;
+    }
+    if (player->dispatches == 0 && seconds_after_dispatch(history) > 0)
+        return "the job ran, but lacks its 'Dispatched' line";
+    Reading *readings = history->readings;
+    if (player->dispatches == 1)
+        readings_pin(readings, &readings[start], &readings[end],
+                     history->spent[SPENT_PEND] + history->spent[SPENT_PSUSP], seconds_after_dispatch(history));
+    if (!readings_settle(readings, history->count, UNKNOWN, history->times))
+        player->job->draft.outcome.flags |= RUN_TIME_GUESSED;
+    return NULL;
+}
+
+static void submit(Player *player, Span words, Time time) {
+    LongJob *job = player->job;
+    host_list_clear(drafter_hosts(job->drafter));
+    job->draft.effective = (Span){0};
+    job->draft.run.submit = time;
+    long_job_submit(job, words);
+    player->requested_tasks = job->draft.outcome.tasks;
+    span_cut(&words, '>');
+    const bool is_held = words_take(&words, " with hold") || words_take(&words, " on hold");
+    player->pass = (Pass){.stage = WAITING, .began = time, .paused = is_held ? time : UNKNOWN, .asked = STATE_FAILED};
+}
+
+const char *bhist_job_read(LongJob *job) {
+    History history;
+    Player player = {.job = job, .history = &history, .is_first = true};
+    const char *fault = history_read(job, &history);
+    if (fault || (fault = prepare(&player, &history)) != NULL)
+        return fault;
+    submit(&player, history.events[0].words, history.times[0]);
+    for (size_t i = 1; i < history.count && !fault; i++)
+        fault = play(&player, &history.events[i], &history.times[i]);
+    if (!fault)
+        finish(&player, history.times[history.count - 1]);
+    return fault;
+}

@@ -1,0 +1,156 @@
+#include "ingest/lsf/draft.h"
+
+#include "ingest/lsf/memory_check.h"
+#include "ingest/lsf/rusage.h"
+#include "ingest/lsf/words.h"
+
+static const char *const ODDITY_TEXTS[ODDITY_COUNT] = {
+    [ODDITY_BAD_RUSAGE] = "rusage[] cannot be read, so reserved memory, GPUs and licences are unknown",
+    [ODDITY_BAD_TAIL] = "the end of the record is missing or damaged, so only the fields before it are used",
+    [ODDITY_FORWARDED] = "the job was forwarded, so the other cluster's records may hold it too",
+    [ODDITY_RESIZED] = "the job was resized, but counts at one size for its whole run",
+    [ODDITY_CLOCK_CHANGE] = "the clocks changed during the job, but not in this time zone; check --tz",
+    [ODDITY_TIMES_DISAGREE] = "the times of the job's events disagree with its table of seconds, and the events are used",
+};
+
+struct Drafter {
+    Sink *sink;
+    HoldingRules rules;
+    HostList *hosts;
+    Rusage *rusage;
+    GString *texts; /* of the run being made, each with its NUL */
+    MemoryCheck memory_check;
+    struct {
+        int64_t count, first_line;
+    } oddities[ODDITY_COUNT];
+};
+
+Draft draft_new(uint8_t grade) {
+    Draft draft = {
+        .run = NO_RUN, .outcome = NO_OUTCOME, .extra = NO_EXTRA, .time_limit = UNKNOWN, .mem_efficiency = UNKNOWN};
+    draft.outcome.grades = (Grades){grade, grade, grade, grade, grade, grade};
+    draft.outcome.flags = 0;
+    draft.run.elapsed = 0;
+    return draft;
+}
+
+Drafter *drafter_new(const ReadOptions *options, Sink *sink) {
+    Drafter *drafter = g_new(Drafter, 1);
+    *drafter = (Drafter){.sink = sink,
+                         .rules = holding_rules(options->settings, options->cluster),
+                         .hosts = host_list_new(),
+                         .rusage = rusage_new(),
+                         .texts = g_string_new(NULL)};
+    return drafter;
+}
+
+void drafter_close(Drafter *drafter) {
+    for (Oddity oddity = 0; oddity < ODDITY_COUNT; oddity++) {
+        const int64_t count = drafter->oddities[oddity].count, line = drafter->oddities[oddity].first_line;
+        if (count == 1)
+            sink_note(drafter->sink, line, "%s", ODDITY_TEXTS[oddity]);
+        else if (count > 1)
+            sink_note(drafter->sink, line, "%s (the first of %" G_GINT64_FORMAT " such jobs)", ODDITY_TEXTS[oddity], count);
+    }
+    memory_check_report(&drafter->memory_check, &drafter->rules, drafter->sink);
+    host_list_free(drafter->hosts);
+    rusage_free(drafter->rusage);
+    g_string_free(drafter->texts, true);
+    g_free(drafter);
+}
+
+HostList *drafter_hosts(Drafter *drafter) {
+    return drafter->hosts;
+}
+
+void drafter_remark(Drafter *drafter, Oddity oddity, int64_t line) {
+    if (drafter->oddities[oddity].count++ == 0)
+        drafter->oddities[oddity].first_line = line;
+}
+
+/* As in Slurm, a job without a name is called after its program. The arguments are left out: they can hold secrets. */
+static Span program_name(Span command) {
+    Span name = {command.at, 0};
+    for (const char *at = command.at; at < span_end(command) && *at > ' ' && *at != ';' && *at != '>'; at++) {
+        if (*at == '#' || *at == '=')
+            return span_of("");
+        name = *at == '/' ? (Span){at + 1, 0} : span_between(name.at, at + 1);
+    }
+    return name;
+}
+
+/* The elements of an array share its name, which lsb.acct gives as "name[1-90]" and the text as "name[3]". */
+static Span job_name(const Draft *draft) {
+    Span name = draft->name;
+    if (name.size == 0)
+        return program_name(draft->command);
+    return draft->run.task == TASK_NONE ? name : span_cut(&name, '[');
+}
+
+/* A job that has not started has a known number of hosts only if its request fixes it. */
+static int64_t requested_hosts(int64_t tasks, Span request) {
+    if (tasks == 1 || words_occur(request, "span[hosts=1]"))
+        return 1;
+    const int64_t each = number_after(request, "span[ptile=", 1);
+    return each > 0 && tasks > 0 ? (tasks + each - 1) / each : UNKNOWN;
+}
+
+static void fill_shape(Drafter *drafter, const Draft *draft, int64_t line, Shape *shape, Run *run) {
+    const Span request = draft->effective.size > 0 ? draft->effective : draft->requested;
+    const int64_t slots = host_list_slots(drafter->hosts);
+    shape->requested_cpus = draft->outcome.tasks;
+    shape->cpus = slots > 0 ? slots : draft->outcome.tasks;
+    shape->time_limit = draft->time_limit;
+    if (slots > 0)
+        run->hosts = host_list_text(drafter->hosts, &shape->nodes);
+    else
+        shape->nodes = requested_hosts(shape->cpus, request);
+    if (request.at && !rusage_apply(drafter->rusage, request, shape))
+        drafter_remark(drafter, ODDITY_BAD_RUSAGE, line);
+    shape->mem_bytes = holdings_peak_memory(shape, &drafter->rules);
+}
+
+static void fill_texts(Drafter *drafter, const Draft *draft, Owner *owner, Run *run) {
+    const struct {
+        Span from;
+        const char **to;
+    } texts[] = {
+        {job_name(draft), &run->name}, {draft->user, &owner->user},
+        {draft->project, &owner->project}, {draft->queue, &owner->queue},
+        {draft->share_path, &owner->share_path}, {draft->service_class, &owner->service_class},
+    };
+    size_t size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        size += texts[i].from.size + 1;
+    char *free = g_string_set_size(drafter->texts, size)->str;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i].from.at) {
+            *texts[i].to = free;
+            free = mempcpy(free, texts[i].from.at, texts[i].from.size);
+            *free++ = '\0';
+        }
+}
+
+bool drafter_emit(Drafter *drafter, const Draft *draft, int64_t line) {
+    static const Cluster UNNAMED = {.scheduler = LSF};
+    Owner owner = {.cluster = &UNNAMED};
+    Shape shape = NO_SHAPE;
+    Outcome outcome = draft->outcome;
+    Run run = draft->run;
+    run.owner = &owner;
+    run.shape = &shape;
+    run.outcome = &outcome;
+    run.extra = memcmp(&draft->extra, &NO_EXTRA, sizeof NO_EXTRA) == 0 ? &NO_EXTRA : &draft->extra;
+    fill_texts(drafter, draft, &owner, &run);
+    fill_shape(drafter, draft, line, &shape, &run);
+    outcome.state_name = state_name(outcome.state);
+    if (draft->effective.size > 0)
+        outcome.grades.shape += GRADE_EFFECTIVE;
+    /* LSF gives no memory for a job that ended before it was first sampled. */
+    if (run.start == UNKNOWN || run.mem_used == 0)
+        run.mem_used = UNKNOWN;
+    if (run.start == UNKNOWN)
+        run.cpu_micros = UNKNOWN;
+    memory_check_add(&drafter->memory_check, &drafter->rules, &run, draft->mem_efficiency, line);
+    return sink_run(drafter->sink, &run, line);
+}

@@ -1,0 +1,54 @@
+/* What the three LSF job readers share: each fills in a Draft, and a Drafter turns it into a Run for the sink. */
+#pragma once
+
+#include "ingest/lsf/host_list.h"
+#include "ingest/reader.h"
+
+/* The grades of core/run.h. They differ between formats, so that the order of import makes no difference. */
+enum {
+    GRADE_PARTIAL = 1, /* an lsb.acct record with a damaged end */
+    GRADE_BHIST,
+    GRADE_BACCT,
+    GRADE_ACCT_LOG,
+    GRADE_EVENTS,        /* what only bhist's events tell: suspension, and each run's own end and CPU time */
+    GRADE_EFFECTIVE = 8, /* added for a shape that rests on the effective requirement, which has the queue's defaults */
+};
+
+/* A span with a NULL `at` is unknown. */
+typedef struct {
+    Run run;         /* its id, times and measurements */
+    Outcome outcome; /* with `state` in place of `state_name` */
+    Extra extra;
+    Span name, command, user, project, queue, share_path, service_class;
+    Span requested, effective; /* resource requirements */
+    int64_t time_limit;
+    int64_t mem_efficiency; /* as LSF printed it, in hundredths of a percent */
+} Draft;
+
+/* A draft in which everything is unknown, and every part has that grade. */
+Draft draft_new(uint8_t grade);
+
+/* Things worth one note for each file, however often they occur. */
+typedef enum {
+    ODDITY_BAD_RUSAGE,
+    ODDITY_BAD_TAIL,
+    ODDITY_FORWARDED,
+    ODDITY_RESIZED,
+    ODDITY_CLOCK_CHANGE,
+    ODDITY_TIMES_DISAGREE,
+    ODDITY_COUNT
+} Oddity;
+
+typedef struct Drafter Drafter;
+
+Drafter *drafter_new(const ReadOptions *options, Sink *sink);
+/* Adds the notes for the file to the sink. */
+void drafter_close(Drafter *drafter);
+
+/* Where the reader lists the hosts of the next run, with its allocated slots. Empty for a run that never started. */
+HostList *drafter_hosts(Drafter *drafter);
+
+void drafter_remark(Drafter *drafter, Oddity oddity, int64_t line);
+
+/* Returns false as sink_run() does. */
+bool drafter_emit(Drafter *drafter, const Draft *draft, int64_t line);

@@ -1,0 +1,84 @@
+#include "ingest/lsf/host_list.h"
+
+#include "core/units.h"
+#include "ingest/lsf/words.h"
+
+typedef struct {
+    Span name;
+    int64_t slots;
+} Host;
+
+struct HostList {
+    GArray *hosts; /* of Host, in order of first mention; a name can recur */
+    GString *text;
+    int64_t slots;
+};
+
+HostList *host_list_new(void) {
+    HostList *list = g_new(HostList, 1);
+    *list = (HostList){g_array_new(false, false, sizeof(Host)), g_string_new(NULL), 0};
+    return list;
+}
+
+void host_list_free(HostList *list) {
+    if (!list)
+        return;
+    g_array_unref(list->hosts);
+    g_string_free(list->text, true);
+    g_free(list);
+}
+
+void host_list_clear(HostList *list) {
+    if (list->slots > 0)
+        g_array_set_size(list->hosts, 0);
+    list->slots = 0;
+}
+
+bool host_list_add(HostList *list, Span entry) {
+    Host host = {entry, 1};
+    const Span count = take_number(&entry);
+    if (span_take(&entry, "*")) {
+        host.name = entry;
+        if (!parse_count(count, &host.slots) || host.slots < 1 || host.slots > INT32_MAX)
+            return false;
+    }
+    if (host.name.size == 0)
+        return false;
+    list->slots += host.slots;
+    Host *last = list->hosts->len > 0 ? &g_array_index(list->hosts, Host, list->hosts->len - 1) : NULL;
+    if (last && span_equal(last->name, host.name))
+        last->slots += host.slots;
+    else
+        g_array_append_val(list->hosts, host);
+    return true;
+}
+
+int64_t host_list_slots(const HostList *list) {
+    return list->slots;
+}
+
+static int compare_hosts(const void *a, const void *b) {
+    const Span x = ((const Host *)a)->name, y = ((const Host *)b)->name;
+    const int order = memcmp(x.at, y.at, MIN(x.size, y.size));
+    return order != 0 ? order : (x.size > y.size) - (x.size < y.size);
+}
+
+const char *host_list_text(HostList *list, int64_t *hosts) {
+    if (list->hosts->len > 1)
+        g_array_sort(list->hosts, compare_hosts);
+    const Host *all = (const Host *)(void *)list->hosts->data;
+    g_string_truncate(list->text, 0);
+    *hosts = 0;
+    for (guint i = 0; i < list->hosts->len;) {
+        const Span name = all[i].name;
+        int64_t slots = 0;
+        for (; i < list->hosts->len && span_equal(all[i].name, name); i++)
+            slots += all[i].slots;
+        if ((*hosts)++ > 0)
+            g_string_append_c(list->text, ',');
+        append_count(list->text, slots);
+        g_string_append_c(list->text, '*');
+        g_string_append_len(list->text, name.at, (gssize)name.size);
+    }
+    return list->text->str;
+}

@@ -1,0 +1,250 @@
+#include "ingest/lsf/job_finish.h"
+
+#include "core/tasks.h"
+#include "ingest/lsf/outcome.h"
+#include "ingest/lsf/words.h"
+
+enum { STATUS_EXIT = 32, STATUS_DONE = 64, OPTION_EXCLUSIVE = 64 };
+
+/* The fields that need more than copying into the draft. */
+typedef struct {
+    Tokens *tokens;
+    HostList *hosts;
+    GString *range;
+    Draft *draft;
+    int64_t version; /* in hundredths; 0 for the forks */
+    int64_t job, index, status, exit_info, run_time;
+    bool bad_host;
+} Fields;
+
+static Time take_time(Tokens *tokens, const char *name) {
+    const Time time = tokens_number(tokens, name);
+    return time == 0 ? UNKNOWN : time;
+}
+
+/* Replaces the list of hosts, unless the record has none here. */
+static void take_hosts(Fields *fields, const char *name) {
+    Tokens *tokens = fields->tokens;
+    int64_t count = tokens_number(tokens, name);
+    if (count > 0)
+        host_list_clear(fields->hosts);
+    for (; count > 0 && !tokens->fault; count--) {
+        const Span host = tokens_string(tokens, name);
+        fields->bad_host |= host.at && !host_list_add(fields->hosts, host);
+    }
+}
+
+static void take_submission(Fields *fields) {
+    Tokens *tokens = fields->tokens;
+    Draft *draft = fields->draft;
+    if (!parse_scaled(tokens_string(tokens, "version"), 100, &fields->version))
+        fields->version = 0;
+    draft->run.end = take_time(tokens, "eventTime");
+    fields->job = tokens_number(tokens, "jobId");
+    tokens_skip(tokens, "userId", 1);
+    const int64_t options = tokens_number(tokens, "options");
+    draft->outcome.tasks = tokens_number(tokens, "numProcessors");
+    draft->run.submit = take_time(tokens, "submitTime");
+    draft->run.eligible = take_time(tokens, "beginTime");
+    tokens_skip(tokens, "termTime", 1);
+    draft->run.start = take_time(tokens, "startTime");
+    draft->user = tokens_string(tokens, "userName");
+    draft->queue = tokens_string(tokens, "queue");
+    draft->requested = tokens_string(tokens, "resReq");
+    draft->outcome.flags |= (tokens_string(tokens, "dependCond").size > 0 ? RUN_HAD_DEPENDENCY : 0) |
+                            (draft->run.eligible != UNKNOWN ? RUN_HAD_BEGIN_TIME : 0) |
+                            (options > 0 && (options & OPTION_EXCLUSIVE) ? RUN_EXCLUSIVE : 0);
+    tokens_skip(tokens, "jobFile", 7);
+    tokens_skip_list(tokens, "askedHosts", 1);
+}
+
+static void take_execution(Fields *fields) {
+    Tokens *tokens = fields->tokens;
+    Draft *draft = fields->draft;
+    take_hosts(fields, "execHosts");
+    fields->status = tokens_number(tokens, "jStatus");
+    tokens_skip(tokens, "hostFactor", 1);
+    draft->name = tokens_string(tokens, "jobName");
+    draft->command = tokens_string(tokens, "command");
+    const int64_t user = tokens_scaled(tokens, "ru_utime", MICROS), system = tokens_scaled(tokens, "ru_stime", MICROS);
+    if (user == UNKNOWN || system == UNKNOWN || __builtin_add_overflow(user, system, &draft->run.cpu_micros))
+        draft->run.cpu_micros = UNKNOWN;
+    tokens_skip(tokens, "resource usage", 17);
+    tokens_string(tokens, "mailUser");
+    draft->project = tokens_string(tokens, "projectName");
+    const int64_t wait_status = tokens_number(tokens, "exitStatus");
+    draft->outcome.exit_code = wait_status == UNKNOWN ? UNKNOWN : wait_status >> 8 & 255;
+    tokens_skip(tokens, "loginShell", 2);
+    if (tokens_at_string(tokens))
+        tokens_skip(tokens, "timeEvent", 1);
+    else
+        fields->version = 0; /* the forks lack that field, and number their versions anew */
+    fields->index = tokens_number(tokens, "idx");
+    draft->run.mem_used = tokens_scaled(tokens, "maxRMem", KIB);
+    tokens_skip(tokens, "maxRSwap", 1);
+}
+
+/* The fields of LSF 6. */
+static void take_termination(Fields *fields) {
+    Tokens *tokens = fields->tokens;
+    tokens_skip(tokens, "rsvId", 3);
+    fields->draft->service_class = tokens_string(tokens, "sla");
+    tokens_skip(tokens, "additionalInfo", 2);
+    fields->exit_info = tokens_number(tokens, "exitInfo");
+    tokens_skip(tokens, "warningTimePeriod", 2);
+    const Span share_path = tokens_string(tokens, "chargedSAAP");
+    if (share_path.size > 0)
+        fields->draft->share_path = share_path;
+}
+
+/* The fields of LSF 9.1. Returns whether the job was forwarded. */
+static bool take_effective(Fields *fields) {
+    Tokens *tokens = fields->tokens;
+    tokens_skip(tokens, "jobDescription", 11);
+    tokens_skip_list(tokens, "submitEXT", 2);
+    tokens_skip_list(tokens, "hostRusage", 6);
+    const int64_t limit = tokens_number(tokens, "runLimit");
+    tokens_skip(tokens, "avgMem", 2);
+    fields->draft->effective = tokens_string(tokens, "effectiveResReq");
+    if (!tokens->fault && limit > 0)
+        fields->draft->time_limit = limit;
+    tokens_skip(tokens, "srcJobId", 2);
+    const bool was_forwarded = tokens_string(tokens, "dstCluster").size > 0;
+    tokens_skip(tokens, "outdir", 6);
+    const int64_t run_time = tokens_number(tokens, "runTime");
+    tokens_string(tokens, "subcwd");
+    if (!tokens->fault)
+        fields->run_time = run_time;
+    return was_forwarded;
+}
+
+/* The fields of LSF 9.1.3. An exclusive job is given more slots than it has tasks. */
+static void take_allocation(Fields *fields) {
+    tokens_skip_list(fields->tokens, "networkAlloc", 2);
+    tokens_skip(fields->tokens, "gflops", 6);
+    Tokens ahead = *fields->tokens;
+    tokens_skip_list(&ahead, "allocSlots", 1);
+    if (ahead.fault)
+        *fields->tokens = ahead; /* half a list must not replace a whole one */
+    else
+        take_hosts(fields, "allocSlots");
+}
+
+/* The fields of LSF 10.1. */
+static void take_ranges(Fields *fields) {
+    Tokens *tokens = fields->tokens;
+    const int64_t ineligible = tokens_number(tokens, "ineligiblePendTime");
+    for (int64_t count = tokens_number(tokens, "indexRangeCnt"); count > 0 && !tokens->fault; count--) {
+        const int64_t first = tokens_number(tokens, "indexRangeStart"), last = tokens_number(tokens, "indexRangeEnd");
+        const int64_t step = tokens_number(tokens, "indexRangeStep");
+        g_string_append_printf(fields->range, "%s%" G_GINT64_FORMAT, fields->range->len > 0 ? "," : "", first);
+        if (last != first)
+            g_string_append_printf(fields->range, "-%" G_GINT64_FORMAT, last);
+        if (last != first && step != 1)
+            g_string_append_printf(fields->range, ":%" G_GINT64_FORMAT, step);
+    }
+    tokens_skip(tokens, "requeueTime", 1);
+    if (tokens->fault)
+        g_string_truncate(fields->range, 0);
+    else
+        fields->draft->extra.ineligible_seconds = ineligible;
+}
+
+static char *describe_fault(const Tokens *tokens) {
+    if (tokens->found.size == 0)
+        return g_strdup_printf("the record ends before its field %s", tokens->fault);
+    const Span found = {tokens->found.at, MIN(tokens->found.size, 60)};
+    return g_strdup_printf("the field %s cannot be '" SPAN_FORMAT "'", tokens->fault, SPAN_ARGS(found));
+}
+
+static const char *find_nonsense(const Fields *fields) {
+    const Run *run = &fields->draft->run;
+    if (fields->job < 1 || fields->job > UINT32_MAX || fields->index > INT32_MAX)
+        return "the job id is out of range";
+    if (fields->index == UNKNOWN && tasks_count(span_of(fields->range->str)) < 1)
+        return "the record stands for several array elements, but does not say which";
+    if (run->submit == UNKNOWN || run->end == UNKNOWN || MAX(run->submit, run->end) >= TIME_MAX)
+        return "the submission or end time is missing or out of range";
+    if (run->end < run->start)
+        return "the job ends before it starts";
+    if (fields->status == UNKNOWN || !(fields->status & (STATUS_DONE | STATUS_EXIT)))
+        return "jStatus is neither DONE (64) nor EXIT (32)";
+    if (fields->bad_host || fields->draft->outcome.tasks < 1 || fields->draft->outcome.tasks > INT32_MAX)
+        return "the hosts or the number of processors cannot be read";
+    return fields->draft->user.size == 0 ? "the user name is empty" : NULL;
+}
+
+/* Undoes the doubling of quotes. */
+static void unquote_texts(Draft *draft, GString *scratch, size_t record_size) {
+    Span *const texts[] = {&draft->name, &draft->user, &draft->project, &draft->queue, &draft->share_path};
+    char *free = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        const Span text = *texts[i];
+        if (text.size == 0 || !memchr(text.at, '"', text.size))
+            continue;
+        if (!free) {
+            const size_t used = scratch->len + 1;
+            free = g_string_set_size(scratch, used + record_size)->str + used;
+        }
+        const char *from = free;
+        for (size_t at = 0; at < text.size; at += text.at[at] == '"' ? 2 : 1)
+            *free++ = text.at[at];
+        *texts[i] = span_between(from, free);
+    }
+}
+
+static void complete_draft(const Fields *fields) {
+    Draft *draft = fields->draft;
+    Run *run = &draft->run;
+    run->job = (uint32_t)fields->job;
+    run->task = fields->index == UNKNOWN ? TASK_RANGE : fields->index == 0 ? TASK_NONE : (int32_t)fields->index;
+    if (run->task == TASK_RANGE)
+        draft->extra.range = fields->range->str;
+    if (run->eligible >= TIME_MAX)
+        run->eligible = TIME_MAX - 1;
+    draft->outcome.state = fields->status & STATUS_DONE ? STATE_COMPLETED : state_from_exit_info(fields->exit_info);
+    if (run->start == UNKNOWN) {
+        host_list_clear(fields->hosts);
+        return;
+    }
+    /* runTime leaves out suspension. */
+    run->elapsed = run->end - run->start;
+    if (fields->run_time > 0)
+        run->elapsed = MIN(run->elapsed, fields->run_time);
+}
+
+char *job_finish_parse(Tokens *tokens, HostList *hosts, GString *scratch, JobFinish *record) {
+    const size_t record_size = (size_t)(tokens->end - tokens->at);
+    *record = (JobFinish){.draft = draft_new(GRADE_ACCT_LOG)};
+    Fields fields = {.tokens = tokens, .hosts = hosts, .range = scratch, .draft = &record->draft};
+    host_list_clear(hosts);
+    g_string_truncate(scratch, 0);
+    take_submission(&fields);
+    take_execution(&fields);
+    if (tokens->fault)
+        return describe_fault(tokens);
+    /* "-n 2,8" asks for at least numProcessors, and execHosts has an entry for each task that it got. */
+    if (host_list_slots(hosts) > 0 && record->draft.run.start != UNKNOWN)
+        record->draft.outcome.tasks = host_list_slots(hosts);
+
+    if (fields.version >= 600)
+        take_termination(&fields);
+    if (fields.version >= 911)
+        record->was_forwarded = take_effective(&fields);
+    if (fields.version >= 913)
+        take_allocation(&fields);
+    if (fields.version >= 1000)
+        take_ranges(&fields);
+    record->is_whole = !tokens->fault;
+    if (!record->is_whole) {
+        Grades *grades = &record->draft.outcome.grades;
+        grades->owner = grades->shape = grades->elapsed = GRADE_PARTIAL;
+    }
+
+    const char *nonsense = find_nonsense(&fields);
+    if (nonsense)
+        return g_strdup(nonsense);
+    unquote_texts(&record->draft, scratch, record_size);
+    complete_draft(&fields);
+    return NULL;
+}

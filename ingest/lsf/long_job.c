@@ -1,0 +1,133 @@
+#include "ingest/lsf/long_job.h"
+
+Reading long_job_place(LongJob *job, Stamp stamp) {
+    const bool has_year = stamp.civil.year != 0;
+    const Reading reading = stamp_place(&stamp, job->latest, job->zone);
+    if (!has_year && job->year == 0) {
+        /* The weekday tells this year from the one before, even where the hosts' clocks differ a little. */
+        job->year = stamp.civil.year;
+        job->latest = (Civil){.year = job->year, .month = 12, .day = 31};
+    }
+    return reading;
+}
+
+Span event_words(Span text) {
+    if (span_starts(text, "[")) {
+        span_cut(&text, ']');
+        words_take(&text, " ");
+    }
+    return text;
+}
+
+bool event_is_dispatch(Span words) {
+    return span_starts(words, "Dispatched") || span_starts(words, "dispatched");
+}
+
+static Time begin_time(const LongJob *job, Span text) {
+    Stamp stamp;
+    if (!stamp_take(&text, &stamp))
+        return UNKNOWN;
+    const Civil next_year = {.year = job->latest.year + 1, .month = 12, .day = 31};
+    return stamp_place(&stamp, next_year, job->zone).first;
+}
+
+/* Reads the item that `text` begins with. Paths are not escaped, so only phrases in their places are believed. */
+static void read_submitted_item(LongJob *job, Span text) {
+    Draft *draft = &job->draft;
+    int64_t count = 0;
+    if (parse_count(take_number(&text), &count)) {
+        if ((words_take(&text, " Processors Requested") || words_take(&text, " Task(s)")) && count <= INT32_MAX)
+            draft->outcome.tasks = count;
+    } else if (words_take(&text, "Requested Resources ")) {
+        draft->requested = labelled_value(text, "<");
+    } else if (words_take(&text, "CWD <") && !draft->requested.at) {
+        draft->requested = span_of(""); /* bhist -b has neither */
+    } else if (words_take(&text, "Dependency Condition <")) {
+        draft->outcome.flags |= RUN_HAD_DEPENDENCY;
+    } else if (words_take(&text, "Exclusive Execution")) {
+        draft->outcome.flags |= RUN_EXCLUSIVE;
+    } else if (words_take(&text, "Specified Start Time <")) {
+        draft->outcome.flags |= RUN_HAD_BEGIN_TIME;
+        draft->run.eligible = begin_time(job, text);
+    }
+}
+
+void long_job_submit(LongJob *job, Span words) {
+    job->draft.outcome.tasks = 1;
+    if (!job->draft.queue.at)
+        job->draft.queue = labelled_value(words, "Queue <");
+    while (words_seek(&words, ", "))
+        read_submitted_item(job, words);
+}
+
+/* Takes "<a> <4*b> ...", and whatever words stand before it. Returns their slots, or 0. */
+static int64_t take_hosts(Span *text, HostList *hosts) {
+    host_list_clear(hosts);
+    for (bool more = words_seek(text, "<"); more; more = words_take(text, " <")) {
+        const Span host = span_cut(text, '>');
+        if (span_end(host) == text->at || !host_list_add(hosts, host))
+            return 0;
+    }
+    return host_list_slots(hosts);
+}
+
+/* Takes "4", "<4>" or nothing, and then the hosts, which must have that many slots. */
+static int64_t take_counted_hosts(Span *text, HostList *hosts) {
+    Span counted = *text;
+    span_take(&counted, "<");
+    int64_t stated = UNKNOWN;
+    const bool is_stated = parse_count(take_number(&counted), &stated) &&
+                           (words_take(&counted, " Task") || words_take(&counted, " Hosts") ||
+                            words_take(&counted, " Slot") || words_take(&counted, "> Slot") ||
+                            words_take(&counted, "> Task"));
+    if (is_stated)
+        *text = counted;
+    const int64_t slots = take_hosts(text, hosts);
+    return !is_stated || slots == stated ? slots : 0;
+}
+
+const char *long_job_dispatch(LongJob *job, Span words) {
+    HostList *hosts = drafter_hosts(job->drafter);
+    words = span_skip(words, strlen("Dispatched"));
+    if (!words_take(&words, " to "))
+        words_take(&words, " ");
+    job->draft.outcome.tasks = take_counted_hosts(&words, hosts);
+    const bool is_allocated = words_take(&words, ", Allocated ") || words_take(&words, "; Allocated ");
+    if (job->draft.outcome.tasks == 0 || (is_allocated && take_counted_hosts(&words, hosts) == 0))
+        return "the hosts that the job was dispatched to are cut off, or not as many as stated";
+    job->draft.effective = labelled_value(words, "Effective RES_REQ <");
+    if (!job->draft.effective.at && words.size > 1 && !span_ends(words, ";") && !span_ends(words, ">"))
+        return "the line on the job's dispatch is cut off; was the indentation of wrapped lines lost?";
+    return NULL;
+}
+
+static bool reading_holds(const Reading *reading, Time time) {
+    return time == reading->first || time == reading->last;
+}
+
+void readings_pin(Reading *submit, Reading *start, Reading *end, int64_t waited, int64_t lasted) {
+    const bool first_fits = reading_holds(start, submit->first + waited) &&
+                            reading_holds(end, submit->first + waited + lasted);
+    const bool last_fits = submit->last != submit->first && reading_holds(start, submit->last + waited) &&
+                           reading_holds(end, submit->last + waited + lasted);
+    if (first_fits == last_fits)
+        return;
+    const Time time = first_fits ? submit->first : submit->last;
+    *submit = (Reading){time, time};
+    *start = (Reading){time + waited, time + waited};
+    *end = (Reading){time + waited + lasted, time + waited + lasted};
+}
+
+bool long_job_check_length(LongJob *job, int64_t lasted) {
+    Run *run = &job->draft.run;
+    const int64_t miss = run->end - run->start - lasted;
+    if (miss == 0)
+        return true;
+    const bool is_clock_change = lasted >= 0 && ABS(miss) == HOUR;
+    if (is_clock_change)
+        run->end = run->start + lasted;
+    /* LSF rounds the two apart. */
+    if (ABS(miss) > 1)
+        drafter_remark(job->drafter, is_clock_change ? ODDITY_CLOCK_CHANGE : ODDITY_TIMES_DISAGREE, job->block->line);
+    return is_clock_change;
+}

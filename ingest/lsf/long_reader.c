@@ -1,0 +1,137 @@
+/* The readers of bacct -l and bhist -l. They are one, so that a file can hold both. */
+#include "ingest/lsf/job_header.h"
+#include "ingest/lsf/long_job.h"
+#include "ingest/lsf/readers.h"
+
+#define BACCT_TITLE "Accounting information about jobs that are"
+
+typedef struct {
+    Sink *sink;
+    LongJob blank;   /* what each job starts from */
+    int64_t jobs;    /* whether read or rejected */
+    int64_t unsummed; /* bacct's jobs since its last summary */
+    bool in_bacct;   /* its title has been seen, and not yet its summary */
+    bool has_summary; /* that counts some jobs */
+    int first_year, last_year; /* of those found from weekdays */
+} LongReader;
+
+static Draft draft_of(const JobHeader *header) {
+    Draft draft = draft_new(header->status.at ? GRADE_BACCT : GRADE_BHIST);
+    draft.run.job = header->job;
+    draft.run.task = header->task;
+    draft.name = header->name;
+    draft.command = header->command;
+    draft.user = header->user;
+    draft.project = header->project;
+    draft.queue = header->queue;
+    draft.share_path = header->share_path;
+    draft.service_class = header->service_class;
+    return draft;
+}
+
+static const char *read_job(LongReader *reader, LongJob *job) {
+    JobHeader header;
+    if (job->block->too_long)
+        return "the job's text is longer than 4 MiB";
+    if (!job_header_parse(job->block->header, &header))
+        return "the job's first line lacks its id, user or command";
+    reader->unsummed += header.status.at && !reader->in_bacct;
+    if (header.ambiguous)
+        return "the job's name or command imitates LSF's labels, so its user cannot be told; import lsb.acct for it";
+    job->draft = draft_of(&header);
+    return header.status.at ? bacct_job_read(job) : bhist_job_read(job);
+}
+
+/* False if the import has been given up. */
+static bool take_job(LongReader *reader, const JobBlock *block) {
+    LongJob job = reader->blank;
+    job.block = block;
+    reader->jobs++;
+    reader->unsummed += reader->in_bacct;
+    const char *fault = read_job(reader, &job);
+    if (fault) {
+        sink_reject(reader->sink, block->line, span_of(reader->in_bacct ? BACCT_TITLE ":" : ""), block->raw, "%s", fault);
+    } else if (job.year != 0) {
+        reader->first_year = reader->first_year ? MIN(reader->first_year, job.year) : job.year;
+        reader->last_year = MAX(reader->last_year, job.year);
+    }
+    return !job.given_up;
+}
+
+static void check_summary(LongReader *reader, Span text) {
+    const int64_t counted = MAX(number_after(text, "done jobs: ", 1), 0) + MAX(number_after(text, "exited jobs: ", 1), 0);
+    if (counted > reader->unsummed && reader->jobs > 0)
+        sink_note(reader->sink, 0,
+                  "bacct's summary counts %" G_GINT64_FORMAT " jobs, but the file holds only %" G_GINT64_FORMAT
+                  " of them; export it again",
+                  counted, reader->unsummed);
+    reader->has_summary |= counted > 0;
+    reader->unsummed = 0;
+    reader->in_bacct = false;
+}
+
+/* What stands between jobs: bacct's title and summary. */
+static void read_frame(LongReader *reader, const JobBlock *block) {
+    bool has_events = false;
+    for (size_t i = 0; i < block->count; i++) {
+        const Span text = block->lines[i].text;
+        if (span_starts(text, BACCT_TITLE))
+            reader->in_bacct = true;
+        else if (span_starts(text, "Total number of done jobs"))
+            check_summary(reader, text);
+        else if (block->header.size == 0)
+            has_events |= span_starts(text, "CPU_T") || span_starts(text, "PEND ");
+    }
+    if (has_events)
+        sink_reject(reader->sink, block->line, span_of(""), block->raw,
+                    "this is the end of a job whose first line, 'Job <...>, User <...>', is missing");
+}
+
+static void report(const LongReader *reader, const ReadOptions *options) {
+    if (reader->in_bacct && reader->jobs > 0)
+        sink_note(reader->sink, 0, "bacct's closing summary is missing, so the file may have been cut short");
+    if (reader->last_year == 0 || options->at != UNKNOWN)
+        return;
+    g_autofree char *years = reader->first_year == reader->last_year
+                                 ? g_strdup_printf("%d", reader->last_year)
+                                 : g_strdup_printf("%d to %d", reader->first_year, reader->last_year);
+    sink_note(reader->sink, 0,
+              "no years are printed, and by their weekdays the jobs are from %s; if the export is older, give its date "
+              "with --at", years);
+}
+
+static bool read_long(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
+    g_autoptr(LongText) text = long_text_new(input);
+    g_autoptr(GArray) scratch = g_array_new(false, false, 1);
+    LongReader reader = {
+        .sink = sink,
+        .blank = {.drafter = drafter_new(options, sink),
+                  .zone = options->zone,
+                  .latest = zone_civil(options->zone, options->at != UNKNOWN ? options->at : options->now),
+                  .scratch = scratch},
+    };
+    JobBlock block;
+    while (long_text_next(text, &block) && (block.header.size == 0 || take_job(&reader, &block)))
+        read_frame(&reader, &block);
+    drafter_close(reader.blank.drafter);
+    if (reader.jobs == 0 && reader.has_summary)
+        return fail_at(error, input_name(input), 1,
+                       "this is bacct without -l, which does not list each job; run: " BACCT_COMMAND);
+    report(&reader, options);
+    return true;
+}
+
+static bool is_bacct(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    const LongKind kind = long_text_kind(head);
+    if (kind != LONG_NONE)
+        return kind == LONG_BACCT;
+    return span_find(head, BACCT_TITLE) || span_find(head, "Total number of done jobs:") || span_find(head, " HOG_FACTOR ");
+}
+
+static bool is_bhist(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    const LongKind kind = long_text_kind(head);
+    return kind == LONG_BHIST || (kind == LONG_NONE && span_find(head, "spent in various states by "));
+}
+
+const Reader bacct_reader = {"bacct -l", is_bacct, read_long};
+const Reader bhist_reader = {"bhist -l", is_bhist, read_long};

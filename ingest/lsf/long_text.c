@@ -1,0 +1,192 @@
+#include "ingest/lsf/long_text.h"
+
+#include "ingest/lsf/job_header.h"
+
+enum {
+    INDENT = 21, /* the width of a timestamp and its ": " */
+    INDENT_WITH_YEAR = 26,
+    USUAL_WIDTH = 79,
+    FIRST_PEEK = 1 << 14,
+};
+
+/* How the file is wrapped. It is learnt while reading, and the block that shows it to be otherwise is read again. */
+typedef struct {
+    size_t indent;
+    bool usual_width;
+} Wrapping;
+
+struct LongText {
+    Input *input;
+    Wrapping wrapping;
+    GArray *lines; /* of LongLine; only ever grown, for speed */
+    char *joined;  /* the text of the block's wrapped lines, which is never longer than the block */
+    size_t taken;  /* the bytes and lines of the last block, which the input still holds */
+    int64_t lines_taken;
+    bool skipping; /* the rest of a block that was too long */
+};
+
+LongText *long_text_new(Input *input) {
+    LongText *text = g_new(LongText, 1);
+    *text = (LongText){.input = input,
+                       .wrapping = {.indent = INDENT},
+                       .lines = g_array_new(false, false, sizeof(LongLine)),
+                       .joined = g_malloc(INPUT_RECORD_MAX)};
+    return text;
+}
+
+void long_text_free(LongText *text) {
+    if (!text)
+        return;
+    g_array_unref(text->lines);
+    g_free(text->joined);
+    g_free(text);
+}
+
+static size_t leading_blanks(Span line) {
+    size_t count = 0;
+    while (count + 8 <= line.size && memcmp(line.at + count, "        ", 8) == 0)
+        count += 8;
+    while (count < line.size && line.at[count] == ' ')
+        count++;
+    return count;
+}
+
+/* A comma follows the id, unlike in "Job <1> is not found". */
+static bool is_header(Span line) {
+    if (!span_take(&line, "Job <") && !span_take(&line, "Job Id <"))
+        return false;
+    span_cut(&line, '>');
+    return span_starts(line, ",");
+}
+
+/* One attempt to take a block from the bytes at hand. */
+typedef struct {
+    LongText *text;
+    JobBlock *block;
+    size_t margin;   /* blanks before every line, as in text pasted from elsewhere */
+    Span *open;      /* the line that a continuation would be added to, or NULL */
+    bool open_moved; /* it has been copied to text->joined */
+    size_t width;    /* of the last line of the file */
+    char *free;      /* the unused part of text->joined */
+    bool stamped;
+} Scan;
+
+static void continue_line(Scan *scan, Span more) {
+    Span *open = scan->open;
+    if (!scan->open_moved) {
+        open->at = memcpy(scan->free, open->at, open->size);
+        scan->free += open->size;
+        scan->open_moved = true;
+    }
+    /* A line one byte short lost its last blank to an editor. */
+    if (scan->width == USUAL_WIDTH - 1 && scan->text->wrapping.usual_width)
+        *scan->free++ = ' ';
+    scan->text->wrapping.usual_width |= scan->width == USUAL_WIDTH;
+    scan->free = mempcpy(scan->free, more.at, more.size);
+    *open = span_between(open->at, scan->free);
+}
+
+static void begin_line(Scan *scan, Span content) {
+    GArray *lines = scan->text->lines;
+    if (scan->block->count == lines->len)
+        g_array_set_size(lines, lines->len * 2 + 32);
+    LongLine *line = &g_array_index(lines, LongLine, scan->block->count++);
+    line->text = content;
+    line->stamped = stamp_take(&line->text, &line->stamp);
+    if (line->stamped && !scan->stamped)
+        scan->text->wrapping.indent = line->stamp.civil.year ? INDENT_WITH_YEAR : INDENT;
+    scan->stamped |= line->stamped;
+    scan->open = &line->text;
+    scan->open_moved = false;
+}
+
+/* False if the line begins the next block. */
+static bool scan_line(Scan *scan, Span line, bool is_first) {
+    const size_t blanks = leading_blanks(line), indent = scan->margin + scan->text->wrapping.indent;
+    const Span content = span_skip(line, blanks);
+    if (scan->open && blanks >= indent) {
+        continue_line(scan, span_skip(line, indent));
+    } else if (content.size == 0 || (*content.at == '\t' && span_trim(content).size == 0)) {
+        scan->open = NULL;
+    } else if (blanks < INDENT && is_header(content)) {
+        if (!is_first)
+            return false;
+        scan->margin = blanks;
+        scan->block->header = content;
+        scan->open = &scan->block->header;
+    } else {
+        begin_line(scan, content);
+    }
+    scan->width = line.size - MIN(line.size, scan->margin);
+    return true;
+}
+
+/* Fills in the block from the start of `bytes`. False if it may go on past them. */
+static bool scan_block(LongText *text, Span bytes, JobBlock *block) {
+    *block = (JobBlock){.line = input_line_number(text->input) + 1};
+    Scan scan = {.text = text, .block = block, .free = text->joined};
+    text->lines_taken = 0;
+    Span rest = bytes;
+    while (rest.size > 0) {
+        Span after = rest;
+        Span line = span_cut(&after, '\n');
+        const bool is_ended = line.size < rest.size;
+        line.size -= span_ends(line, "\r");
+        if (!scan_line(&scan, line, rest.at == bytes.at))
+            break;
+        text->lines_taken += is_ended;
+        rest = after;
+    }
+    block->raw = span_between(bytes.at, rest.at);
+    block->lines = (LongLine *)(void *)text->lines->data;
+    return rest.size > 0;
+}
+
+static void read_block(LongText *text, JobBlock *block) {
+    input_skip(text->input, text->taken, text->lines_taken);
+    for (size_t wanted = FIRST_PEEK;;) {
+        Span bytes = input_peek(text->input, wanted);
+        bytes.size = MIN(bytes.size, INPUT_RECORD_MAX);
+        const Wrapping before = text->wrapping;
+        bool is_whole = scan_block(text, bytes, block);
+        if (before.indent != text->wrapping.indent || before.usual_width != text->wrapping.usual_width)
+            is_whole = scan_block(text, bytes, block);
+        block->too_long = !is_whole && bytes.size == INPUT_RECORD_MAX;
+        if (is_whole || bytes.size < wanted || block->too_long)
+            break;
+        wanted = MIN(bytes.size * 2, INPUT_RECORD_MAX);
+    }
+    text->taken = block->raw.size;
+}
+
+static Span trimmed(Span text) {
+    return text.size > 0 && (*text.at <= ' ' || span_end(text)[-1] <= ' ') ? span_trim(text) : text;
+}
+
+bool long_text_next(LongText *text, JobBlock *block) {
+    do
+        read_block(text, block);
+    while (text->skipping && block->raw.size > 0 && block->header.size == 0);
+    text->skipping = block->too_long;
+    block->header = trimmed(block->header);
+    for (size_t i = 0; i < block->count; i++)
+        block->lines[i].text = trimmed(block->lines[i].text);
+    return block->raw.size > 0;
+}
+
+LongKind long_text_kind(Span head) {
+    if (!span_find(head, "Job <") && !span_find(head, "Job Id <"))
+        return LONG_NONE;
+    g_autoptr(Input) input = input_from_bytes("", head);
+    g_autoptr(LongText) text = long_text_new(input);
+    JobBlock block;
+    while (long_text_next(text, &block)) {
+        JobHeader header;
+        if (!job_header_parse(block.header, &header))
+            continue;
+        if (!header.status.at)
+            return LONG_BHIST;
+        return span_find(head, "Accounting information about") ? LONG_BACCT : LONG_BJOBS;
+    }
+    return LONG_NONE;
+}

@@ -1,0 +1,10 @@
+/* Why LSF ended a job, as one of the common states. A reason that is not known gives STATE_FAILED. */
+#pragma once
+
+#include "core/run.h"
+
+/* From lsb.acct's exitInfo. */
+State state_from_exit_info(int64_t number);
+
+/* From the first TERM_ keyword in `text`. */
+State state_from_term_text(Span text);

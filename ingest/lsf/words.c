@@ -1,0 +1,53 @@
+#include "ingest/lsf/words.h"
+
+#include "core/units.h"
+
+bool words_seek(Span *text, const char *words) {
+    for (Span rest = *text; rest.size > 0; rest = span_skip(rest, 1)) {
+        const char *first = memchr(rest.at, words[0], rest.size);
+        if (!first)
+            break;
+        rest = span_between(first, span_end(rest));
+        if (words_take(&rest, words)) {
+            *text = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+Span labelled_value(Span text, const char *label) {
+    if (!words_seek(&text, label))
+        return (Span){0};
+    const char *end = span_end(text);
+    for (const char *at = text.at; (at = memchr(at, '>', (size_t)(end - at))) != NULL; at++)
+        if (at + 1 == end || at[1] == ',' || at[1] == ';')
+            return span_between(text.at, at);
+    return (Span){0};
+}
+
+Span take_number(Span *text) {
+    size_t size = 0;
+    while (size < text->size && (g_ascii_isdigit(text->at[size]) || text->at[size] == '.'))
+        size++;
+    const Span number = {text->at, size};
+    *text = span_skip(*text, size);
+    return number;
+}
+
+int64_t number_after(Span text, const char *words, int64_t scale) {
+    if (!words_seek(&text, words))
+        return UNKNOWN;
+    Span number = take_number(&text);
+    number.size -= span_ends(number, "."); /* a sentence's full stop */
+    int64_t value = 0;
+    return parse_scaled(number, scale, &value) ? value : UNKNOWN;
+}
+
+void append_count(GString *text, int64_t count) {
+    char digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + count % 10);
+    while ((count /= 10) > 0);
+    g_string_append_len(text, first, digits + sizeof digits - first);
+}

@@ -1,0 +1,40 @@
+/* Finding LSF's phrases in an unwrapped line. */
+#pragma once
+
+#include "core/span.h"
+
+/* Moves *text past `words` if it begins with them. A blank in `words` stands for any number of blanks, even none,
+ * because the forks and some editors drop one that falls on a cut. */
+static inline bool words_take(Span *text, const char *words) {
+    const char *at = text->at, *end = span_end(*text);
+    for (; *words; words++) {
+        if (*words == ' ') {
+            while (at < end && *at == ' ')
+                at++;
+        } else if (at == end || *at++ != *words) {
+            return false;
+        }
+    }
+    *text = span_between(at, end);
+    return true;
+}
+
+/* Moves *text past the first occurrence of `words`, matched in the same way. They must not begin with a blank. */
+bool words_seek(Span *text, const char *words);
+
+static inline bool words_occur(Span text, const char *words) {
+    return words_seek(&text, words);
+}
+
+/* The value in the first "LABEL <value>" of an event, given "LABEL <". It ends at the first ">" that is followed by a
+ * comma, a semicolon or the end. `at` is NULL if there is none. */
+Span labelled_value(Span text, const char *label);
+
+/* Takes the digits and points at the start of *text; perhaps none. */
+Span take_number(Span *text);
+
+/* The number that follows the first occurrence of `words`, times `scale`; UNKNOWN if there is none. */
+int64_t number_after(Span text, const char *words, int64_t scale);
+
+/* Appends a count that is not negative, many times faster than printf does. */
+void append_count(GString *text, int64_t count);

@@ -20,6 +20,7 @@ struct LongText {
     Wrapping wrapping;
     GArray *lines; /* of LongLine; only ever grown, for speed */
     char *joined;  /* the text of the block's wrapped lines, which is never longer than the block */
+    GPtrArray *decoded; /* the block's lines that were in another encoding */
     size_t taken;  /* the bytes and lines of the last block, which the input still holds */
     int64_t lines_taken;
     bool skipping; /* the rest of a block that was too long */
@@ -30,7 +31,8 @@ LongText *long_text_new(Input *input) {
     *text = (LongText){.input = input,
                        .wrapping = {.indent = INDENT},
                        .lines = g_array_new(false, false, sizeof(LongLine)),
-                       .joined = g_malloc(INPUT_RECORD_MAX)};
+                       .joined = g_malloc(INPUT_RECORD_MAX),
+                       .decoded = g_ptr_array_new_with_free_func(g_free)};
     return text;
 }
 
@@ -39,6 +41,7 @@ void long_text_free(LongText *text) {
         return;
     g_array_unref(text->lines);
     g_free(text->joined);
+    g_ptr_array_unref(text->decoded);
     g_free(text);
 }
 
@@ -163,6 +166,16 @@ static Span trimmed(Span text) {
     return text.size > 0 && (*text.at <= ' ' || span_end(text)[-1] <= ' ') ? span_trim(text) : text;
 }
 
+/* Bytes that are not in the encoding stay as they are, and the sink marks them. */
+static void decode(LongText *text, Span *line) {
+    gsize size = 0;
+    char *utf8 = line->size ? g_convert(line->at, (gssize)line->size, "UTF-8", input_encoding(text->input), NULL, &size, NULL) : NULL;
+    if (utf8) {
+        g_ptr_array_add(text->decoded, utf8);
+        *line = (Span){utf8, size};
+    }
+}
+
 bool long_text_next(LongText *text, JobBlock *block) {
     do
         read_block(text, block);
@@ -171,6 +184,12 @@ bool long_text_next(LongText *text, JobBlock *block) {
     block->header = trimmed(block->header);
     for (size_t i = 0; i < block->count; i++)
         block->lines[i].text = trimmed(block->lines[i].text);
+    if (input_encoding(text->input)) {
+        g_ptr_array_set_size(text->decoded, 0);
+        decode(text, &block->header);
+        for (size_t i = 0; i < block->count; i++)
+            decode(text, &block->lines[i].text);
+    }
     return block->raw.size > 0;
 }
 

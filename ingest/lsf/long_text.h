@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct LongText LongText;
 
-/* `input` must outlive it. */
+/* `input` must outlive it. Lines are decoded once they are whole, so the Reader must have `decodes` set. */
 LongText *long_text_new(Input *input);
 void long_text_free(LongText *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LongText, long_text_free)

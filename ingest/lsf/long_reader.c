@@ -133,5 +133,5 @@ static bool is_bhist(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return kind == LONG_BHIST || (kind == LONG_NONE && span_find(head, "spent in various states by "));
 }
 
-const Reader bacct_reader = {"bacct -l", is_bacct, read_long};
-const Reader bhist_reader = {"bhist -l", is_bhist, read_long};
+const Reader bacct_reader = {"bacct -l", is_bacct, read_long, .decodes = true};
+const Reader bhist_reader = {"bhist -l", is_bhist, read_long, .decodes = true};

@@ -11,7 +11,7 @@ enum { SHARE_DEPTH_MAX = 64, SHARE_NODES_MAX = 1000000 };
  * not divide its shares. */
 enum { SHARES_PARENT = -2 };
 
-/* What sshare printed for a node; NAN where it did not. */
+/* What sshare printed for a node below the root, in the tree from site_printed_tree(); otherwise NAN. */
 typedef struct {
     double raw_usage, effective_usage, fairshare, fairshare_used;
 } PrintedShare;
@@ -50,3 +50,12 @@ int32_t share_tree_find(const ShareTree *tree, const Owner *owner);
 
 /* The first account of that name, or UNKNOWN. */
 int32_t share_tree_account(const ShareTree *tree, const char *account);
+
+/* Building a tree: it begins as its root; add the other nodes depth first. */
+ShareTree *share_tree_new(const char *queue, Time taken);
+/* Copies `node` and its text, setting its depth and, for a user, its account. Returns its index. */
+int32_t share_tree_add(ShareTree *tree, ShareNode node);
+/* Makes the runs of another queue compete in this tree too. */
+void share_tree_cover(ShareTree *tree, const char *queue);
+
+#define NOT_PRINTED ((PrintedShare){NAN, NAN, NAN, NAN})

@@ -3,7 +3,7 @@
  * property is not set. Sizes are bytes, times are seconds, and lists are separated by blanks.
  *
  * cluster     (the subject is "") algorithm, algorithm_seen, half_life, calc_period, reset, max_tres, dampening, weight,
- *             weight_used, mem_per_cpu, mem_per_node, and LSF's factors as in SitePolicy
+ *             weight_used, whole_nodes, mem_per_cpu, mem_per_node, and LSF's factors as in SitePolicy
  * queue       hosts, weights (NAME=WEIGHT), whole_nodes, max_time, mem_per_cpu, mem_per_node, cpus, mem, gpus,
  *             slot_limit, shares (NAME=COUNT), listed (the same, as the scheduler expanded it), share_queues, and LSF's
  *             factors

@@ -38,13 +38,14 @@ static uint32_t add_node(SiteLayout *layout, const char *name, Entry entry) {
 /* A queue that is known only because nodes name it has an empty `entry`. */
 static SiteQueue *add_queue(Site *site, SiteLayout *layout, const char *name, Entry entry) {
     const bool own_default = entry_count(entry, "mem_per_cpu") != UNKNOWN || entry_count(entry, "mem_per_node") != UNKNOWN;
-    const Entry defaults = own_default ? entry : timeline_find(site->topics[TOPIC_CLUSTER], "", entry.time);
+    const Entry cluster = timeline_find(site->topics[TOPIC_CLUSTER], "", entry.time);
+    const Entry defaults = own_default ? entry : cluster;
     const SiteQueue queue = {
         .name = site_keep(site, name),
         .nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .weights = g_array_new(FALSE, FALSE, sizeof(BillingWeight)),
         .described = entry_has(entry, "hosts"),
-        .whole_nodes = entry_count(entry, "whole_nodes") == 1,
+        .whole_nodes = entry_count(entry, "whole_nodes") == 1 || entry_count(cluster, "whole_nodes") == 1,
         .max_time = entry_count(entry, "max_time"),
         .default_mem_per_cpu = entry_count(defaults, "mem_per_cpu"),
         .default_mem_per_node = entry_count(defaults, "mem_per_node"),
@@ -85,7 +86,7 @@ static void join_queues(Site *site, SiteLayout *layout, Entry node, uint32_t pla
         const SiteQueue *queue = site_layout_queue(layout, *name);
         if (!queue)
             queue = add_queue(site, layout, *name, (Entry){.time = node.time});
-        if (!queue->described)
+        if (!queue->described && !g_strv_contains((const char *const *)name + 1, *name))
             g_array_append_val(queue->nodes, place);
     }
 }

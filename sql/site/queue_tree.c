@@ -131,7 +131,7 @@ static bool divide(Growth *growth, int32_t parent, Entry entry, const char *name
 
 bool queue_tree_add(Site *site, Entry queue, const GPtrArray *owners, GPtrArray *trees, GError **error) {
     g_auto(GStrv) share_queues = entry_list(queue, "share_queues");
-    if (*share_queues && g_strv_contains((const char *const *)share_queues + 1, queue.name) &&
+    if (*share_queues && strcmp(*share_queues, queue.name) != 0 &&
         entry_text(timeline_find(site->topics[TOPIC_QUEUE], *share_queues, queue.time), "shares"))
         return true; /* it competes in the tree of the first of them */
     const Time taken = entry_taken(queue, "shares");

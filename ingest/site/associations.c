@@ -1,0 +1,166 @@
+/* Slurm's share tree as a listing: `sshare -a`, which shows the levels by indenting, and `sacctmgr show assoc`, which
+ * names each account's parent or, with `tree`, indents too. */
+#include "ingest/listing.h"
+#include "ingest/site/forest.h"
+
+typedef struct {
+    const char *required; /* columns */
+    const char *command;  /* that prints all that is needed */
+    bool is_sshare;
+} Dialect;
+
+static const Dialect SSHARE = {"Account,RawShares/Raw Shares", "sshare -a -m -P", true};
+static const Dialect SACCTMGR = {"Account,User,Share/Fairshare",
+                                 "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,Share", false};
+
+typedef struct {
+    const Dialect *dialect;
+    Draft *draft;
+    Listing *listing;
+    Forest *forest;
+    int cluster, account, parent, user, partition, shares, usage, effective, factor, factor_used; /* columns */
+    GPtrArray *path; /* the accounts from the root to the last one read, by indent */
+    char *first_user;
+    bool several_users, repeats;
+    int64_t accounts;
+} Walk;
+
+static int64_t line_of(const Walk *walk) {
+    return input_line_number(walk->draft->input);
+}
+
+/* NULL if the cell is empty. */
+static char *name_cell(const Walk *walk, int column) {
+    const Span cell = listing_cell(walk->listing, column);
+    if (listing_cell_is_cut(walk->listing, column))
+        draft_fail(walk->draft, line_of(walk), "the name '" SPAN_FORMAT "' was cut short; use: %s", SPAN_ARGS(cell),
+                   walk->dialect->command);
+    return cell.size ? text_from_bytes(cell) : NULL;
+}
+
+static double printed_cell(const Walk *walk, int column) {
+    double number;
+    return parse_number(listing_cell(walk->listing, column), &number) ? number : NAN;
+}
+
+static const char *parent_by_indent(Walk *walk, const char *account) {
+    const size_t indent = listing_indent(walk->listing, walk->account);
+    if (indent > walk->path->len || (indent == 0) != (strcmp(account, "root") == 0)) {
+        draft_fail(walk->draft, line_of(walk), "nothing shows which account '%s' is under; use: %s", account,
+                   walk->dialect->command);
+        return NULL;
+    }
+    g_ptr_array_set_size(walk->path, (int)indent);
+    g_ptr_array_add(walk->path, g_strdup(account));
+    return indent ? walk->path->pdata[indent - 1] : NULL;
+}
+
+static void note_user(Walk *walk, const char *user) {
+    if (!walk->first_user)
+        walk->first_user = g_strdup(user);
+    walk->several_users = walk->several_users || strcmp(user, walk->first_user) != 0;
+}
+
+static void read_row(Walk *walk) {
+    g_autofree char *cluster = name_cell(walk, walk->cluster), *account = name_cell(walk, walk->account);
+    g_autofree char *parent = name_cell(walk, walk->parent), *user = name_cell(walk, walk->user);
+    g_autofree char *partition = name_cell(walk, walk->partition);
+    if (!account || !listing_row_is_whole(walk->listing)) {
+        draft_fail(walk->draft, line_of(walk), "this is not a whole row of the listing");
+        return;
+    }
+    ShareRow row = {account, NULL, user, partition, UNKNOWN, NOT_PRINTED};
+    if (user || strcmp(account, "root") != 0)
+        row.shares = read_shares(walk->draft, listing_cell(walk->listing, walk->shares), line_of(walk));
+    if (user) {
+        note_user(walk, user);
+    } else {
+        row.parent = walk->parent == UNKNOWN ? parent_by_indent(walk, account) : parent;
+        walk->accounts++;
+    }
+    if (walk->dialect->is_sshare)
+        row.printed = (PrintedShare){printed_cell(walk, walk->usage), printed_cell(walk, walk->effective),
+                                     printed_cell(walk, walk->factor), printed_cell(walk, walk->factor_used)};
+    /* Only the classic algorithm gives accounts a factor. */
+    if (walk->dialect->is_sshare && walk->factor != UNKNOWN && !user && walk->accounts == 1)
+        fact_text((About){walk->draft->facts, TOPIC_CLUSTER, ""}, "algorithm_seen",
+                  isnan(row.printed.fairshare) ? "fair-tree" : "classic");
+    if (cluster && !walk->draft->cluster)
+        walk->draft->cluster = g_strdup(cluster);
+    const char *name = cluster ? cluster : walk->draft->cluster;
+    if (walk->partition != UNKNOWN)
+        forest_add_once(walk->forest, name, row, line_of(walk));
+    else if (!forest_add(walk->forest, name, row, line_of(walk)))
+        walk->repeats = true;
+}
+
+/* `sshare -M` names the cluster on a line of its own. */
+static bool take_cluster_line(Draft *draft, Span line) {
+    if (!span_take(&line, "CLUSTER: "))
+        return false;
+    if (draft->cluster)
+        draft_fail(draft, input_line_number(draft->input), "a second cluster begins; give each a file of its own");
+    else
+        draft->cluster = text_from_bytes(span_trim(line));
+    return true;
+}
+
+static void read_rows(Walk *walk) {
+    const Listing *listing = walk->listing;
+    walk->cluster = listing_column(listing, "Cluster");
+    walk->account = listing_column(listing, "Account");
+    walk->parent = listing_column(listing, "ParentName/Par Name");
+    walk->user = listing_column(listing, "User");
+    walk->partition = listing_column(listing, "Partition");
+    walk->shares = listing_column(listing, "RawShares/Raw Shares/Share/Fairshare");
+    walk->usage = listing_column(listing, "RawUsage/Raw Usage");
+    walk->effective = listing_column(listing, "EffectvUsage/Effectv Usage");
+    walk->factor = listing_column(listing, "FairShare");
+    walk->factor_used = listing_column(listing, "FairShareU/FairShareUsed");
+    while (!walk->draft->fault && listing_next(walk->listing))
+        if (!take_cluster_line(walk->draft, listing_line(listing)))
+            read_row(walk);
+    if (walk->dialect->is_sshare && !walk->several_users && walk->accounts > 2)
+        draft_fail(walk->draft, 1, "this lists at most one user, as sshare does without -a; use: %s", SSHARE.command);
+    if (walk->repeats)
+        sink_note(walk->draft->sink, 0,
+                  "a user has several associations in one account, and with no Partition column all its usage goes to "
+                  "the first; use: %s",
+                  walk->dialect->command);
+}
+
+static bool read_listing(const Dialect *dialect, Input *input, Sink *sink, GError **error) {
+    Draft draft = draft_begin(input, sink);
+    Span head = input_peek(input, 4096);
+    for (int i = 0; i < 3 && !draft.cluster; i++)
+        take_cluster_line(&draft, span_cut(&head, '\n'));
+    g_autoptr(Listing) listing = listing_open(input, dialect->required, &draft.fault);
+    g_autoptr(GPtrArray) path = g_ptr_array_new_with_free_func(g_free);
+    Walk walk = {dialect, &draft, listing, forest_new(&draft, SHARES_OF_SLURM), .path = path};
+    if (listing)
+        read_rows(&walk);
+    forest_finish(walk.forest);
+    g_free(walk.first_user);
+    return draft_finish(&draft, SLURM, error);
+}
+
+static bool detect_sshare(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return listing_detect(head, SSHARE.required);
+}
+
+static bool read_sshare(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    return read_listing(&SSHARE, input, sink, error);
+}
+
+/* "Par" is the first word of the heading "Par Name". A column headed "parent" is a person's own sheet. */
+static bool detect_associations(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return listing_detect(head, "Account,User,Share/Fairshare,ParentName/Par Name/Par/Cluster/Partition") &&
+           !listing_detect(head, "Account,User,Parent");
+}
+
+static bool read_associations(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    return read_listing(&SACCTMGR, input, sink, error);
+}
+
+const Reader sshare_reader = {"sshare", detect_sshare, read_sshare};
+const Reader associations_reader = {"sacctmgr show assoc", detect_associations, read_associations};

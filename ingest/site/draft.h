@@ -1,0 +1,63 @@
+/* What the readers of a site's configuration share. A file with a fault is refused whole, because a tree or a list of
+ * nodes with a gap gives wrong figures for all the rest. */
+#pragma once
+
+#include "core/facts.h"
+#include "ingest/reader.h"
+
+/* A file being read. It keeps its first fault, so that a reader can go on without testing each step. */
+typedef struct {
+    Input *input;
+    Sink *sink;
+    Table *facts;
+    char *cluster; /* its name, if the file says; owned */
+    Time at;
+    GError *fault;
+} Draft;
+
+Draft draft_begin(Input *input, Sink *sink);
+/* Hands over the facts, or gives the fault. Frees what the draft holds. */
+bool draft_finish(Draft *draft, Scheduler scheduler, GError **error);
+
+void draft_fail(Draft *draft, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* The next line, trimmed. False at the end or after a fault. */
+bool draft_line(Draft *draft, Span *line);
+
+/* Whether a line of `head` begins with `prefix`, in any letter case and after any blanks. */
+bool head_has_line(Span head, const char *prefix);
+
+/* A decimal from 0. */
+bool parse_number(Span text, double *number);
+
+/* Appends to a list of facts. */
+void list_append(GString *list, Span word);
+
+/* The KEY=value or "LABEL: value" items of one queue, node or the like. Keys match in any letter case, and a blank in
+ * one matches an underscore. */
+typedef struct {
+    Draft *draft;
+    int64_t line; /* where it begins */
+    GHashTable *items;
+} Record;
+
+Record *record_new(Draft *draft, int64_t line);
+void record_free(Record *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
+
+void record_set(Record *record, Span key, Span value, int64_t line);
+/* `key` is in capitals. NULL if it is absent. */
+const char *record_text(const Record *record, const char *key);
+/* Fails the draft with: KEY 'value' is not `expected`. */
+void record_fail(const Record *record, const char *key, const char *expected);
+
+/* UNKNOWN or NAN if it is absent, or one of the schedulers' words for no value. Anything else that cannot be read fails
+ * the draft. */
+int64_t record_count(const Record *record, const char *key);
+double record_number(const Record *record, const char *key);
+int64_t record_switch(const Record *record, const char *key);
+/* NULL likewise. */
+const char *record_value(const Record *record, const char *key);
+
+extern const Reader sshare_reader, associations_reader, dump_reader, share_sheet_reader, qos_reader, scontrol_reader,
+    slurm_conf_reader, sinfo_reader, lsf_sections_reader, bparams_reader, bqueues_reader, bugroup_reader,
+    bresources_reader, bsla_reader, bhosts_reader, bmgroup_reader;

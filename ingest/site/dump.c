@@ -1,0 +1,75 @@
+/* `sacctmgr dump`: lines of "Kind - 'name':Option=value:...", where a Parent line says which account the next are in. */
+#include "ingest/site/forest.h"
+
+/* Up to the next colon outside quotes. */
+static Span next_item(Span *rest) {
+    char quote = 0;
+    size_t size = 0;
+    for (; size < rest->size && (quote || rest->at[size] != ':'); size++) {
+        const char c = rest->at[size];
+        if (c == quote && (size + 1 == rest->size || rest->at[size + 1] == ':'))
+            quote = 0;
+        else if (!quote && (c == '\'' || c == '"'))
+            quote = c;
+    }
+    const Span item = {rest->at, size};
+    *rest = span_skip(*rest, MIN(size + 1, rest->size));
+    return item;
+}
+
+static Span unquoted(Span text) {
+    text = span_trim(text);
+    const bool quoted = text.size >= 2 && (*text.at == '\'' || *text.at == '"') && text.at[text.size - 1] == *text.at;
+    return quoted ? (Span){text.at + 1, text.size - 2} : text;
+}
+
+static void read_line(Draft *draft, Forest *forest, Span text, char **parent) {
+    const int64_t line = input_line_number(draft->input);
+    const Span kind = span_trim(span_cut(&text, '-'));
+    g_autofree char *name = text_from_bytes(unquoted(next_item(&text)));
+    g_autoptr(Record) options = record_new(draft, line);
+    while (text.size) {
+        Span item = next_item(&text);
+        const Span key = span_cut(&item, '=');
+        record_set(options, key, unquoted(item), line);
+    }
+    const bool is_user = span_is_like(kind, "User"), named = *name && *name != '\'';
+    if (named && span_is_like(kind, "Cluster")) {
+        g_free(draft->cluster);
+        draft->cluster = g_steal_pointer(&name);
+    } else if (named && span_is_like(kind, "Parent")) {
+        g_free(*parent);
+        *parent = g_steal_pointer(&name);
+    } else if (named && span_is_like(kind, "QOS")) {
+        const double factor = record_number(options, "USAGEFACTOR");
+        fact_number((About){draft->facts, TOPIC_QOS, name}, "usage_factor", isnan(factor) ? 1 : factor);
+    } else if (named && *parent && (is_user || span_is_like(kind, "Account"))) {
+        const char *shares = record_text(options, "FAIRSHARE");
+        const ShareRow row = {is_user ? *parent : name,
+                              is_user ? NULL : *parent,
+                              is_user ? name : NULL,
+                              record_value(options, "PARTITION"),
+                              shares ? read_shares(draft, span_of(shares), line) : 1,
+                              NOT_PRINTED};
+        forest_add_once(forest, draft->cluster, row, line);
+    } else if (draft->cluster) {
+        draft_fail(draft, line, "expected Parent - 'NAME', and after it Account - 'NAME' or User - 'NAME'");
+    }
+}
+
+static bool detect(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return head_has_line(head, "Cluster - ") && head_has_line(head, "Parent - ");
+}
+
+static bool read_dump(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    Draft draft = draft_begin(input, sink);
+    Forest *forest = forest_new(&draft, SHARES_OF_SLURM);
+    g_autofree char *parent = NULL;
+    for (Span line; draft_line(&draft, &line);)
+        if (line.size && *line.at != '#')
+            read_line(&draft, forest, line, &parent);
+    forest_finish(forest);
+    return draft_finish(&draft, SLURM, error);
+}
+
+const Reader dump_reader = {"sacctmgr dump", detect, read_dump};

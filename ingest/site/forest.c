@@ -1,0 +1,100 @@
+#include "ingest/site/forest.h"
+
+typedef struct {
+    char *cluster;
+    Table *rows, *printed;
+    bool has_usage;
+    GArray *lines; /* of int64_t, one for each row */
+    GHashTable *associations;
+} Tree;
+
+struct Forest {
+    Draft *draft;
+    const char *kind;
+    GPtrArray *trees;
+};
+
+enum { CLUSTERS_MAX = 1000 };
+
+static void tree_free(void *data) {
+    Tree *tree = data;
+    g_free(tree->cluster);
+    table_free(tree->rows);
+    table_free(tree->printed);
+    g_array_unref(tree->lines);
+    g_hash_table_unref(tree->associations);
+    g_free(tree);
+}
+
+Forest *forest_new(Draft *draft, const char *kind) {
+    Forest *forest = g_new(Forest, 1);
+    *forest = (Forest){draft, kind, g_ptr_array_new_with_free_func(tree_free)};
+    return forest;
+}
+
+static Tree *tree_of(Forest *forest, const char *cluster) {
+    for (guint i = forest->trees->len; i-- > 0;)
+        if (g_strcmp0(((Tree *)forest->trees->pdata[i])->cluster, cluster) == 0)
+            return forest->trees->pdata[i];
+    Tree *tree = g_new(Tree, 1);
+    *tree = (Tree){g_strdup(cluster),
+                   share_rows_new(),
+                   share_rows_new(),
+                   false,
+                   g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_ptr_array_add(forest->trees, tree);
+    return tree;
+}
+
+bool forest_add(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
+    Tree *tree = tree_of(forest, cluster);
+    if (tree->lines->len == SHARE_NODES_MAX || forest->trees->len > CLUSTERS_MAX)
+        draft_fail(forest->draft, line, "more than %d rows in a share tree, or %d trees", SHARE_NODES_MAX, CLUSTERS_MAX);
+    g_array_append_val(tree->lines, line);
+    tree->has_usage = tree->has_usage || !isnan(row.printed.raw_usage) || !isnan(row.printed.fairshare);
+    share_rows_add(tree->printed, row);
+    row.printed = NOT_PRINTED;
+    share_rows_add(tree->rows, row);
+    return !row.user || g_hash_table_add(tree->associations, g_strjoin("\n", row.account, row.user, row.partition, NULL));
+}
+
+void forest_add_once(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
+    if (!forest_add(forest, cluster, row, line))
+        draft_fail(forest->draft, line, "user '%s' is listed twice in account '%s'", row.user, row.account);
+}
+
+static void check_tree(Draft *draft, const Tree *tree) {
+    g_autoptr(GError) error = NULL;
+    size_t bad_row;
+    g_autoptr(ShareTree) built = share_rows_tree(tree->rows, UNKNOWN, &bad_row, &error);
+    if (!built)
+        draft_fail(draft, g_array_index(tree->lines, int64_t, bad_row), "%s", error->message);
+}
+
+void forest_finish(Forest *forest) {
+    Draft *draft = forest->draft;
+    if (!forest->trees->len)
+        draft_fail(draft, input_line_number(draft->input), "no account or user is listed");
+    for (guint i = 0; i < forest->trees->len && !draft->fault; i++)
+        check_tree(draft, forest->trees->pdata[i]);
+    for (guint i = 0; i < forest->trees->len && !draft->fault; i++) {
+        Tree *tree = forest->trees->pdata[i];
+        const Cluster cluster = {0, tree->cluster, SLURM};
+        sink_snapshot(draft->sink, (Snapshot){cluster, forest->kind, UNKNOWN, g_steal_pointer(&tree->rows)});
+        if (tree->has_usage)
+            sink_snapshot(draft->sink, (Snapshot){cluster, SHARES_AS_PRINTED, UNKNOWN, g_steal_pointer(&tree->printed)});
+    }
+    g_ptr_array_unref(forest->trees);
+    g_free(forest);
+}
+
+int64_t read_shares(Draft *draft, Span text, int64_t line) {
+    int64_t shares;
+    if (span_is_like(text, "parent"))
+        return SHARES_PARENT;
+    if (parse_count(text, &shares) && shares <= G_MAXUINT32)
+        return shares == G_MAXINT32 ? SHARES_PARENT : shares; /* how `sacctmgr dump` writes it */
+    draft_fail(draft, line, "shares '" SPAN_FORMAT "' is neither a whole number nor 'parent'", SPAN_ARGS(text));
+    return UNKNOWN;
+}

@@ -1,0 +1,230 @@
+/* LSF's configuration files: lsb.params, lsb.queues, lsb.users, lsb.hosts, lsb.resources and lsb.serviceclasses. A
+ * section, from "Begin X" to "End X", holds KEY = value lines, or a row of headings and then a row for each subject.
+ * `bparams -l` prints the same lines with no section. */
+#include "ingest/site/lsf_values.h"
+
+static void describe_parameters(const Record *record, const char *name G_GNUC_UNUSED) {
+    describe_factors((About){record->draft->facts, TOPIC_CLUSTER, ""}, record, true);
+}
+
+/* RUNLIMIT is "[DEFAULT] MAXIMUM", each "[HOURS:]MINUTES[/HOST]". */
+static int64_t run_limit(const Record *record) {
+    const char *text = record_value(record, "RUNLIMIT");
+    if (!text)
+        return UNKNOWN;
+    Span rest = span_of(text), last = rest;
+    while (span_trim(rest).size)
+        last = span_word(&rest);
+    Span minutes = span_cut(&last, '/');
+    const Span hours = span_find(minutes, ":") ? span_cut(&minutes, ':') : span_of("0");
+    int64_t whole, part;
+    if (parse_scaled(hours, HOUR, &whole) && parse_scaled(minutes, MINUTE, &part) && whole < TIME_MAX && part < TIME_MAX)
+        return whole + part;
+    record_fail(record, "RUNLIMIT", "a time such as 12:00");
+    return UNKNOWN;
+}
+
+static void describe_queue(const Record *record, const char *name) {
+    const About about = {record->draft->facts, TOPIC_QUEUE, name};
+    const char *hosts = record_value(record, "HOSTS"), *others = record_value(record, "FAIRSHARE_QUEUES");
+    g_autofree char *share_queues = others ? g_strjoin(" ", name, others, NULL) : g_strdup("");
+    describe_pairs(about, "shares", record, "FAIRSHARE");
+    fact_members(about, "share_queues", span_of(share_queues));
+    fact_members(about, "hosts", span_of(hosts ? hosts : "all"));
+    fact_count(about, "slot_limit", record_count(record, "QJOB_LIMIT"));
+    fact_count(about, "max_time", run_limit(record));
+    describe_factors(about, record, true);
+}
+
+static void describe_user_group(const Record *record, const char *name) {
+    const About about = {record->draft->facts, TOPIC_USER_GROUP, name};
+    describe_members(about, "members", record, "GROUP_MEMBER");
+    describe_pairs(about, "shares", record, "USER_SHARES");
+}
+
+static void describe_host_group(const Record *record, const char *name) {
+    describe_members((About){record->draft->facts, TOPIC_HOST_GROUP, name}, "members", record, "GROUP_MEMBER");
+}
+
+typedef struct {
+    const char *name;
+    Topic topic;          /* of which a file with this section names every subject */
+    const char *name_key; /* NULL if the section has no name */
+    void (*describe)(const Record *record, const char *name);
+} SectionKind;
+
+static const SectionKind KINDS[] = {
+    {"Parameters", TOPIC_CLUSTER, NULL, describe_parameters},
+    {"Queue", TOPIC_QUEUE, "QUEUE_NAME", describe_queue},
+    {"UserGroup", TOPIC_USER_GROUP, "GROUP_NAME", describe_user_group},
+    {"HostGroup", TOPIC_HOST_GROUP, "GROUP_NAME", describe_host_group},
+    {"GuaranteedResourcePool", TOPIC_POOL, "NAME", describe_pool},
+    {"ServiceClass", TOPIC_CLASS, "NAME", describe_class},
+    /* These show that it is lsb.users or lsb.resources, though it has no groups or pools. */
+    {"User", TOPIC_USER_GROUP},
+    {"Limit", TOPIC_POOL},
+};
+
+typedef struct {
+    Draft draft;
+    GString *text;           /* the last statement */
+    int64_t line;            /* where it began */
+    bool includes;           /* the file has #INCLUDE */
+    bool seen[TOPIC_COUNT];
+    GHashTable *named_lines; /* where each subject is defined */
+} Config;
+
+static const SectionKind *kind_begun(Span statement, Span *name) {
+    static const SectionKind other = {0};
+    if (!span_is_like(span_word(&statement), "Begin"))
+        return NULL;
+    *name = span_trim(statement);
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
+        if (span_is_like(*name, KINDS[i].name))
+            return &KINDS[i];
+    return &other;
+}
+
+static void note_directive(Config *config, Span comment) {
+    const Span word = span_word(&comment);
+    const int64_t line = input_line_number(config->draft.input);
+    if (span_is(word, "INCLUDE")) {
+        config->includes = true;
+        sink_note(config->draft.sink, line, "#INCLUDE is not followed; import that file too");
+    } else if (span_is(word, "if") && span_find(comment, "time(")) {
+        sink_note(config->draft.sink, line, "#if time(...) is not followed; the last value given holds at all hours");
+    }
+}
+
+/* The next line that says something, without its comment and with its continuations. */
+static bool next_statement(Config *config, Span *statement) {
+    g_string_truncate(config->text, 0);
+    for (Span rest; draft_line(&config->draft, &rest);) {
+        if (!config->text->len)
+            config->line = input_line_number(config->draft.input);
+        Span line = span_trim(span_cut(&rest, '#'));
+        if (!line.size)
+            note_directive(config, rest);
+        const bool continued = span_ends(line, "\\");
+        line.size -= continued;
+        list_append(config->text, line);
+        if (config->text->len > INPUT_RECORD_MAX)
+            draft_fail(&config->draft, config->line, "this line is longer than 4 MiB");
+        if (config->text->len && !continued && (line.size || !rest.size))
+            break;
+    }
+    *statement = (Span){config->text->str, config->text->len};
+    return statement->size && !config->draft.fault;
+}
+
+/* A word, or all within a pair of parentheses. */
+static Span next_cell(Config *config, Span *rest) {
+    *rest = span_trim(*rest);
+    if (!span_starts(*rest, "("))
+        return span_word(rest);
+    size_t size = 0, open = 0;
+    do {
+        open += rest->at[size] == '(';
+        open -= rest->at[size++] == ')';
+    } while (open && size < rest->size);
+    if (open)
+        draft_fail(&config->draft, config->line, "a parenthesis is not closed");
+    const Span cell = {rest->at, size};
+    *rest = span_skip(*rest, size);
+    return cell;
+}
+
+static void describe(Config *config, const SectionKind *kind, const Record *record) {
+    const char *name = kind->name_key ? record_value(record, kind->name_key) : "";
+    if (!name) {
+        record_fail(record, kind->name_key, "a name");
+        return;
+    }
+    g_hash_table_insert(config->named_lines, g_strdup(name), GINT_TO_POINTER((int)record->line));
+    kind->describe(record, name);
+}
+
+static void read_row(Config *config, const SectionKind *kind, Span headings, Span row) {
+    g_autoptr(Record) record = record_new(&config->draft, config->line);
+    for (Span heading; (heading = span_word(&headings)).size;)
+        record_set(record, heading, next_cell(config, &row), config->line);
+    if (span_trim(row).size)
+        draft_fail(&config->draft, config->line, "this row has more cells than there are headings");
+    describe(config, kind, record);
+}
+
+static void read_section(Config *config, const SectionKind *kind, const char *name) {
+    g_autoptr(Record) record = record_new(&config->draft, config->line);
+    g_autofree char *headings = NULL;
+    for (Span statement, next; next_statement(config, &statement) && !kind_begun(statement, &next);) {
+        Span rest = statement;
+        if (span_is_like(span_word(&rest), "End") && span_is_like(span_trim(rest), name)) {
+            if (kind->describe && !headings && (g_hash_table_size(record->items) || !kind->name_key))
+                describe(config, kind, record);
+            return;
+        }
+        if (!kind->describe)
+            continue;
+        rest = statement;
+        const Span key = span_cut(&rest, '=');
+        if (headings)
+            read_row(config, kind, span_of(headings), statement);
+        else if (key.size < statement.size)
+            record_set(record, key, rest, config->line);
+        else if (!g_hash_table_size(record->items) && kind->name_key)
+            headings = span_dup(statement);
+    }
+    draft_fail(&config->draft, record->line, "Begin %s has no End %s", name, name);
+}
+
+static bool read_sections(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Config config = {draft_begin(input, sink), text, .named_lines = lines};
+    for (Span statement, name; next_statement(&config, &statement);) {
+        const SectionKind *kind = kind_begun(statement, &name);
+        if (!kind)
+            continue;
+        g_autofree char *copy = span_dup(name);
+        if (span_is_like(name, "ClusterAdmins"))
+            draft_fail(&config.draft, config.line, "lsf.cluster holds nothing that is used; import lsb.params or bhosts");
+        if (span_is_like(name, "HostPartition"))
+            sink_note(sink, config.line, "the shares of host partitions are not read");
+        config.seen[kind->topic] |= kind->name != NULL;
+        read_section(&config, kind, copy);
+    }
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
+        if (config.seen[topic] && !config.includes)
+            facts_are_whole(config.draft.facts, topic);
+    check_groups(&config.draft, TOPIC_USER_GROUP, lines);
+    check_groups(&config.draft, TOPIC_HOST_GROUP, lines);
+    return draft_finish(&config.draft, LSF, error);
+}
+
+static bool detect_sections(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    while (head.size) {
+        Span line = span_cut(&head, '\n'), name;
+        const SectionKind *kind = kind_begun(span_cut(&line, '#'), &name);
+        if (kind && kind->name)
+            return true;
+    }
+    return false;
+}
+
+static bool detect_bparams(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return head_has_line(head, "MBD_SLEEP_TIME =") || head_has_line(head, "RUN_JOB_FACTOR =");
+}
+
+static bool read_bparams(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    Draft draft = draft_begin(input, sink);
+    g_autoptr(Record) record = record_new(&draft, 1);
+    for (Span line; draft_line(&draft, &line);) {
+        const Span key = span_cut(&line, '=');
+        record_set(record, key, span_word(&line), input_line_number(input));
+    }
+    describe_factors((About){draft.facts, TOPIC_CLUSTER, ""}, record, false);
+    return draft_finish(&draft, LSF, error);
+}
+
+const Reader lsf_sections_reader = {"LSF configuration", detect_sections, read_sections};
+const Reader bparams_reader = {"bparams", detect_bparams, read_bparams};

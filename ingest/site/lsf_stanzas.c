@@ -1,0 +1,187 @@
+/* `bqueues -l` and `-r`, `bugroup -l`, `bresources -g -l` and `bsla`: a stanza for each subject, of "LABEL: value" lines
+ * with small tables between them. */
+#include "ingest/site/lsf_values.h"
+
+/* `text` is all the stanza's lines. */
+typedef void Describer(const Record *record, const char *name, Span text);
+
+/* The rows of the table whose heading was just read, up to an empty line, as NAME=SHARES. */
+static void describe_listed(About about, Span *text) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (Span row; (row = span_cut(text, '\n')).size;) {
+        Span name = span_word(&row);
+        name.size -= span_ends(name, "/");
+        int64_t shares;
+        if (!parse_count(span_word(&row), &shares) || shares > G_MAXUINT32)
+            continue;
+        list_append(list, name);
+        g_string_append_printf(list, "=%" G_GINT64_FORMAT, shares);
+    }
+    fact_text(about, "listed", list->str);
+}
+
+/* `path` is "QUEUE/" or "QUEUE/GROUP/.../". */
+static void describe_share_info(About queue, Span path, Span *text) {
+    span_cut(&path, '/');
+    Span last = path;
+    while (path.size)
+        last = span_cut(&path, '/');
+    g_autofree char *group = span_dup(last);
+    if (strcmp(group, "others") != 0)
+        describe_listed(*group ? (About){queue.facts, TOPIC_USER_GROUP, group} : queue, text);
+}
+
+/* Under "CPULIMIT RUNLIMIT" stands "5.0 min of hostA 90.0 min of hostA". */
+static int64_t run_limit(Span headings, Span values) {
+    int skip = span_find(headings, "CPULIMIT") != NULL;
+    int64_t seconds;
+    for (Span before = span_word(&values), word; (word = span_word(&values)).size; before = word)
+        if (span_is(word, "min") && skip-- == 0 && parse_scaled(before, MINUTE, &seconds))
+            return seconds;
+    return UNKNOWN;
+}
+
+static void describe_queue(const Record *record, const char *name, Span text) {
+    const About about = {record->draft->facts, TOPIC_QUEUE, name};
+    if (!record_text(record, "HOSTS"))
+        record_fail(record, "HOSTS", "");
+    describe_members(about, "hosts", record, "HOSTS");
+    describe_pairs(about, "shares", record, "USER_SHARES");
+    describe_members(about, "share_queues", record, "FAIRSHARE_QUEUES");
+    describe_factors(about, record, false);
+    int64_t max_time = UNKNOWN, slot_limit = UNKNOWN;
+    for (bool defaults = false; text.size;) {
+        Span line = span_cut(&text, '\n');
+        if (span_ends(line, "LIMITS:")) {
+            defaults = span_starts(line, "DEFAULT");
+        } else if (span_take(&line, "SHARE_INFO_FOR:")) {
+            describe_share_info(about, span_trim(line), &text);
+        } else if (!defaults && !span_starts(line, "--") && span_find(line, "RUNLIMIT")) {
+            max_time = run_limit(line, span_cut(&text, '\n'));
+        } else if (span_starts(line, "PRIO ")) {
+            Span row = span_cut(&text, '\n'), value = row;
+            for (Span heading = line; heading.size && !span_is(heading, "MAX"); value = span_word(&row))
+                heading = span_word(&line);
+            if (!parse_count(value, &slot_limit))
+                slot_limit = UNKNOWN;
+        }
+    }
+    fact_count(about, "max_time", max_time);
+    fact_count(about, "slot_limit", slot_limit);
+}
+
+static void describe_group(const Record *record, const char *name, Span text G_GNUC_UNUSED) {
+    const About about = {record->draft->facts, TOPIC_USER_GROUP, name};
+    describe_members(about, "members", record, "USERS");
+    describe_pairs(about, "shares", record, "SHARES");
+}
+
+static void describe_pool_stanza(const Record *record, const char *name, Span text) {
+    describe_pool(record, name);
+    while (text.size) {
+        Span line = span_cut(&text, '\n');
+        int64_t total;
+        if (span_is(span_word(&line), "TOTAL") && parse_count(span_trim(line), &total))
+            fact_count((About){record->draft->facts, TOPIC_POOL, name}, "total", total);
+    }
+}
+
+static void describe_class_stanza(const Record *record, const char *name, Span text) {
+    describe_class(record, name);
+    g_autoptr(GString) pools = g_string_new(NULL);
+    for (bool in_table = false; text.size;) {
+        Span line = span_cut(&text, '\n');
+        in_table = span_starts(line, "POOL NAME") || (in_table && line.size);
+        const Span pool = span_word(&line), type = span_word(&line);
+        int64_t count;
+        if (in_table && parse_count(span_word(&line), &count)) {
+            list_append(pools, pool);
+            g_string_append_printf(pools, ":" SPAN_FORMAT "=%" G_GINT64_FORMAT, SPAN_ARGS(type), count);
+        }
+    }
+    fact_text((About){record->draft->facts, TOPIC_CLASS, name}, "pools", pools->str);
+}
+
+enum { BQUEUES, BUGROUP, BRESOURCES, BSLA, STANZA_KINDS };
+
+static const struct {
+    const char *opening;
+    Describer *describe;
+} STANZAS[STANZA_KINDS] = {
+    [BQUEUES] = {"QUEUE: ", describe_queue},
+    [BUGROUP] = {"GROUP_NAME: ", describe_group},
+    [BRESOURCES] = {"GUARANTEED RESOURCE POOL: ", describe_pool_stanza},
+    [BSLA] = {"SERVICE CLASS NAME: ", describe_class_stanza},
+};
+
+/* If `line` opens a stanza, leaves its name in it. */
+static Describer *opened_by(Span *line) {
+    for (size_t i = 0; i < STANZA_KINDS; i++)
+        if (span_take(line, STANZAS[i].opening))
+            return STANZAS[i].describe;
+    return NULL;
+}
+
+/* Reads the stanza that was opened with the name in *line. Returns what opens the next, as opened_by() does. */
+static Describer *read_stanza(Draft *draft, Describer *describe, Span *line, GHashTable *lines) {
+    g_autoptr(Record) record = record_new(draft, input_line_number(draft->input));
+    g_autoptr(GString) text = g_string_new(NULL);
+    char *name = span_dup(span_word(line));
+    g_hash_table_replace(lines, name, GINT_TO_POINTER((int)record->line));
+    Describer *next = NULL;
+    while (draft_line(draft, line) && !(next = opened_by(line))) {
+        g_string_append_c(g_string_append_len(text, line->at, (gssize)line->size), '\n');
+        if (text->len > 16 * INPUT_RECORD_MAX)
+            draft_fail(draft, record->line, "this stanza is longer than 64 MiB");
+        const size_t size = line->size;
+        const Span label = span_cut(line, ':');
+        if (label.size < size)
+            record_set(record, label, *line, input_line_number(draft->input));
+    }
+    describe(record, name, (Span){text->str, text->len});
+    return next;
+}
+
+static bool read_stanzas(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
+    Draft draft = draft_begin(input, sink);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Describer *describe = NULL;
+    Span line;
+    while (!describe && draft_line(&draft, &line))
+        describe = opened_by(&line);
+    while (describe)
+        describe = read_stanza(&draft, describe, &line, lines);
+    check_groups(&draft, TOPIC_USER_GROUP, lines);
+    return draft_finish(&draft, LSF, error);
+}
+
+static bool opens_with(Span head, size_t kind) {
+    while (head.size) {
+        Span line = span_trim(span_cut(&head, '\n'));
+        Describer *describe = opened_by(&line);
+        if (describe)
+            return describe == STANZAS[kind].describe;
+    }
+    return false;
+}
+
+static bool detect_bqueues(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return opens_with(head, BQUEUES);
+}
+
+static bool detect_bugroup(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return opens_with(head, BUGROUP);
+}
+
+static bool detect_bresources(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return opens_with(head, BRESOURCES);
+}
+
+static bool detect_bsla(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return opens_with(head, BSLA);
+}
+
+const Reader bqueues_reader = {"bqueues -l", detect_bqueues, read_stanzas};
+const Reader bugroup_reader = {"bugroup -l", detect_bugroup, read_stanzas};
+const Reader bresources_reader = {"bresources -g -l", detect_bresources, read_stanzas};
+const Reader bsla_reader = {"bsla", detect_bsla, read_stanzas};

@@ -24,6 +24,11 @@ void document_bullet(Document *document, const char *format, ...) G_GNUC_PRINTF(
 void document_note(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void document_page_break(Document *document);
 
+/* Lists the sections of `rest` with their page numbers. `rest` must then be appended. */
+void document_contents(Document *document, const Document *rest);
+/* Moves the blocks of `rest`, which was made with the same settings, to the end of `document`. */
+void document_append(Document *document, Document *rest);
+
 typedef struct {
     const char *label, *value;
     const char *remark; /* such as the change since the last period; may be NULL */
@@ -57,7 +62,8 @@ typedef struct {
     size_t max_rows;            /* 0 for all */
 } Chart;
 
+/* A series with nothing to draw is left out, and so is a chart with no other. */
 void document_chart(Document *document, const Table *table, Chart chart);
 
-/* The PDF. The same blocks give the same bytes. */
+/* The PDF, or NULL if the font or the logo cannot be used. The same blocks give the same bytes. */
 GBytes *document_render(const Document *document, GError **error);

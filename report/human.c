@@ -30,18 +30,19 @@ Human human_count(int64_t count) {
     return count == UNKNOWN ? DASH : human_decimal(human_printf("%" PRId64, count).text);
 }
 
-Human human_number(double number) {
-    const double size = fabs(number);
+Human human_fixed(double number, int decimals) {
+    const double least = pow(10, -decimals);
     if (isnan(number))
         return DASH;
-    if (size == 0)
-        return (Human){"0"};
-    if (number > 0 && number < 0.005)
-        return (Human){"<0.01"};
-    if (size >= 1e18)
+    if (number > 0 && number <= least / 2)
+        return human_printf("<%.*f", decimals, least);
+    if (fabs(number) >= 1e18)
         return human_printf("%.3g", number);
-    const int decimals = (size < 9.995) + (size < 99.95);
-    return human_decimal(human_printf("%.*f", decimals, number).text);
+    return human_decimal(human_printf("%.*f", decimals, fabs(number) <= least / 2 ? 0 : number).text);
+}
+
+Human human_number(double number) {
+    return human_fixed(number, number == 0 ? 0 : (fabs(number) < 9.995) + (fabs(number) < 99.95));
 }
 
 Human human_ratio(double fraction) {
@@ -145,6 +146,32 @@ char *human_cell(Cell cell, const Column *column, const Zone *zone, const Langua
         break;
     }
     return isnan(cell.real) ? g_strdup(DASH.text) : g_strdup_printf("%.6f", cell.real);
+}
+
+static int hours_decimals(const Table *table, size_t column, size_t rows) {
+    double largest = 0;
+    for (size_t row = 0; row < rows; row++)
+        largest = fmax(largest, fabs(table_row(table, row)[column].real));
+    return largest == 0 ? 0 : (largest < 1000) + (largest < 100);
+}
+
+GPtrArray *human_column(const Table *table, size_t column, size_t rows, const Zone *zone, const Language *language) {
+    const Column *kind = &table_columns(table)[column];
+    const bool hours = kind->type == COLUMN_HOURS;
+    const int decimals = hours ? hours_decimals(table, column, rows) : 0;
+    GPtrArray *texts = g_ptr_array_new_full((unsigned)rows, g_free);
+    for (size_t row = 0; row < rows; row++) {
+        const Cell cell = table_row(table, row)[column];
+        g_ptr_array_add(texts, hours ? g_strdup(human_fixed(cell.real, decimals).text) : human_cell(cell, kind, zone, language));
+    }
+    return texts;
+}
+
+int64_t human_depth(const Table *table, size_t row) {
+    for (size_t i = 0; i < table_column_count(table); i++)
+        if (table_columns(table)[i].flags & COLUMN_DEPTH)
+            return MAX(table_row(table, row)[i].integer, 0);
+    return 0;
 }
 
 bool human_aligns_right(const Column *column) {

@@ -13,6 +13,8 @@ typedef struct {
 Human human_count(int64_t count);
 /* With fewer decimals the larger it is. Also for hours, without a unit. */
 Human human_number(double number);
+/* With so many decimals; what is too small for them reads "<0.01". */
+Human human_fixed(double number, int decimals);
 Human human_ratio(double fraction);
 Human human_bytes(int64_t bytes);
 Human human_seconds(int64_t seconds);
@@ -26,6 +28,12 @@ Human human_period(Period period, const Zone *zone, const Language *language);
 
 /* Any cell, with labels translated and text made printable. The caller frees it. */
 char *human_cell(Cell cell, const Column *column, const Zone *zone, const Language *language);
+
+/* The same for the first `rows` cells of a column, as a GPtrArray of char *. Hours all get the same decimals. */
+GPtrArray *human_column(const Table *table, size_t column, size_t rows, const Zone *zone, const Language *language);
+
+/* How far the row is indented if the table is a tree, else 0. */
+int64_t human_depth(const Table *table, size_t row);
 
 /* Whether people expect the column's values aligned at the right. */
 bool human_aligns_right(const Column *column);

@@ -30,14 +30,10 @@ static const char *title_break(const char *title, size_t width) {
 
 /* Adds a line for each row, below its parent if the table is a tree. */
 static void add_lines(struct libscols_table *grid, const Table *table) {
-    const Column *depth_column = NULL;
-    for (size_t i = 0; i < table_column_count(table); i++)
-        if (table_columns(table)[i].flags & COLUMN_DEPTH)
-            depth_column = &table_columns(table)[i];
     g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
     for (size_t row = 0; row < table_row_count(table); row++) {
-        const int64_t depth = depth_column ? table_cell(table, row, depth_column->name).integer : 0;
-        g_ptr_array_set_size(ancestors, (int)CLAMP(depth, 0, (int64_t)ancestors->len));
+        const int64_t depth = human_depth(table, row);
+        g_ptr_array_set_size(ancestors, (int)MIN(depth, (int64_t)ancestors->len));
         struct libscols_line *parent = ancestors->len ? ancestors->pdata[ancestors->len - 1] : NULL;
         g_ptr_array_add(ancestors, scols_table_new_line(grid, parent));
     }
@@ -56,11 +52,11 @@ static void add_columns(struct libscols_table *grid, const Table *table) {
 static bool fill_column(struct libscols_line **lines, size_t position, const Table *table, size_t index,
                         const Zone *zone) {
     const Column *column = &table_columns(table)[index];
+    g_autoptr(GPtrArray) texts = human_column(table, index, table_row_count(table), zone, NULL);
     size_t width = 0;
     for (size_t row = 0; row < table_row_count(table); row++) {
-        g_autofree char *text = human_cell(table_row(table, row)[index], column, zone, NULL);
-        width = MAX(width, strlen(text));
-        scols_line_set_data(lines[TITLE_LINES + row], position, text);
+        width = MAX(width, strlen(texts->pdata[row]));
+        scols_line_set_data(lines[TITLE_LINES + row], position, texts->pdata[row]);
     }
     const char *blank = column->flags & COLUMN_BRANCH ? NULL : title_break(column->title, width);
     g_autofree char *upper = g_strndup(column->title, blank ? (size_t)(blank - column->title) : 0);

@@ -1,0 +1,163 @@
+/* Tables. */
+#include "report/human.h"
+#include "report/pdf/galley.h"
+
+#define PADDING 0.6     /* ems, at each side of a cell */
+#define TREE_INDENT 1.1 /* ems for each level */
+#define TEXT_FLOOR 9.0  /* ems that a text column keeps before the type is made smaller */
+#define TYPE_SIZE 8.3
+#define TITLE_SCALE 0.92
+
+enum { TREE_LEVELS_SHOWN = 12, CELL_LINES = 24, TITLE_LINES = 3 };
+
+/* Widths are in ems and include the padding. */
+typedef struct {
+    const Column *column;
+    const char *title;
+    GPtrArray *texts;
+    double least, wanted, titled; /* what it must have, needs for unbroken cells, and needs for an unbroken title too */
+    double width;
+} Track;
+
+typedef struct {
+    Document *document;
+    const Table *table;
+    size_t rows;
+    Track *tracks;
+    size_t count;
+    double size; /* of the type */
+} Layout;
+
+static double indent_of(const Layout *layout, const Track *track, size_t row) {
+    const int64_t depth = track->column->flags & COLUMN_BRANCH ? human_depth(layout->table, row) : 0;
+    return (double)MIN(depth, TREE_LEVELS_SHOWN) * TREE_INDENT;
+}
+
+static Track measure(const Layout *layout, const char *name) {
+    const Document *document = layout->document;
+    const size_t index = table_column(layout->table, name);
+    Track track = {.column = &table_columns(layout->table)[index]};
+    track.title = tr(document->language, track.column->title);
+    track.texts = human_column(layout->table, index, layout->rows, document->zone, document->language);
+    double cells = 0, indents = 0;
+    for (size_t row = 0; row < layout->rows; row++) {
+        indents = fmax(indents, indent_of(layout, &track, row));
+        cells = fmax(cells, indent_of(layout, &track, row) + galley_width(document, track.texts->pdata[row], 1, 1));
+    }
+    const double unwrappable = track.column->type == COLUMN_TEXT ? fmin(cells, indents + TEXT_FLOOR) : cells;
+    track.least = fmax(unwrappable, galley_width(document, track.title, TITLE_SCALE, TITLE_LINES)) + 2 * PADDING;
+    track.wanted = fmax(track.least, fmax(cells, galley_width(document, track.title, TITLE_SCALE, 2)) + 2 * PADDING);
+    track.titled = fmax(track.wanted, galley_width(document, track.title, TITLE_SCALE, 1) + 2 * PADDING);
+    track.width = track.least;
+    return track;
+}
+
+static double spare_width(const Layout *layout) {
+    double spare = layout->document->frame.width / layout->size;
+    for (size_t i = 0; i < layout->count; i++)
+        spare -= layout->tracks[i].width;
+    return spare;
+}
+
+/* Equal shares for the columns that are still short, so that one very long cell cannot starve the others. */
+static void widen_to_wanted(Layout *layout) {
+    for (size_t round = 0; round < layout->count; round++) {
+        size_t short_count = 0;
+        for (size_t i = 0; i < layout->count; i++)
+            short_count += layout->tracks[i].width < layout->tracks[i].wanted;
+        const double share = fmax(spare_width(layout), 0) / (double)MAX(short_count, 1);
+        for (size_t i = 0; i < layout->count; i++)
+            layout->tracks[i].width = fmin(layout->tracks[i].width + share, layout->tracks[i].wanted);
+    }
+}
+
+static void share_width(Layout *layout) {
+    const double points = layout->document->frame.width;
+    layout->size = fmin(TYPE_SIZE, points / (points / layout->size - spare_width(layout)));
+    widen_to_wanted(layout);
+    double for_titles = 0;
+    for (size_t i = 0; i < layout->count; i++)
+        for_titles += layout->tracks[i].titled - layout->tracks[i].width;
+    const bool titles_fit = for_titles <= spare_width(layout);
+    for (size_t i = 0; titles_fit && i < layout->count; i++)
+        layout->tracks[i].width = layout->tracks[i].titled;
+    const double share = fmax(spare_width(layout), 0) / (double)layout->count;
+    for (size_t i = 0; i < layout->count; i++)
+        layout->tracks[i].width += share;
+}
+
+static Area cell_area(const Layout *layout, size_t index, double indent) {
+    double left = PADDING + indent;
+    for (size_t i = 0; i < index; i++)
+        left += layout->tracks[i].width;
+    return (Area){left * layout->size, 2.2, (layout->tracks[index].width - 2 * PADDING - indent) * layout->size};
+}
+
+static Align alignment(const Track *track) {
+    return human_aligns_right(track->column) ? ALIGN_RIGHT : ALIGN_LEFT;
+}
+
+static Box *add_titles(const Layout *layout) {
+    Box *box = galley_add(layout->document, 9);
+    g_autofree size_t *ends = g_new(size_t, layout->count);
+    for (size_t i = 0; i < layout->count; i++) {
+        const Style style = {layout->size * TITLE_SCALE, NAVY, true, alignment(&layout->tracks[i])};
+        box_text(box, cell_area(layout, i, 0), style, layout->tracks[i].title);
+        ends[i] = box->marks->len;
+    }
+    /* Each title sinks to the rule. */
+    for (size_t i = 0, mark = 0; i < layout->count; i++) {
+        const Area last = g_array_index(box->marks, Mark, ends[i] - 1).area;
+        for (; mark < ends[i]; mark++)
+            g_array_index(box->marks, Mark, mark).area.y += box->height - last.y - last.height;
+    }
+    box_rectangle(box, (Area){0, box->height + 2.5, layout->document->frame.width, 0.7}, NAVY);
+    box->keep = true;
+    return box;
+}
+
+static Box *add_row(const Layout *layout, size_t row) {
+    const bool parent = row + 1 < table_row_count(layout->table) &&
+                        human_depth(layout->table, row + 1) > human_depth(layout->table, row);
+    Box *box = galley_add(layout->document, 0);
+    if (row % 2)
+        box_rectangle(box, (Area){0, 0, layout->document->frame.width, 0}, TINT);
+    for (size_t i = 0; i < layout->count; i++) {
+        const Track *track = &layout->tracks[i];
+        const bool bold = parent && track->column->flags & COLUMN_BRANCH;
+        box_text(box, cell_area(layout, i, indent_of(layout, track, row)),
+                 (Style){layout->size, INK, bold, alignment(track), CELL_LINES}, track->texts->pdata[row]);
+    }
+    box->height += 2.2;
+    if (row % 2)
+        g_array_index(box->marks, Mark, 0).area.height = box->height;
+    if (row + 1 == layout->rows)
+        box_rectangle(box, (Area){0, box->height, layout->document->frame.width, 0.5}, RULE);
+    return box;
+}
+
+void document_table(Document *document, const Table *table, const char *columns, size_t max_rows) {
+    g_auto(GStrv) names = g_strsplit(columns, ",", -1);
+    const size_t all = table_row_count(table);
+    g_autofree Track *tracks = g_new(Track, g_strv_length(names));
+    Layout layout = {document, table, max_rows ? MIN(all, max_rows) : all, tracks, g_strv_length(names), TYPE_SIZE};
+    if (all == 0) {
+        document_note(document, "%s", tr(document->language, "Nothing to show."));
+        return;
+    }
+    for (size_t i = 0; i < layout.count; i++)
+        tracks[i] = measure(&layout, g_strstrip(names[i]));
+    share_width(&layout);
+    const Box *titles = add_titles(&layout);
+    for (size_t row = 0; row < layout.rows; row++) {
+        Box *box = add_row(&layout, row);
+        box->repeat = titles;
+        /* Neither end of a table is left on a page with fewer than three rows. */
+        box->keep = row + 1 < layout.rows && (row < 2 || row + 3 >= layout.rows);
+    }
+    for (size_t i = 0; i < layout.count; i++)
+        g_ptr_array_unref(tracks[i].texts);
+    if (layout.rows < all)
+        document_note(document, tr(document->language, "The first %s of %s rows are shown; the CSV file has them all."),
+                      human_count((int64_t)layout.rows).text, human_count((int64_t)all).text);
+}

@@ -1,5 +1,7 @@
 #include "analyze/grouping.h"
 
+#include "analyze/slices.h"
+
 typedef enum { KEY_USER, KEY_PROJECT, KEY_QUEUE, KEY_QOS, KEY_CLUSTER, KEY_DAY, KEY_MONTH } Key;
 
 static const Column KEY_COLUMNS[GROUPING_KEYS_MAX] = {
@@ -9,7 +11,7 @@ static const Column KEY_COLUMNS[GROUPING_KEYS_MAX] = {
     [KEY_MONTH] = {"month", N_("Month"), COLUMN_TEXT},
 };
 
-/* The slice of runs without dates, and the only one if there is no day or month key. */
+/* Slices are numbered from 1. This is the whole period: for runs without dates, or if there is no day or month key. */
 enum { UNDATED = 0 };
 
 typedef struct {
@@ -29,8 +31,7 @@ struct Grouping {
     const Scope *scope;
     Key keys[GROUPING_KEYS_MAX];
     size_t key_count;
-    bool by_time;
-    GArray *slices;       /* of Period, in order; the first is the whole period, for runs without dates */
+    GArray *slices;       /* of Period; empty if there is no day or month key */
     GArray *groups;       /* of Group */
     Memo *memos;          /* by Owner.index */
     GHashTable *kinds;    /* the text of an owner's keys to its kind + 1 */
@@ -58,23 +59,13 @@ static bool add_key(Grouping *grouping, Span name, GError **error) {
                       SPAN_ARGS(name));
 }
 
-static void cut_slices(Grouping *grouping) {
-    const Period period = grouping->scope->period;
-    const CalendarUnit unit = has_key(grouping, KEY_DAY) ? BY_DAY : BY_MONTH;
-    grouping->by_time = (unit == BY_DAY || has_key(grouping, KEY_MONTH)) && period.from < period.to;
-    g_array_append_val(grouping->slices, period);
-    for (Period slice = {0, period.from}; grouping->by_time && slice.to < period.to;) {
-        slice.from = slice.to;
-        slice.to = calendar_period(grouping->scope->zone, unit, slice.from).to;
-        slice.to = MIN(slice.to, period.to);
-        g_array_append_val(grouping->slices, slice);
-    }
+static bool has_time_key(const Grouping *grouping) {
+    return has_key(grouping, KEY_DAY) || has_key(grouping, KEY_MONTH);
 }
 
 Grouping *grouping_new(const Scope *scope, const char *keys, GError **error) {
     g_autoptr(Grouping) grouping = g_new0(Grouping, 1);
     grouping->scope = scope;
-    grouping->slices = g_array_new(false, false, sizeof(Period));
     grouping->groups = g_array_new(false, false, sizeof(Group));
     grouping->memos = g_new0(Memo, runs_owners(scope->runs)->len);
     grouping->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -82,14 +73,15 @@ Grouping *grouping_new(const Scope *scope, const char *keys, GError **error) {
     for (Span rest = span_of(keys); rest.size;)
         if (!add_key(grouping, span_trim(span_cut(&rest, ',')), error))
             return NULL;
-    cut_slices(grouping);
+    grouping->slices = slices_by_calendar(has_time_key(grouping) ? scope->period : (Period){0}, scope->zone,
+                                          has_key(grouping, KEY_DAY) ? BY_DAY : BY_MONTH);
     return g_steal_pointer(&grouping);
 }
 
 void grouping_free(Grouping *grouping) {
     if (!grouping)
         return;
-    g_array_unref(grouping->slices);
+    g_clear_pointer(&grouping->slices, g_array_unref);
     g_array_unref(grouping->groups);
     g_free(grouping->memos);
     g_hash_table_unref(grouping->kinds);
@@ -97,22 +89,16 @@ void grouping_free(Grouping *grouping) {
     g_free(grouping);
 }
 
-/* Slices are nearly equal, so a guess by proportion is at most a step or two out. */
 static size_t slice_number(const Grouping *grouping, Time time) {
-    if (!grouping->by_time || time == UNKNOWN)
-        return UNDATED;
-    const Period *slices = (const Period *)(void *)grouping->slices->data, whole = slices[UNDATED];
-    time = CLAMP(time, whole.from, whole.to - 1);
-    size_t number = 1 + (size_t)((time - whole.from) * (grouping->slices->len - 1) / (whole.to - whole.from));
-    while (time < slices[number].from)
-        number--;
-    while (time >= slices[number].to)
-        number++;
-    return number;
+    return grouping->slices->len == 0 || time == UNKNOWN ? UNDATED : 1 + slices_find(grouping->slices, time);
+}
+
+static Period slice_at(const Grouping *grouping, size_t number) {
+    return number == UNDATED ? grouping->scope->period : g_array_index(grouping->slices, Period, number - 1);
 }
 
 Period grouping_slice(Grouping *grouping, Time time) {
-    return g_array_index(grouping->slices, Period, slice_number(grouping, time));
+    return slice_at(grouping, slice_number(grouping, time));
 }
 
 static const char *owner_text(const Owner *owner, Key key) {
@@ -141,7 +127,7 @@ static int64_t kind_of(Grouping *grouping, const Owner *owner) {
 }
 
 static int64_t number_group(Grouping *grouping, int64_t kind, Group group) {
-    void *key = GSIZE_TO_POINTER((size_t)kind * grouping->slices->len + group.slice);
+    void *key = GSIZE_TO_POINTER((size_t)kind * (grouping->slices->len + 1) + group.slice);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->numbered, key));
     if (!number) {
         number = g_array_append_val(grouping->groups, group)->len;
@@ -174,7 +160,7 @@ Table *grouping_table(const Grouping *grouping, const Column *columns, size_t co
 
 void grouping_add_row(const Grouping *grouping, Table *table, size_t group, const Cell *cells) {
     const Group *found = &g_array_index(grouping->groups, Group, group);
-    const Time from = g_array_index(grouping->slices, Period, found->slice).from;
+    const Time from = slice_at(grouping, found->slice).from;
     g_autofree Cell *all = g_new(Cell, table_column_count(table));
     char labels[GROUPING_KEYS_MAX][TIME_TEXT_SIZE];
     for (size_t i = 0; i < grouping->key_count; i++) {
@@ -193,6 +179,6 @@ void grouping_sort(const Grouping *grouping, Table *table, const char *column) {
         if (grouping->keys[i] < KEY_DAY)
             table_sort(table, KEY_COLUMNS[grouping->keys[i]].name, SMALLEST_FIRST);
     table_sort(table, column, LARGEST_FIRST);
-    if (has_key(grouping, KEY_DAY) || has_key(grouping, KEY_MONTH))
+    if (has_time_key(grouping))
         table_sort(table, has_key(grouping, KEY_DAY) ? "day" : "month", SMALLEST_FIRST);
 }

@@ -20,6 +20,8 @@ void document_title(Document *document, const char *title, const char *subtitle)
 void document_heading(Document *document, int level, const char *text);
 void document_paragraph(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void document_bullet(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A paragraph that must not be overlooked. */
+void document_warning(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Small print. */
 void document_note(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void document_page_break(Document *document);

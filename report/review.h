@@ -6,11 +6,26 @@
 
 typedef struct Review Review;
 
+/* What a review is about. NULL stands for all. */
+typedef struct {
+    Period period;
+    const char *cluster, *user, *project, *queue;
+} Subject;
+
+/* `settings`, `zone` and `language` must outlive the review. */
+Review *review_new(const Subject *subject, const Settings *settings, const Zone *zone, const Language *language);
+void review_free(Review *review);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
+
 const Language *review_language(const Review *review);
 const Zone *review_zone(const Review *review);
 
 /* Where a section draws, after the sections before it. */
 Document *review_body(Review *review);
+/* Page one, between the title and the findings. */
+Document *review_front(Review *review);
+/* The closing page, on data coverage, above the notes on method. */
+Document *review_closing(Review *review);
 
 /* A translated sentence or two for page one, which shows the five weightiest. `weight`, from 0 to 1, is about the
  * share of the cluster's time or money that the finding concerns. */
@@ -21,3 +36,11 @@ void review_method(Review *review, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The table in full, as NAME.csv. */
 void review_csv(Review *review, const char *name, const Table *table);
+
+typedef struct {
+    char *name;
+    GBytes *content;
+} ReviewFile;
+
+/* Call once, last. Gives the CSV files and review.pdf as a GArray of ReviewFile that the review owns. */
+const GArray *review_finish(Review *review, GError **error);

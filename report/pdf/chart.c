@@ -2,7 +2,7 @@
 #include "report/pdf/plot.h"
 
 /* Neighbours differ in lightness as well as hue, for grey print and for colour-blind readers. */
-static const Colour PALETTE[] = {ACCENT,   0xE9A23B, 0xB4BDC7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
+static const Colour PALETTE[] = {ACCENT,   AMBER, 0xB4BDC7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
                                  0xA9C77B, NAVY,     0xF0D08A, 0x8C6A4F, 0xD9A0B5, 0x52606D, 0xDDE2E7};
 
 enum { SWATCH = 7, CHART_MARGINS = 150 };

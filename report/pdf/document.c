@@ -113,6 +113,18 @@ void document_bullet(Document *document, const char *format, ...) {
     va_end(arguments);
 }
 
+void document_warning(Document *document, const char *format, ...) {
+    const size_t first = document->boxes->len;
+    va_list arguments;
+    va_start(arguments, format);
+    flow(document, (Style){BODY.size, INK, true}, BULLET_INDENT, format, arguments);
+    va_end(arguments);
+    for (size_t i = first; i < document->boxes->len; i++) {
+        Box *line = document->boxes->pdata[i];
+        box_rectangle(line, (Area){1, 0, 4, line->height}, AMBER);
+    }
+}
+
 /* A note belongs to what it follows, and must not stand alone on the next page. */
 void document_note(Document *document, const char *format, ...) {
     if (document->boxes->len && !document->page_ended)

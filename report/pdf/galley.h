@@ -12,6 +12,7 @@ enum {
     MUTED = 0x616E7C,
     NAVY = 0x1B3A5C,
     ACCENT = 0x2F6DA3,
+    AMBER = 0xE9A23B,
     RULE = 0xCBD2D9,
     GRID = 0xE4E7EB,
     TINT = 0xF3F6F9,

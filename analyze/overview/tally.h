@@ -1,0 +1,41 @@
+/* The sums that an overview is made from. */
+#pragma once
+
+#include "analyze/usage.h"
+#include "analyze/waste.h"
+
+enum { BANDS = 10 }; /* of CPU efficiency; the last also holds what is over 100% */
+
+typedef struct {
+    Usage usage;
+    double avoidable; /* idle CPU-seconds that analyze/waste.h holds against the user */
+} Account;
+
+typedef struct {
+    int64_t jobs;
+    double allocated; /* CPU-seconds */
+} Bin;
+
+/* CPU-seconds in one slice of time. */
+typedef struct {
+    double allocated, measured, used, idle;
+} Slot;
+
+typedef struct {
+    const Scope *scope;
+    Period period;
+    Account *accounts; /* by Owner.index; zeros for those that the filter leaves out */
+    Account total;
+    Bin bands[BANDS], states[STATE_COUNT];
+    GArray *slices; /* of Period; NULL for a brief tally */
+    Slot *slots;
+    Period *ends; /* by Owner.index: the first and last end of a run in the period; `from` is UNKNOWN if none */
+} Tally;
+
+/* Without `waste` the tally is brief: it has only accounts and ends, and nothing is avoidable. The caller clears it even
+ * after a failure. */
+bool tally_period(Tally *tally, const Scope *scope, Period period, const Waste *waste, GError **error);
+void tally_clear(Tally *tally);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
+
+void account_add(Account *sum, const Account *part);

@@ -1,0 +1,66 @@
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/section.h"
+
+#pragma weak section_fairshare
+#pragma weak section_guarantees
+#pragma weak section_waiting
+#pragma weak section_savings
+#pragma weak section_cost
+#pragma weak section_assumptions
+
+/* In the order of the review. */
+static Section *const SECTIONS[] = {
+    section_efficiency, section_fairshare, section_guarantees,  section_waiting,
+    section_savings,    section_cost,      section_assumptions, section_coverage,
+};
+
+static bool add_sections(const Scope *scope, Review *review, GError **error) {
+    RunSet shared; /* read once, so that each section finds them in memory */
+    if (!runs_load(scope->runs, scope->period, &shared, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
+        if (SECTIONS[i] && !SECTIONS[i](scope, review, error))
+            return false;
+    return true;
+}
+
+static bool write_files(const char *folder, const GArray *files, GError **error) {
+    for (size_t i = 0; i < files->len; i++) {
+        const ReviewFile *file = &g_array_index(files, ReviewFile, i);
+        if (!output_write(folder, file->name, file->content, error))
+            return false;
+    }
+    g_autofree char *pdf = g_build_filename(folder, "review.pdf", NULL);
+    say("Wrote %s and %u CSV files.", pdf, files->len - 1);
+    return true;
+}
+
+static bool run(Session *session, GError **error) {
+    const char *folder = session_required(session, "out", error);
+    g_autoptr(Language) language = folder ? language_new(settings_text(session->settings, "report.language"), error) : NULL;
+    const Scope *scope = language ? session_scope(session, error) : NULL;
+    if (!scope)
+        return false;
+    const Filter *filter = &scope->filter;
+    const Subject subject = {scope->period, filter->cluster, filter->user, filter->project, filter->queue};
+    g_autoptr(Review) review = review_new(&subject, scope->settings, scope->zone, language);
+    const GArray *files = add_sections(scope, review, error) ? review_finish(review, error) : NULL;
+    return files && write_files(folder, files, error);
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "[FILE...]",
+    .summary = "Write the review as review.pdf, with its tables as CSV files",
+    .example = "jobledger report --month last --out review",
+    .shared = TAKES_INPUT | TAKES_PERIOD | TAKES_FILTER,
+    .options =
+        (const Option[]){
+            {"out", "DIR", "The folder to write to"},
+            {"lang", "CODE", "The language of the PDF: en, zh_CN or zh_TW", "report.language"},
+            {"rates", "FILE", "The rate card, for the section on cost", "billing.rates"},
+            {NULL},
+        },
+    .run = run,
+};

@@ -1,0 +1,152 @@
+#include "report/review.h"
+
+#include "report/human.h"
+#include "report/render.h"
+
+enum { FINDINGS_SHOWN = 5 };
+
+typedef struct {
+    double weight;
+    char *text;
+} Finding;
+
+struct Review {
+    const Language *language;
+    const Zone *zone;
+    Document *front, *body, *closing;
+    GArray *findings;   /* of Finding */
+    GPtrArray *methods; /* of char * */
+    GArray *files;      /* of ReviewFile */
+};
+
+static void clear_finding(void *finding) {
+    g_free(((Finding *)finding)->text);
+}
+
+static void clear_file(void *data) {
+    ReviewFile *file = data;
+    g_free(file->name);
+    g_bytes_unref(file->content);
+}
+
+static void append_filter(GString *text, const char *format, const char *name) {
+    if (!name)
+        return;
+    g_autofree char *printable = text_printable(name);
+    g_string_append(text, "  ·  ");
+    g_string_append_printf(text, format, printable);
+}
+
+Review *review_new(const Subject *subject, const Settings *settings, const Zone *zone, const Language *language) {
+    g_autoptr(GString) subtitle = g_string_new(human_period(subject->period, zone, language).text);
+    append_filter(subtitle, tr(language, "Cluster %s"), subject->cluster);
+    append_filter(subtitle, tr(language, "Queue %s"), subject->queue);
+    append_filter(subtitle, tr(language, "Project %s"), subject->project);
+    append_filter(subtitle, tr(language, "User %s"), subject->user);
+    const char *title = tr(language, "Cluster usage review");
+    g_autofree char *running_title = g_strconcat(title, "  ·  ", subtitle->str, NULL);
+    Review *review = g_new(Review, 1);
+    *review = (Review){
+        .language = language,
+        .zone = zone,
+        .front = document_new(running_title, settings, zone, language),
+        .body = document_new(running_title, settings, zone, language),
+        .closing = document_new(running_title, settings, zone, language),
+        .findings = g_array_new(false, false, sizeof(Finding)),
+        .methods = g_ptr_array_new_with_free_func(g_free),
+        .files = g_array_new(false, false, sizeof(ReviewFile)),
+    };
+    g_array_set_clear_func(review->findings, clear_finding);
+    g_array_set_clear_func(review->files, clear_file);
+    document_title(review->front, title, subtitle->str);
+    document_page_break(review->closing);
+    document_heading(review->closing, 1, tr(language, "Data coverage and method"));
+    return review;
+}
+
+void review_free(Review *review) {
+    if (!review)
+        return;
+    document_free(review->front);
+    document_free(review->body);
+    document_free(review->closing);
+    g_array_unref(review->findings);
+    g_ptr_array_unref(review->methods);
+    g_array_unref(review->files);
+    g_free(review);
+}
+
+const Language *review_language(const Review *review) {
+    return review->language;
+}
+
+const Zone *review_zone(const Review *review) {
+    return review->zone;
+}
+
+Document *review_body(Review *review) {
+    return review->body;
+}
+
+Document *review_front(Review *review) {
+    return review->front;
+}
+
+Document *review_closing(Review *review) {
+    return review->closing;
+}
+
+void review_finding(Review *review, double weight, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const Finding finding = {isnan(weight) ? 0 : weight, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(review->findings, finding);
+}
+
+/* A section that is drawn once for each cluster may say the same again. */
+void review_method(Review *review, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(review->methods, text, g_str_equal, NULL))
+        g_ptr_array_add(review->methods, g_steal_pointer(&text));
+}
+
+void review_csv(Review *review, const char *name, const Table *table) {
+    const ReviewFile file = {g_strconcat(name, ".csv", NULL), render_table_bytes(table, FORMAT_SPREADSHEET, review->zone)};
+    g_array_append_val(review->files, file);
+}
+
+static int weightiest_first(const void *a, const void *b) {
+    const double first = ((const Finding *)a)->weight, second = ((const Finding *)b)->weight;
+    return (first < second) - (first > second);
+}
+
+static void write_findings(Review *review) {
+    g_array_sort(review->findings, weightiest_first);
+    if (review->findings->len)
+        document_heading(review->front, 2, tr(review->language, "Main findings"));
+    for (size_t i = 0; i < MIN(review->findings->len, FINDINGS_SHOWN); i++)
+        document_bullet(review->front, "%s", g_array_index(review->findings, Finding, i).text);
+}
+
+static void write_methods(Review *review) {
+    if (review->methods->len)
+        document_heading(review->closing, 2, tr(review->language, "How the figures are worked out"));
+    for (size_t i = 0; i < review->methods->len; i++)
+        document_paragraph(review->closing, "%s", (const char *)review->methods->pdata[i]);
+}
+
+const GArray *review_finish(Review *review, GError **error) {
+    write_findings(review);
+    write_methods(review);
+    document_append(review->body, review->closing);
+    document_heading(review->front, 2, tr(review->language, "Contents"));
+    document_contents(review->front, review->body);
+    document_page_break(review->front);
+    document_append(review->front, review->body);
+    GBytes *pdf = document_render(review->front, error);
+    return pdf ? g_array_append_vals(review->files, &(ReviewFile){g_strdup("review.pdf"), pdf}, 1) : NULL;
+}

@@ -1,0 +1,171 @@
+#include "report/human.h"
+#include "report/sections/overview.h"
+
+enum { NOW, BEFORE };   /* rows of the summary */
+enum { WASTERS_NAMED = 3 };
+
+#define WELL_MEASURED 0.95
+
+static const struct {
+    const char *column, *label;
+} TILES[] = {
+    {"alloc_cpu_hours", N_("Allocated CPU-hours")}, {"cpu_efficiency", N_("CPU efficiency")},
+    {"idle_cpu_hours", N_("Idle CPU-hours")},       {"mem_efficiency", N_("Memory efficiency")},
+    {"jobs", N_("Jobs")},                           {"users", N_("Active users")},
+    {"gpu_hours", N_("GPU-hours")},                 {"measured_share", N_("CPU time measured")},
+};
+
+static double figure(const Overview *overview, const char *column) {
+    return table_cell(overview->summary, NOW, column).real;
+}
+
+static const Column *summary_column(const Overview *overview, const char *name) {
+    return &table_columns(overview->summary)[table_column(overview->summary, name)];
+}
+
+static char *summary_text(const Review *review, const Overview *overview, size_t row, const char *name) {
+    return human_cell(table_cell(overview->summary, row, name), summary_column(overview, name), review_zone(review),
+                      review_language(review));
+}
+
+static char *remark(const Review *review, const Overview *overview, const char *name) {
+    const Language *language = review_language(review);
+    const Column *column = summary_column(overview, name);
+    if (!cell_is_known(table_cell(overview->summary, NOW, name), column))
+        return g_strdup(tr(language, "not in the data"));
+    if (table_row_count(overview->summary) == 1 || !cell_is_known(table_cell(overview->summary, BEFORE, name), column))
+        return NULL;
+    g_autofree char *before = summary_text(review, overview, BEFORE, name);
+    const double percent = round(table_cell(overview->change, 0, name).real * 1000) / 10;
+    if (isnan(percent))
+        return g_strdup_printf(tr(language, "was %s"), before);
+    g_autofree char *change = g_strconcat(percent > 0 ? "+" : "", human_fixed(percent, 1).text, NULL);
+    return g_strdup_printf(column->type == COLUMN_RATIO ? tr(language, "was %s (%s points)") : tr(language, "was %s (%s%%)"),
+                           before, change);
+}
+
+static void write_figures(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    Figure figures[G_N_ELEMENTS(TILES)];
+    for (size_t i = 0; i < G_N_ELEMENTS(TILES); i++) {
+        char *value = summary_text(review, overview, NOW, TILES[i].column), *below = remark(review, overview, TILES[i].column);
+        g_ptr_array_add(texts, value);
+        g_ptr_array_add(texts, below);
+        figures[i] = (Figure){tr(language, TILES[i].label), value, below};
+    }
+    document_figures(review_front(review), figures, G_N_ELEMENTS(figures));
+    if (table_row_count(overview->summary) == 1) {
+        document_note(review_front(review), "%s", tr(language, "There is no earlier period in the data to compare with."));
+        return;
+    }
+    const Period before = {table_cell(overview->summary, BEFORE, "from").integer,
+                           table_cell(overview->summary, BEFORE, "to").integer};
+    document_note(review_front(review),
+                  overview->partial ? tr(language, "Compared with %s. The data seem to hold only part of one of the two "
+                                                   "periods, so totals are given without their change.")
+                                    : tr(language, "Compared with %s."),
+                  human_period(before, review_zone(review), language).text);
+}
+
+static void find_efficiency(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const double efficiency = figure(overview, "cpu_efficiency"), measured = figure(overview, "measured_share");
+    const Human idle = human_number(figure(overview, "idle_cpu_hours"));
+    if (isnan(efficiency))
+        review_finding(review, 1, tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
+                                               "used, so their efficiency is unknown."),
+                       human_number(figure(overview, "alloc_cpu_hours")).text);
+    else if (figure(overview, "mean_idle_cpus") >= 2)
+        review_finding(review, 1, tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
+                                               "idle: as much as %s CPUs doing nothing for the whole period."),
+                       human_ratio(efficiency).text, idle.text, human_fixed(figure(overview, "mean_idle_cpus"), 0).text);
+    else
+        review_finding(review, 1, tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
+                       human_ratio(efficiency).text, idle.text);
+    if (!isnan(efficiency) && measured < WELL_MEASURED)
+        review_finding(review, 1 - measured,
+                       tr(language, "Only %s of the allocated CPU time was measured. Efficiency and idle time say nothing "
+                                    "about the rest."),
+                       human_ratio(measured).text);
+}
+
+static char *name_at(const Table *table, size_t row) {
+    return text_printable(table_row(table, row)[0].text);
+}
+
+static void find_waste(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const Table *users = overview->wasteful_users;
+    const double avoidable = figure(overview, "avoidable_idle_cpu_hours");
+    const double weight = avoidable / figure(overview, "alloc_cpu_hours");
+    /* Nobody is named on page one for a trifle. */
+    if (table_row_count(users) == 0 || table_row_count(overview->users) < 2 || weight < 0.01)
+        return;
+    g_autoptr(GString) names = g_string_new("");
+    size_t named = 0;
+    double share = 0;
+    for (; named < MIN(table_row_count(users), WASTERS_NAMED) && share < 0.75; named++) {
+        g_autofree char *name = name_at(users, named);
+        g_string_append_printf(names, "%s%s", named ? tr(language, ", ") : "", name);
+        share = table_cell(users, named, "cumulative_share").real;
+    }
+    review_finding(review, weight,
+                   tr_count(language, "Better requests could have avoided %s idle CPU-hours. The largest part, %s, is that of %s.",
+                            "Better requests could have avoided %s idle CPU-hours. The largest parts, together %s, are those of %s.",
+                            (int64_t)named),
+                   human_number(avoidable).text, human_ratio(share).text, names->str);
+}
+
+/* Spare memory and time cost less than their share suggests, as they need not keep any job from starting. */
+static void find_requests(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const double memory = figure(overview, "mem_efficiency"), time = figure(overview, "time_limit_use");
+    if (!isnan(memory))
+        review_finding(review, (1 - memory) / 20, tr(language, "At their peak, jobs used %s of the memory that they reserved."),
+                       human_ratio(memory).text);
+    if (time < 0.5)
+        review_finding(review, (1 - time) / 50,
+                       tr(language, "Jobs ran for %s of their time limits. Closer limits let the scheduler fit jobs into gaps "
+                                    "and start them sooner."),
+                       human_ratio(time).text);
+}
+
+static void find_outcomes(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const int64_t failed = table_cell(overview->summary, NOW, "failed_jobs").integer;
+    const double share = figure(overview, "failed_share");
+    if (failed == 0)
+        review_finding(review, 0, "%s", tr(language, "No job failed or ran out of time or memory."));
+    else if (!isnan(share))
+        review_finding(review, share,
+                       tr_count(language, "%s job failed or ran out of time or memory. It held %s of the allocated CPU time.",
+                                "%s jobs failed or ran out of time or memory. They held %s of the allocated CPU time.", failed),
+                       human_count(failed).text, human_ratio(share).text);
+}
+
+static void find_largest(Review *review, const Table *table, const char *format) {
+    if (table_row_count(table) < 2 || !table_row(table, 0)[0].text)
+        return;
+    g_autofree char *name = name_at(table, 0);
+    review_finding(review, 0.005, format, name, human_ratio(table_cell(table, 0, "alloc_share").real).text);
+}
+
+void headline_write(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    review_csv(review, "summary", overview->summary);
+    if (table_cell(overview->summary, NOW, "jobs").integer == 0) {
+        document_heading(review_front(review), 2, tr(language, "No jobs ran in this period"));
+        document_paragraph(review_front(review), "%s",
+                           tr(language, "The data hold no job that ran in this period and fits this review. If jobs did run, "
+                                        "their records have not been imported."));
+        return;
+    }
+    write_figures(review, overview);
+    find_efficiency(review, overview);
+    find_waste(review, overview);
+    find_outcomes(review, overview);
+    find_requests(review, overview);
+    find_largest(review, overview->projects, tr(language, "The largest project, %s, held %s of the allocated CPU time."));
+    find_largest(review, overview->users, tr(language, "The largest user, %s, held %s of the allocated CPU time."));
+}

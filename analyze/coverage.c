@@ -28,7 +28,10 @@ static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *clust
     for (size_t i = 0; until != UNKNOWN && i < found->len; i++) {
         const Period gap = g_array_index(found, Period, i);
         covered -= gap.to - gap.from;
-        table_add(gaps, (Cell[]){{.text = cluster->name}, {.integer = gap.from}, {.integer = gap.to}, {.integer = gap.to - gap.from}});
+        table_add(gaps, (Cell[]){{.text = cluster->name},
+                                 {.integer = gap.from},
+                                 {.integer = gap.to},
+                                 {.integer = gap.to - gap.from}});
     }
     table_add(clusters, (Cell[]){{.text = cluster->name},
                                  {.text = scheduler_name(cluster->scheduler)},
@@ -41,7 +44,8 @@ bool coverage_tables(const Scope *scope, Table **clusters, Table **gaps, GError 
     *clusters = table_new(CLUSTER_COLUMNS, G_N_ELEMENTS(CLUSTER_COLUMNS));
     *gaps = table_new(GAP_COLUMNS, G_N_ELEMENTS(GAP_COLUMNS));
     for (size_t i = 0; i < all->len; i++)
-        if (filter_passes_cluster(&scope->filter, all->pdata[i]) && !add_cluster(scope, all->pdata[i], *clusters, *gaps, error))
+        if (filter_passes_cluster(&scope->filter, all->pdata[i]) &&
+            !add_cluster(scope, all->pdata[i], *clusters, *gaps, error))
             return false;
     return true;
 }

@@ -4,19 +4,21 @@
 #include "core/table.h"
 
 typedef struct {
-    Table *summary;     /* a row for the period and, if the ledger has it, one for the period before */
-    Table *change;      /* one row: totals as a fraction of those before and ratios as differences, or unknown */
-    bool partial; /* the ledger seems to hold only part of one of the two periods, so totals have no change */
+    Table *summary; /* a row for the period and, if the ledger has it, one for the period before */
+    Table *change;  /* one row: totals as a fraction of those before and ratios as differences, or unknown */
+    bool partial;   /* the ledger seems to hold only part of one of the two periods, so totals have no change */
     Table *users, *projects, *queues, *clusters; /* the most allocated CPU time first */
     Table *wasteful_users, *wasteful_projects;   /* those with avoidable idle time, the most first */
-    Table *timeline;    /* mean CPUs, from slice to slice */
-    Table *spread;      /* bands of CPU efficiency */
-    Table *outcomes;    /* states */
+    Table *timeline;                             /* mean CPUs, from slice to slice */
+    Table *spread;                               /* bands of CPU efficiency */
+    Table *outcomes;                             /* states */
 } Overview;
 
 static inline void overview_clear(Overview *overview) {
-    Table *const tables[] = {overview->summary, overview->change, overview->users, overview->projects, overview->queues,
-        overview->clusters, overview->wasteful_users, overview->wasteful_projects, overview->timeline, overview->spread, overview->outcomes};
+    Table *const tables[] = {
+        overview->summary,  overview->change,   overview->users,          overview->projects,
+        overview->queues,   overview->clusters, overview->wasteful_users, overview->wasteful_projects,
+        overview->timeline, overview->spread,   overview->outcomes};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         table_free(tables[i]);
 }

@@ -162,7 +162,8 @@ GPtrArray *human_column(const Table *table, size_t column, size_t rows, const Zo
     GPtrArray *texts = g_ptr_array_new_full((unsigned)rows, g_free);
     for (size_t row = 0; row < rows; row++) {
         const Cell cell = table_row(table, row)[column];
-        g_ptr_array_add(texts, hours ? g_strdup(human_fixed(cell.real, decimals).text) : human_cell(cell, kind, zone, language));
+        g_ptr_array_add(texts, hours ? g_strdup(human_fixed(cell.real, decimals).text)
+                                     : human_cell(cell, kind, zone, language));
     }
     return texts;
 }

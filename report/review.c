@@ -115,7 +115,8 @@ void review_method(Review *review, const char *format, ...) {
 }
 
 void review_csv(Review *review, const char *name, const Table *table) {
-    const ReviewFile file = {g_strconcat(name, ".csv", NULL), render_table_bytes(table, FORMAT_SPREADSHEET, review->zone)};
+    const ReviewFile file = {g_strconcat(name, ".csv", NULL),
+                             render_table_bytes(table, FORMAT_SPREADSHEET, review->zone)};
     g_array_append_val(review->files, file);
 }
 

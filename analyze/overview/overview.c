@@ -3,8 +3,10 @@
 #include "analyze/grouping.h"
 #include "analyze/overview/summary.h"
 
-#define AVOIDABLE_COLUMN {"avoidable_idle_cpu_hours", N_("Avoidable idle CPU-hours"), COLUMN_HOURS}
-#define ALLOCATED_SHARE_COLUMN {"alloc_share", N_("Share of CPU time"), COLUMN_RATIO}
+#define AVOIDABLE_COLUMN                                                                                               \
+    { "avoidable_idle_cpu_hours", N_("Avoidable idle CPU-hours"), COLUMN_HOURS }
+#define ALLOCATED_SHARE_COLUMN                                                                                         \
+    { "alloc_share", N_("Share of CPU time"), COLUMN_RATIO }
 
 /* Of Account, by group. */
 static GArray *sum_groups(const Tally *tally, Grouping *grouping) {
@@ -122,20 +124,28 @@ static Table *spread_table(const Tally *tally) {
 
 static Table *outcome_table(const Tally *tally) {
     static const Label LABELS[] = {
-        {"COMPLETED", N_("Completed")},       {"FAILED", N_("Failed")},
-        {"CANCELLED", N_("Cancelled")},       {"TIMEOUT", N_("Out of time")},
-        {"OUT_OF_MEMORY", N_("Out of memory")}, {"NODE_FAIL", N_("Node failure")},
-        {"BOOT_FAIL", N_("Boot failure")},    {"PREEMPTED", N_("Preempted")},
-        {"REQUEUED", N_("Requeued")},         {"RESIZING", N_("Resized")},
-        {"DEADLINE", N_("Past its deadline")}, {"RUNNING", N_("Still running")},
-        {"SUSPENDED", N_("Suspended")},       {"OTHER", N_("Other")},
+        {"COMPLETED", N_("Completed")},
+        {"FAILED", N_("Failed")},
+        {"CANCELLED", N_("Cancelled")},
+        {"TIMEOUT", N_("Out of time")},
+        {"OUT_OF_MEMORY", N_("Out of memory")},
+        {"NODE_FAIL", N_("Node failure")},
+        {"BOOT_FAIL", N_("Boot failure")},
+        {"PREEMPTED", N_("Preempted")},
+        {"REQUEUED", N_("Requeued")},
+        {"RESIZING", N_("Resized")},
+        {"DEADLINE", N_("Past its deadline")},
+        {"RUNNING", N_("Still running")},
+        {"SUSPENDED", N_("Suspended")},
+        {"OTHER", N_("Other")},
         {NULL},
     };
     const char *names[STATE_COUNT] = {NULL};
     for (State state = STATE_OTHER; state < STATE_COUNT; state++)
         if (tally->states[state].jobs)
             names[state] = state == STATE_OTHER ? "OTHER" : state_name(state);
-    Table *table = bin_table((Column){"state", N_("Outcome"), COLUMN_TEXT, 0, LABELS}, names, tally->states, STATE_COUNT);
+    Table *table =
+        bin_table((Column){"state", N_("Outcome"), COLUMN_TEXT, 0, LABELS}, names, tally->states, STATE_COUNT);
     table_sort(table, "alloc_cpu_hours", LARGEST_FIRST);
     return table;
 }

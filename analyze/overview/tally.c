@@ -71,7 +71,8 @@ static void visit(const Run *batch, size_t count, void *data) {
 
 bool tally_period(Tally *tally, const Scope *scope, Period period, const Waste *waste, GError **error) {
     const size_t owners = runs_owners(scope->runs)->len;
-    *tally = (Tally){.scope = scope, .period = period, .accounts = g_new0(Account, owners), .ends = g_new(Period, owners)};
+    *tally =
+        (Tally){.scope = scope, .period = period, .accounts = g_new0(Account, owners), .ends = g_new(Period, owners)};
     for (size_t i = 0; i < owners; i++)
         tally->ends[i] = (Period){UNKNOWN, UNKNOWN};
     if (waste) {

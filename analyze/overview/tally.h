@@ -32,8 +32,8 @@ typedef struct {
     Period *ends; /* by Owner.index: the first and last end of a run in the period; `from` is UNKNOWN if none */
 } Tally;
 
-/* Without `waste` the tally is brief: it has only accounts and ends, and nothing is avoidable. The caller clears it even
- * after a failure. */
+/* Without `waste` the tally is brief: it has only accounts and ends, and nothing is avoidable. The caller clears it
+ * even after a failure. */
 bool tally_period(Tally *tally, const Scope *scope, Period period, const Waste *waste, GError **error);
 void tally_clear(Tally *tally);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)

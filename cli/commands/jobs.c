@@ -15,8 +15,8 @@ static bool run(Session *session, GError **error) {
     if (strcmp(order, "largest") != 0 && strcmp(order, "id") != 0)
         return fail_usage(error, "--order is 'largest' or 'id', not '%s'", order);
     const Scope *scope = session_scope(session, error);
-    return scope &&
-           jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, print_page, session, error);
+    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, print_page,
+                                   session, error);
 }
 
 const Command jobs_command = {

@@ -38,7 +38,8 @@ static bool write_files(const char *folder, const GArray *files, GError **error)
 
 static bool run(Session *session, GError **error) {
     const char *folder = session_required(session, "out", error);
-    g_autoptr(Language) language = folder ? language_new(settings_text(session->settings, "report.language"), error) : NULL;
+    g_autoptr(Language) language =
+        folder ? language_new(settings_text(session->settings, "report.language"), error) : NULL;
     const Scope *scope = language ? session_scope(session, error) : NULL;
     if (!scope)
         return false;

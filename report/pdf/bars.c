@@ -31,7 +31,8 @@ static void draw_series(const Plot *plot, Box *box, Area field, size_t series) {
         const Extent extent = plot_extent(plot, row, series);
         const Area bar = {
             field.x + extent.from * field.width,
-            field.y + (double)row * plot_bar_pitch(plot) + ROW_GAP / 2.0 + (plot->stacked ? 0 : (double)series * thickness),
+            field.y + (double)row * plot_bar_pitch(plot) + ROW_GAP / 2.0 +
+                (plot->stacked ? 0 : (double)series * thickness),
             (extent.to - extent.from) * field.width,
             thickness,
         };

@@ -3,7 +3,7 @@
 
 /* Neighbours differ in lightness as well as hue, for grey print and for colour-blind readers. */
 static const Colour PALETTE[] = {ACCENT,   AMBER, 0xB4BDC7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
-                                 0xA9C77B, NAVY,     0xF0D08A, 0x8C6A4F, 0xD9A0B5, 0x52606D, 0xDDE2E7};
+                                 0xA9C77B, NAVY,  0xF0D08A, 0x8C6A4F, 0xD9A0B5, 0x52606D, 0xDDE2E7};
 
 enum { SWATCH = 7, CHART_MARGINS = 150 };
 
@@ -77,7 +77,8 @@ static void draw_legend(const Plot *plot, Box *box) {
 
 static void draw(Document *document, Plot *plot, const Chart *chart) {
     const bool bars = chart->kind == CHART_BARS || chart->kind == CHART_STACKED_BARS;
-    const size_t wanted = plot->rows, fitting = (size_t)((document->frame.height - CHART_MARGINS) / plot_bar_pitch(plot));
+    const size_t wanted = plot->rows,
+                 fitting = (size_t)((document->frame.height - CHART_MARGINS) / plot_bar_pitch(plot));
     plot->rows = bars ? MIN(wanted, fitting) : wanted;
     plot->axis = fit_axis(plot);
     g_autoptr(GPtrArray) labels = plot->labels = human_column(

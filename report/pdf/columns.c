@@ -8,7 +8,8 @@ static Area draw_grid(const Plot *plot, Box *box) {
     double left = 0;
     for (int tick = 0; tick <= plot->axis.steps; tick++)
         left = fmax(left, galley_width(plot->document, axis_label(&plot->axis, tick).text, TICK_SIZE, 1));
-    const Area field = {left + LABEL_GAP, box->height + 11, plot->document->frame.width - left - LABEL_GAP, FIELD_HEIGHT};
+    const Area field = {left + LABEL_GAP, box->height + 11, plot->document->frame.width - left - LABEL_GAP,
+                        FIELD_HEIGHT};
     for (int tick = 0; tick <= plot->axis.steps; tick++) {
         const double y = field.y + field.height * (1 - (double)tick / plot->axis.steps);
         box_line(box, (Area){field.x, y, field.width, 0}, 0.5, GRID);
@@ -58,10 +59,13 @@ static void draw_columns(const Plot *plot, Box *box, Area field, size_t series) 
     const double width = fmin(pitch * (pitch < 3 ? 1 : 0.76) / across, 44);
     for (size_t row = 0; row < plot->rows; row++) {
         const Extent extent = plot_extent(plot, row, series);
-        const double left = field.x + ((double)row + 0.5) * pitch + ((plot->stacked ? 0 : (double)series) - across / 2) * width;
+        const double left =
+            field.x + ((double)row + 0.5) * pitch + ((plot->stacked ? 0 : (double)series) - across / 2) * width;
         if (extent.to > extent.from)
-            box_rectangle(box, (Area){left, field.y + (1 - extent.to) * field.height, width, (extent.to - extent.from) * field.height},
-                          plot->series[series].colour);
+            box_rectangle(
+                box,
+                (Area){left, field.y + (1 - extent.to) * field.height, width, (extent.to - extent.from) * field.height},
+                plot->series[series].colour);
     }
 }
 
@@ -85,6 +89,7 @@ void plot_across(const Plot *plot, Box *box) {
     const Area field = draw_grid(plot, box);
     for (size_t series = 0; series < plot->series_count; series++)
         (plot->kind == CHART_LINES ? draw_line : draw_columns)(plot, box, field, series);
-    box_line(box, (Area){field.x, field.y + (1 - axis_position(&plot->axis, 0)) * field.height, field.width, 0}, 0.6, MUTED);
+    box_line(box, (Area){field.x, field.y + (1 - axis_position(&plot->axis, 0)) * field.height, field.width, 0}, 0.6,
+             MUTED);
     draw_labels(plot, box, field);
 }

@@ -143,8 +143,10 @@ void document_contents(Document *document, const Document *rest) {
         if (heading->level != 1)
             continue;
         Box *box = galley_add(document, gap);
-        const double bottom = box_text(box, (Area){0, 3, width - 30}, (Style){9.5, INK, .max_lines = 1}, heading->bookmark);
-        box_mark(box, (Mark){MARK_REFERENCE, {0, 3, width, bottom - 3}, {9.5, MUTED, .align = ALIGN_RIGHT}, NULL, heading});
+        const double bottom =
+            box_text(box, (Area){0, 3, width - 30}, (Style){9.5, INK, .max_lines = 1}, heading->bookmark);
+        box_mark(box,
+                 (Mark){MARK_REFERENCE, {0, 3, width, bottom - 3}, {9.5, MUTED, .align = ALIGN_RIGHT}, NULL, heading});
         box_line(box, (Area){0, bottom + 3, width, 0}, 0.5, GRID);
         gap = 0;
     }

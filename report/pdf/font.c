@@ -35,8 +35,9 @@ Font *font_open(const char *path, GError **error) {
     font->em = hb_face_get_upem(font->face);
     if (has_truetype_outlines(font->face))
         return font;
-    fail(error, "%s: %s; install WenQuanYi Micro Hei (fonts-wqy-microhei), or name a TrueType file as `font` under "
-                "[report] in the settings",
+    fail(error,
+         "%s: %s; install WenQuanYi Micro Hei (fonts-wqy-microhei), or name a TrueType file as `font` under "
+         "[report] in the settings",
          font->path, g_file_test(font->path, G_FILE_TEST_EXISTS) ? "not a readable TrueType font" : "no such font");
     font_free(font);
     return NULL;

@@ -35,7 +35,7 @@ typedef struct {
 Extent plot_extent(const Plot *plot, size_t row, size_t series);
 
 /* Each draws below what the box holds. */
-void plot_across(const Plot *plot, Box *box);  /* rows from left to right: columns and lines */
+void plot_across(const Plot *plot, Box *box);   /* rows from left to right: columns and lines */
 void plot_downward(const Plot *plot, Box *box); /* rows from top to bottom: bars */
 
 /* The height that plot_downward() gives each row. */

@@ -32,7 +32,8 @@ static void write_over_time(Review *review, const Overview *overview) {
     document_chart(body, overview->spread,
                    (Chart){CHART_COLUMNS, tr(language, "Measured jobs by their CPU efficiency"), "cpu_efficiency_band",
                            "alloc_share,job_share"});
-    document_chart(body, overview->outcomes, (Chart){CHART_BARS, tr(language, "How jobs ended"), "state", "alloc_share,job_share"});
+    document_chart(body, overview->outcomes,
+                   (Chart){CHART_BARS, tr(language, "How jobs ended"), "state", "alloc_share,job_share"});
 }
 
 static void write_idle(Review *review, const Overview *overview) {
@@ -42,22 +43,24 @@ static void write_idle(Review *review, const Overview *overview) {
     if (!(idle > 0))
         return;
     document_heading(body, 2, tr(language, "Idle CPUs"));
-    document_paragraph(body,
-                       tr(language, "Of %s idle CPU-hours, users could have avoided %s. The rest is not held against anyone: "
-                                    "it comes from whole nodes or hyper-threads that jobs had to take, from GPU jobs, and from "
-                                    "jobs whose measurement is in doubt."),
-                       human_number(idle).text, human_number(table_cell(overview->summary, 0, "avoidable_idle_cpu_hours").real).text);
+    document_paragraph(
+        body,
+        tr(language, "Of %s idle CPU-hours, users could have avoided %s. The rest is not held against anyone: "
+                     "it comes from whole nodes or hyper-threads that jobs had to take, from GPU jobs, and from "
+                     "jobs whose measurement is in doubt."),
+        human_number(idle).text, human_number(table_cell(overview->summary, 0, "avoidable_idle_cpu_hours").real).text);
     if (table_row_count(overview->projects) > 1)
         document_chart(body, overview->wasteful_projects,
                        (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by project"), "project",
                                "avoidable_idle_cpu_hours", BARS_SHOWN});
     if (table_row_count(overview->users) > 1)
         document_chart(body, overview->wasteful_users,
-                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by user"), "user", "avoidable_idle_cpu_hours",
-                               BARS_SHOWN});
+                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by user"), "user",
+                               "avoidable_idle_cpu_hours", BARS_SHOWN});
 }
 
-static void write_table(Review *review, const Overview *overview, const Table *table, const char *key, const char *heading) {
+static void write_table(Review *review, const Overview *overview, const Table *table, const char *key,
+                        const char *heading) {
     if (table_row_count(table) == 1 && !table_cell(table, 0, key).text)
         return; /* the export does not have this column */
     const bool clusters = table_has_column(table, "cluster") && table_row_count(overview->clusters) > 1;
@@ -75,17 +78,20 @@ static void write_method(Review *review, const Overview *overview) {
     document_heading(review_closing(review), 2, tr(language, "What was measured"));
     document_table(review_closing(review), overview->clusters, "cluster,jobs,alloc_cpu_hours,measured_share", 0);
     document_note(review_closing(review), "%s",
-                  tr(language, "A job that is still running, lost its node, or was exported without its CPU time is not "
-                               "measured. It counts as allocated, and is left out of efficiency and idle time."));
+                  tr(language,
+                     "A job that is still running, lost its node, or was exported without its CPU time is not "
+                     "measured. It counts as allocated, and is left out of efficiency and idle time."));
     review_method(review,
-                  tr(language, "Allocated CPU time is a job's CPUs times its elapsed time. A job that crosses the edge of the "
-                               "period counts in proportion to its time inside. Each array task, and each run of a requeued "
-                               "job, counts as a job. Times are in the zone %s."),
+                  tr(language,
+                     "Allocated CPU time is a job's CPUs times its elapsed time. A job that crosses the edge of the "
+                     "period counts in proportion to its time inside. Each array task, and each run of a requeued "
+                     "job, counts as a job. Times are in the zone %s."),
                   zone_name(review_zone(review)));
     review_method(review, "%s",
-                  tr(language, "CPU efficiency is CPU time used over CPU time allocated, both summed over the measured jobs. "
-                               "Idle time is their difference, job by job, and is never negative. Memory efficiency is peak "
-                               "memory over allocated memory, weighted by elapsed time. A dash means unknown, not zero."));
+                  tr(language,
+                     "CPU efficiency is CPU time used over CPU time allocated, both summed over the measured jobs. "
+                     "Idle time is their difference, job by job, and is never negative. Memory efficiency is peak "
+                     "memory over allocated memory, weighted by elapsed time. A dash means unknown, not zero."));
 }
 
 void efficiency_write(Review *review, const Overview *overview) {

@@ -1,7 +1,7 @@
 #include "report/human.h"
 #include "report/sections/overview.h"
 
-enum { NOW, BEFORE };   /* rows of the summary */
+enum { NOW, BEFORE }; /* rows of the summary */
 enum { WASTERS_NAMED = 3 };
 
 #define WELL_MEASURED 0.95
@@ -9,10 +9,14 @@ enum { WASTERS_NAMED = 3 };
 static const struct {
     const char *column, *label;
 } TILES[] = {
-    {"alloc_cpu_hours", N_("Allocated CPU-hours")}, {"cpu_efficiency", N_("CPU efficiency")},
-    {"idle_cpu_hours", N_("Idle CPU-hours")},       {"mem_efficiency", N_("Memory efficiency")},
-    {"jobs", N_("Jobs")},                           {"users", N_("Active users")},
-    {"gpu_hours", N_("GPU-hours")},                 {"measured_share", N_("CPU time measured")},
+    {"alloc_cpu_hours", N_("Allocated CPU-hours")},
+    {"cpu_efficiency", N_("CPU efficiency")},
+    {"idle_cpu_hours", N_("Idle CPU-hours")},
+    {"mem_efficiency", N_("Memory efficiency")},
+    {"jobs", N_("Jobs")},
+    {"users", N_("Active users")},
+    {"gpu_hours", N_("GPU-hours")},
+    {"measured_share", N_("CPU time measured")},
 };
 
 static double figure(const Overview *overview, const char *column) {
@@ -40,7 +44,8 @@ static char *remark(const Review *review, const Overview *overview, const char *
     if (isnan(percent))
         return g_strdup_printf(tr(language, "was %s"), before);
     g_autofree char *change = g_strconcat(percent > 0 ? "+" : "", human_fixed(percent, 1).text, NULL);
-    return g_strdup_printf(column->type == COLUMN_RATIO ? tr(language, "was %s (%s points)") : tr(language, "was %s (%s%%)"),
+    return g_strdup_printf(column->type == COLUMN_RATIO ? tr(language, "was %s (%s points)")
+                                                        : tr(language, "was %s (%s%%)"),
                            before, change);
 }
 
@@ -49,22 +54,25 @@ static void write_figures(Review *review, const Overview *overview) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     Figure figures[G_N_ELEMENTS(TILES)];
     for (size_t i = 0; i < G_N_ELEMENTS(TILES); i++) {
-        char *value = summary_text(review, overview, NOW, TILES[i].column), *below = remark(review, overview, TILES[i].column);
+        char *value = summary_text(review, overview, NOW, TILES[i].column),
+             *below = remark(review, overview, TILES[i].column);
         g_ptr_array_add(texts, value);
         g_ptr_array_add(texts, below);
         figures[i] = (Figure){tr(language, TILES[i].label), value, below};
     }
     document_figures(review_front(review), figures, G_N_ELEMENTS(figures));
     if (table_row_count(overview->summary) == 1) {
-        document_note(review_front(review), "%s", tr(language, "There is no earlier period in the data to compare with."));
+        document_note(review_front(review), "%s",
+                      tr(language, "There is no earlier period in the data to compare with."));
         return;
     }
     const Period before = {table_cell(overview->summary, BEFORE, "from").integer,
                            table_cell(overview->summary, BEFORE, "to").integer};
     document_note(review_front(review),
-                  overview->partial ? tr(language, "Compared with %s. The data seem to hold only part of one of the two "
-                                                   "periods, so totals are given without their change.")
-                                    : tr(language, "Compared with %s."),
+                  overview->partial
+                      ? tr(language, "Compared with %s. The data seem to hold only part of one of the two "
+                                     "periods, so totals are given without their change.")
+                      : tr(language, "Compared with %s."),
                   human_period(before, review_zone(review), language).text);
 }
 
@@ -73,20 +81,26 @@ static void find_efficiency(Review *review, const Overview *overview) {
     const double efficiency = figure(overview, "cpu_efficiency"), measured = figure(overview, "measured_share");
     const Human idle = human_number(figure(overview, "idle_cpu_hours"));
     if (isnan(efficiency))
-        review_finding(review, 1, tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
-                                               "used, so their efficiency is unknown."),
+        review_finding(review, 1,
+                       tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
+                                    "used, so their efficiency is unknown."),
                        human_number(figure(overview, "alloc_cpu_hours")).text);
     else if (figure(overview, "mean_idle_cpus") >= 2)
-        review_finding(review, 1, tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
-                                               "idle: as much as %s CPUs doing nothing for the whole period."),
-                       human_ratio(efficiency).text, idle.text, human_fixed(figure(overview, "mean_idle_cpus"), 0).text);
+        review_finding(review, 1,
+                       tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
+                                    "idle: as much as %s CPUs doing nothing for the whole period."),
+                       human_ratio(efficiency).text, idle.text,
+                       human_fixed(figure(overview, "mean_idle_cpus"), 0).text);
     else
-        review_finding(review, 1, tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
-                       human_ratio(efficiency).text, idle.text);
+        review_finding(
+            review, 1,
+            tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
+            human_ratio(efficiency).text, idle.text);
     if (!isnan(efficiency) && measured < WELL_MEASURED)
         review_finding(review, 1 - measured,
-                       tr(language, "Only %s of the allocated CPU time was measured. Efficiency and idle time say nothing "
-                                    "about the rest."),
+                       tr(language,
+                          "Only %s of the allocated CPU time was measured. Efficiency and idle time say nothing "
+                          "about the rest."),
                        human_ratio(measured).text);
 }
 
@@ -110,11 +124,13 @@ static void find_waste(Review *review, const Overview *overview) {
         g_string_append_printf(names, "%s%s", named ? tr(language, ", ") : "", name);
         share = table_cell(users, named, "cumulative_share").real;
     }
-    review_finding(review, weight,
-                   tr_count(language, "Better requests could have avoided %s idle CPU-hours. The largest part, %s, is that of %s.",
-                            "Better requests could have avoided %s idle CPU-hours. The largest parts, together %s, are those of %s.",
-                            (int64_t)named),
-                   human_number(avoidable).text, human_ratio(share).text, names->str);
+    review_finding(
+        review, weight,
+        tr_count(
+            language, "Better requests could have avoided %s idle CPU-hours. The largest part, %s, is that of %s.",
+            "Better requests could have avoided %s idle CPU-hours. The largest parts, together %s, are those of %s.",
+            (int64_t)named),
+        human_number(avoidable).text, human_ratio(share).text, names->str);
 }
 
 /* Spare memory and time cost less than their share suggests, as they need not keep any job from starting. */
@@ -122,12 +138,14 @@ static void find_requests(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
     const double memory = figure(overview, "mem_efficiency"), time = figure(overview, "time_limit_use");
     if (!isnan(memory))
-        review_finding(review, (1 - memory) / 20, tr(language, "At their peak, jobs used %s of the memory that they reserved."),
+        review_finding(review, (1 - memory) / 20,
+                       tr(language, "At their peak, jobs used %s of the memory that they reserved."),
                        human_ratio(memory).text);
     if (time < 0.5)
         review_finding(review, (1 - time) / 50,
-                       tr(language, "Jobs ran for %s of their time limits. Closer limits let the scheduler fit jobs into gaps "
-                                    "and start them sooner."),
+                       tr(language,
+                          "Jobs ran for %s of their time limits. Closer limits let the scheduler fit jobs into gaps "
+                          "and start them sooner."),
                        human_ratio(time).text);
 }
 
@@ -138,10 +156,11 @@ static void find_outcomes(Review *review, const Overview *overview) {
     if (failed == 0)
         review_finding(review, 0, "%s", tr(language, "No job failed or ran out of time or memory."));
     else if (!isnan(share))
-        review_finding(review, share,
-                       tr_count(language, "%s job failed or ran out of time or memory. It held %s of the allocated CPU time.",
-                                "%s jobs failed or ran out of time or memory. They held %s of the allocated CPU time.", failed),
-                       human_count(failed).text, human_ratio(share).text);
+        review_finding(
+            review, share,
+            tr_count(language, "%s job failed or ran out of time or memory. It held %s of the allocated CPU time.",
+                     "%s jobs failed or ran out of time or memory. They held %s of the allocated CPU time.", failed),
+            human_count(failed).text, human_ratio(share).text);
 }
 
 static void find_largest(Review *review, const Table *table, const char *format) {
@@ -157,8 +176,9 @@ void headline_write(Review *review, const Overview *overview) {
     if (table_cell(overview->summary, NOW, "jobs").integer == 0) {
         document_heading(review_front(review), 2, tr(language, "No jobs ran in this period"));
         document_paragraph(review_front(review), "%s",
-                           tr(language, "The data hold no job that ran in this period and fits this review. If jobs did run, "
-                                        "their records have not been imported."));
+                           tr(language,
+                              "The data hold no job that ran in this period and fits this review. If jobs did run, "
+                              "their records have not been imported."));
         return;
     }
     write_figures(review, overview);
@@ -166,6 +186,7 @@ void headline_write(Review *review, const Overview *overview) {
     find_waste(review, overview);
     find_outcomes(review, overview);
     find_requests(review, overview);
-    find_largest(review, overview->projects, tr(language, "The largest project, %s, held %s of the allocated CPU time."));
+    find_largest(review, overview->projects,
+                 tr(language, "The largest project, %s, held %s of the allocated CPU time."));
     find_largest(review, overview->users, tr(language, "The largest user, %s, held %s of the allocated CPU time."));
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *account;
     const char *parent; /* of an account; NULL for the root and its children */
     const char *user, *partition;
-    int64_t shares;
+    int64_t shares; /* UNKNOWN if the file does not say, which gives Slurm's default of 1 */
     PrintedShare printed;
 } ShareRow;
 

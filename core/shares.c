@@ -101,6 +101,10 @@ int32_t share_tree_add(ShareTree *tree, ShareNode node) {
     return place;
 }
 
+void share_tree_set_shares(ShareTree *tree, int32_t node, int64_t shares) {
+    g_array_index(tree->index->nodes, ShareNode, node).shares = shares;
+}
+
 void share_tree_cover(ShareTree *tree, const char *queue) {
     index_add(tree->index->queues, g_strdup(queue), 0);
 }

@@ -55,6 +55,7 @@ int32_t share_tree_account(const ShareTree *tree, const char *account);
 ShareTree *share_tree_new(const char *queue, Time taken);
 /* Copies `node` and its text, setting its depth and, for a user, its account. Returns its index. */
 int32_t share_tree_add(ShareTree *tree, ShareNode node);
+void share_tree_set_shares(ShareTree *tree, int32_t node, int64_t shares);
 /* Makes the runs of another queue compete in this tree too. */
 void share_tree_cover(ShareTree *tree, const char *queue);
 

@@ -15,6 +15,7 @@ void site_free(Site *site);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)
 
 /* Lays a snapshot that is not stored over the ledger's, for all time. Call it before anything is asked of `site`.
+ * A sheet of shares changes or adds the nodes that it names and keeps the rest; any other tree replaces the ledger's.
  * Returns whether the snapshot says anything about shares. */
 bool site_propose(Site *site, const Snapshot *snapshot);
 

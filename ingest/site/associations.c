@@ -15,7 +15,7 @@ static const Dialect SACCTMGR = {"Account,User,Share/Fairshare",
 
 typedef struct {
     const Dialect *dialect;
-    Draft *draft;
+    Survey *survey;
     Listing *listing;
     Forest *forest;
     int cluster, account, parent, user, partition, shares, usage, effective, factor, factor_used; /* columns */
@@ -26,14 +26,14 @@ typedef struct {
 } Walk;
 
 static int64_t line_of(const Walk *walk) {
-    return input_line_number(walk->draft->input);
+    return input_line_number(walk->survey->input);
 }
 
 /* NULL if the cell is empty. */
 static char *name_cell(const Walk *walk, int column) {
     const Span cell = listing_cell(walk->listing, column);
     if (listing_cell_is_cut(walk->listing, column))
-        draft_fail(walk->draft, line_of(walk), "the name '" SPAN_FORMAT "' was cut short; use: %s", SPAN_ARGS(cell),
+        survey_fail(walk->survey, line_of(walk), "the name '" SPAN_FORMAT "' was cut short; use: %s", SPAN_ARGS(cell),
                    walk->dialect->command);
     return cell.size ? text_from_bytes(cell) : NULL;
 }
@@ -46,7 +46,7 @@ static double printed_cell(const Walk *walk, int column) {
 static const char *parent_by_indent(Walk *walk, const char *account) {
     const size_t indent = listing_indent(walk->listing, walk->account);
     if (indent > walk->path->len || (indent == 0) != (strcmp(account, "root") == 0)) {
-        draft_fail(walk->draft, line_of(walk), "nothing shows which account '%s' is under; use: %s", account,
+        survey_fail(walk->survey, line_of(walk), "nothing shows which account '%s' is under; use: %s", account,
                    walk->dialect->command);
         return NULL;
     }
@@ -66,12 +66,12 @@ static void read_row(Walk *walk) {
     g_autofree char *parent = name_cell(walk, walk->parent), *user = name_cell(walk, walk->user);
     g_autofree char *partition = name_cell(walk, walk->partition);
     if (!account || !listing_row_is_whole(walk->listing)) {
-        draft_fail(walk->draft, line_of(walk), "this is not a whole row of the listing");
+        survey_fail(walk->survey, line_of(walk), "this is not a whole row of the listing");
         return;
     }
     ShareRow row = {account, NULL, user, partition, UNKNOWN, NOT_PRINTED};
     if (user || strcmp(account, "root") != 0)
-        row.shares = read_shares(walk->draft, listing_cell(walk->listing, walk->shares), line_of(walk));
+        row.shares = read_shares(walk->survey, listing_cell(walk->listing, walk->shares), line_of(walk));
     if (user) {
         note_user(walk, user);
     } else {
@@ -83,11 +83,11 @@ static void read_row(Walk *walk) {
                                      printed_cell(walk, walk->factor), printed_cell(walk, walk->factor_used)};
     /* Only the classic algorithm gives accounts a factor. */
     if (walk->dialect->is_sshare && walk->factor != UNKNOWN && !user && walk->accounts == 1)
-        fact_text((About){walk->draft->facts, TOPIC_CLUSTER, ""}, "algorithm_seen",
+        fact_text((About){walk->survey->facts, TOPIC_CLUSTER, ""}, "algorithm_seen",
                   isnan(row.printed.fairshare) ? "fair-tree" : "classic");
-    if (cluster && !walk->draft->cluster)
-        walk->draft->cluster = g_strdup(cluster);
-    const char *name = cluster ? cluster : walk->draft->cluster;
+    if (cluster && !walk->survey->cluster)
+        walk->survey->cluster = g_strdup(cluster);
+    const char *name = cluster ? cluster : walk->survey->cluster;
     if (walk->partition != UNKNOWN)
         forest_add_once(walk->forest, name, row, line_of(walk));
     else if (!forest_add(walk->forest, name, row, line_of(walk)))
@@ -95,13 +95,13 @@ static void read_row(Walk *walk) {
 }
 
 /* `sshare -M` names the cluster on a line of its own. */
-static bool take_cluster_line(Draft *draft, Span line) {
+static bool take_cluster_line(Survey *survey, Span line) {
     if (!span_take(&line, "CLUSTER: "))
         return false;
-    if (draft->cluster)
-        draft_fail(draft, input_line_number(draft->input), "a second cluster begins; give each a file of its own");
+    if (survey->cluster)
+        survey_fail(survey, input_line_number(survey->input), "a second cluster begins; give each a file of its own");
     else
-        draft->cluster = text_from_bytes(span_trim(line));
+        survey->cluster = text_from_bytes(span_trim(line));
     return true;
 }
 
@@ -117,31 +117,31 @@ static void read_rows(Walk *walk) {
     walk->effective = listing_column(listing, "EffectvUsage/Effectv Usage");
     walk->factor = listing_column(listing, "FairShare");
     walk->factor_used = listing_column(listing, "FairShareU/FairShareUsed");
-    while (!walk->draft->fault && listing_next(walk->listing))
-        if (!take_cluster_line(walk->draft, listing_line(listing)))
+    while (!walk->survey->fault && listing_next(walk->listing))
+        if (!take_cluster_line(walk->survey, listing_line(listing)))
             read_row(walk);
     if (walk->dialect->is_sshare && !walk->several_users && walk->accounts > 2)
-        draft_fail(walk->draft, 1, "this lists at most one user, as sshare does without -a; use: %s", SSHARE.command);
+        survey_fail(walk->survey, 1, "this lists at most one user, as sshare does without -a; use: %s", SSHARE.command);
     if (walk->repeats)
-        sink_note(walk->draft->sink, 0,
+        sink_note(walk->survey->sink, 0,
                   "a user has several associations in one account, and with no Partition column all its usage goes to "
                   "the first; use: %s",
                   walk->dialect->command);
 }
 
 static bool read_listing(const Dialect *dialect, Input *input, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
+    Survey survey = survey_begin(input, sink);
     Span head = input_peek(input, 4096);
-    for (int i = 0; i < 3 && !draft.cluster; i++)
-        take_cluster_line(&draft, span_cut(&head, '\n'));
-    g_autoptr(Listing) listing = listing_open(input, dialect->required, &draft.fault);
+    for (int i = 0; i < 3 && !survey.cluster; i++)
+        take_cluster_line(&survey, span_cut(&head, '\n'));
+    g_autoptr(Listing) listing = listing_open(input, dialect->required, &survey.fault);
     g_autoptr(GPtrArray) path = g_ptr_array_new_with_free_func(g_free);
-    Walk walk = {dialect, &draft, listing, forest_new(&draft, SHARES_OF_SLURM), .path = path};
+    Walk walk = {dialect, &survey, listing, forest_new(&survey, SHARES_OF_SLURM), .path = path};
     if (listing)
         read_rows(&walk);
     forest_finish(walk.forest);
     g_free(walk.first_user);
-    return draft_finish(&draft, SLURM, error);
+    return survey_finish(&survey, SLURM, error);
 }
 
 static bool detect_sshare(Span head, const ReadOptions *options G_GNUC_UNUSED) {

@@ -23,11 +23,11 @@ static Span unquoted(Span text) {
     return quoted ? (Span){text.at + 1, text.size - 2} : text;
 }
 
-static void read_line(Draft *draft, Forest *forest, Span text, char **parent) {
-    const int64_t line = input_line_number(draft->input);
+static void read_line(Survey *survey, Forest *forest, Span text, char **parent) {
+    const int64_t line = input_line_number(survey->input);
     const Span kind = span_trim(span_cut(&text, '-'));
     g_autofree char *name = text_from_bytes(unquoted(next_item(&text)));
-    g_autoptr(Record) options = record_new(draft, line);
+    g_autoptr(Record) options = record_new(survey, line);
     while (text.size) {
         Span item = next_item(&text);
         const Span key = span_cut(&item, '=');
@@ -35,25 +35,25 @@ static void read_line(Draft *draft, Forest *forest, Span text, char **parent) {
     }
     const bool is_user = span_is_like(kind, "User"), named = *name && *name != '\'';
     if (named && span_is_like(kind, "Cluster")) {
-        g_free(draft->cluster);
-        draft->cluster = g_steal_pointer(&name);
+        g_free(survey->cluster);
+        survey->cluster = g_steal_pointer(&name);
     } else if (named && span_is_like(kind, "Parent")) {
         g_free(*parent);
         *parent = g_steal_pointer(&name);
     } else if (named && span_is_like(kind, "QOS")) {
         const double factor = record_number(options, "USAGEFACTOR");
-        fact_number((About){draft->facts, TOPIC_QOS, name}, "usage_factor", isnan(factor) ? 1 : factor);
+        fact_number((About){survey->facts, TOPIC_QOS, name}, "usage_factor", isnan(factor) ? 1 : factor);
     } else if (named && *parent && (is_user || span_is_like(kind, "Account"))) {
         const char *shares = record_text(options, "FAIRSHARE");
         const ShareRow row = {is_user ? *parent : name,
                               is_user ? NULL : *parent,
                               is_user ? name : NULL,
                               record_value(options, "PARTITION"),
-                              shares ? read_shares(draft, span_of(shares), line) : 1,
+                              shares ? read_shares(survey, span_of(shares), line) : 1,
                               NOT_PRINTED};
-        forest_add_once(forest, draft->cluster, row, line);
-    } else if (draft->cluster) {
-        draft_fail(draft, line, "expected Parent - 'NAME', and after it Account - 'NAME' or User - 'NAME'");
+        forest_add_once(forest, survey->cluster, row, line);
+    } else if (survey->cluster) {
+        survey_fail(survey, line, "expected Parent - 'NAME', and after it Account - 'NAME' or User - 'NAME'");
     }
 }
 
@@ -62,14 +62,14 @@ static bool detect(Span head, const ReadOptions *options G_GNUC_UNUSED) {
 }
 
 static bool read_dump(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
-    Forest *forest = forest_new(&draft, SHARES_OF_SLURM);
+    Survey survey = survey_begin(input, sink);
+    Forest *forest = forest_new(&survey, SHARES_OF_SLURM);
     g_autofree char *parent = NULL;
-    for (Span line; draft_line(&draft, &line);)
+    for (Span line; survey_line(&survey, &line);)
         if (line.size && *line.at != '#')
-            read_line(&draft, forest, line, &parent);
+            read_line(&survey, forest, line, &parent);
     forest_finish(forest);
-    return draft_finish(&draft, SLURM, error);
+    return survey_finish(&survey, SLURM, error);
 }
 
 const Reader dump_reader = {"sacctmgr dump", detect, read_dump};

@@ -9,7 +9,7 @@ typedef struct {
 } Tree;
 
 struct Forest {
-    Draft *draft;
+    Survey *survey;
     const char *kind;
     GPtrArray *trees;
 };
@@ -26,9 +26,9 @@ static void tree_free(void *data) {
     g_free(tree);
 }
 
-Forest *forest_new(Draft *draft, const char *kind) {
+Forest *forest_new(Survey *survey, const char *kind) {
     Forest *forest = g_new(Forest, 1);
-    *forest = (Forest){draft, kind, g_ptr_array_new_with_free_func(tree_free)};
+    *forest = (Forest){survey, kind, g_ptr_array_new_with_free_func(tree_free)};
     return forest;
 }
 
@@ -50,7 +50,7 @@ static Tree *tree_of(Forest *forest, const char *cluster) {
 bool forest_add(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
     Tree *tree = tree_of(forest, cluster);
     if (tree->lines->len == SHARE_NODES_MAX || forest->trees->len > CLUSTERS_MAX)
-        draft_fail(forest->draft, line, "more than %d rows in a share tree, or %d trees", SHARE_NODES_MAX, CLUSTERS_MAX);
+        survey_fail(forest->survey, line, "more than %d rows in a share tree, or %d trees", SHARE_NODES_MAX, CLUSTERS_MAX);
     g_array_append_val(tree->lines, line);
     tree->has_usage = tree->has_usage || !isnan(row.printed.raw_usage) || !isnan(row.printed.fairshare);
     share_rows_add(tree->printed, row);
@@ -61,40 +61,40 @@ bool forest_add(Forest *forest, const char *cluster, ShareRow row, int64_t line)
 
 void forest_add_once(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
     if (!forest_add(forest, cluster, row, line))
-        draft_fail(forest->draft, line, "user '%s' is listed twice in account '%s'", row.user, row.account);
+        survey_fail(forest->survey, line, "user '%s' is listed twice in account '%s'", row.user, row.account);
 }
 
-static void check_tree(Draft *draft, const Tree *tree) {
+static void check_tree(Survey *survey, const Tree *tree) {
     g_autoptr(GError) error = NULL;
     size_t bad_row;
     g_autoptr(ShareTree) built = share_rows_tree(tree->rows, UNKNOWN, &bad_row, &error);
     if (!built)
-        draft_fail(draft, g_array_index(tree->lines, int64_t, bad_row), "%s", error->message);
+        survey_fail(survey, g_array_index(tree->lines, int64_t, bad_row), "%s", error->message);
 }
 
 void forest_finish(Forest *forest) {
-    Draft *draft = forest->draft;
+    Survey *survey = forest->survey;
     if (!forest->trees->len)
-        draft_fail(draft, input_line_number(draft->input), "no account or user is listed");
-    for (guint i = 0; i < forest->trees->len && !draft->fault; i++)
-        check_tree(draft, forest->trees->pdata[i]);
-    for (guint i = 0; i < forest->trees->len && !draft->fault; i++) {
+        survey_fail(survey, input_line_number(survey->input), "no account or user is listed");
+    for (guint i = 0; i < forest->trees->len && !survey->fault; i++)
+        check_tree(survey, forest->trees->pdata[i]);
+    for (guint i = 0; i < forest->trees->len && !survey->fault; i++) {
         Tree *tree = forest->trees->pdata[i];
         const Cluster cluster = {0, tree->cluster, SLURM};
-        sink_snapshot(draft->sink, (Snapshot){cluster, forest->kind, UNKNOWN, g_steal_pointer(&tree->rows)});
+        sink_snapshot(survey->sink, (Snapshot){cluster, forest->kind, UNKNOWN, g_steal_pointer(&tree->rows)});
         if (tree->has_usage)
-            sink_snapshot(draft->sink, (Snapshot){cluster, SHARES_AS_PRINTED, UNKNOWN, g_steal_pointer(&tree->printed)});
+            sink_snapshot(survey->sink, (Snapshot){cluster, SHARES_AS_PRINTED, UNKNOWN, g_steal_pointer(&tree->printed)});
     }
     g_ptr_array_unref(forest->trees);
     g_free(forest);
 }
 
-int64_t read_shares(Draft *draft, Span text, int64_t line) {
+int64_t read_shares(Survey *survey, Span text, int64_t line) {
     int64_t shares;
     if (span_is_like(text, "parent"))
         return SHARES_PARENT;
     if (parse_count(text, &shares) && shares <= G_MAXUINT32)
         return shares == G_MAXINT32 ? SHARES_PARENT : shares; /* how `sacctmgr dump` writes it */
-    draft_fail(draft, line, "shares '" SPAN_FORMAT "' is neither a whole number nor 'parent'", SPAN_ARGS(text));
+    survey_fail(survey, line, "shares '" SPAN_FORMAT "' is neither a whole number nor 'parent'", SPAN_ARGS(text));
     return UNKNOWN;
 }

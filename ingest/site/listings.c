@@ -17,39 +17,39 @@ static void string_free(void *string) {
 }
 
 static bool read_listing(const Format *format, Input *input, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
-    g_autoptr(Listing) listing = listing_open(input, format->required, &draft.fault);
+    Survey survey = survey_begin(input, sink);
+    g_autoptr(Listing) listing = listing_open(input, format->required, &survey.fault);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, string_free);
-    while (!draft.fault && listing_next(listing)) {
+    while (!survey.fault && listing_next(listing)) {
         const int64_t line = input_line_number(input);
-        g_autoptr(Record) row = record_new(&draft, line);
+        g_autoptr(Record) row = record_new(&survey, line);
         for (const char *const *names = format->columns; *names; names++) {
             const int column = listing_column(listing, *names);
             Span rest = span_of(*names);
             if (listing_cell_is_cut(listing, column))
-                draft_fail(&draft, line, "'" SPAN_FORMAT "' was cut short; run the command with -P",
+                survey_fail(&survey, line, "'" SPAN_FORMAT "' was cut short; run the command with -P",
                            SPAN_ARGS(listing_cell(listing, column)));
             if (column != UNKNOWN)
                 record_set(row, span_cut(&rest, '/'), listing_cell(listing, column), line);
         }
         format->describe(row, seen);
     }
-    if (!table_row_count(draft.facts))
-        draft_fail(&draft, input_line_number(input), "the listing has no rows");
-    return draft_finish(&draft, format->scheduler, error);
+    if (!table_row_count(survey.facts))
+        survey_fail(&survey, input_line_number(input), "the listing has no rows");
+    return survey_finish(&survey, format->scheduler, error);
 }
 
 /* The record's value, or after a fault "". */
 static const char *required(const Record *row, const char *key) {
     const char *text = record_text(row, key);
     if (!text || !*text)
-        draft_fail(row->draft, row->line, "this is not a whole row of the listing: it has no %s", key);
+        survey_fail(row->survey, row->line, "this is not a whole row of the listing: it has no %s", key);
     return text ? text : "";
 }
 
 static void describe_qos(const Record *row, GHashTable *seen G_GNUC_UNUSED) {
     required(row, "USAGEFACTOR");
-    fact_number((About){row->draft->facts, TOPIC_QOS, required(row, "NAME")}, "usage_factor",
+    fact_number((About){row->survey->facts, TOPIC_QOS, required(row, "NAME")}, "usage_factor",
                 record_number(row, "USAGEFACTOR"));
 }
 
@@ -62,10 +62,10 @@ typedef struct {
 
 static void describe_node(const char *host, int64_t cpus G_GNUC_UNUSED, void *data) {
     const NodeRow *node = data;
-    const About about = {node->row->draft->facts, TOPIC_NODE, host};
+    const About about = {node->row->survey->facts, TOPIC_NODE, host};
     if (table_row_count(about.facts) > HOSTS_MAX)
-        draft_fail(node->row->draft, node->row->line, "the listing names too many nodes");
-    if (node->row->draft->fault)
+        survey_fail(node->row->survey, node->row->line, "the listing names too many nodes");
+    if (node->row->survey->fault)
         return;
     if (!g_hash_table_contains(node->queues, host))
         g_hash_table_insert(node->queues, g_strdup(host), g_string_new(NULL));
@@ -100,19 +100,19 @@ static void describe_nodes(const Record *row, GHashTable *seen) {
         record_fail(row, "NODELIST", "a whole list of hosts; use: sinfo -N -o '%N|%P|%c|%m|%G|%z'");
     g_autofree char *queue = span_dup(node.partition);
     if (*queue && record_text(row, "TIMELIMIT"))
-        fact_count((About){row->draft->facts, TOPIC_QUEUE, queue}, "max_time", record_seconds(row, "TIMELIMIT"));
+        fact_count((About){row->survey->facts, TOPIC_QUEUE, queue}, "max_time", record_seconds(row, "TIMELIMIT"));
 }
 
 static void describe_host(const Record *row, GHashTable *seen G_GNUC_UNUSED) {
     required(row, "NJOBS");
-    fact_count((About){row->draft->facts, TOPIC_NODE, required(row, "HOST_NAME")}, "cpus", record_count(row, "MAX"));
+    fact_count((About){row->survey->facts, TOPIC_NODE, required(row, "HOST_NAME")}, "cpus", record_count(row, "MAX"));
 }
 
 static void describe_host_group(const Record *row, GHashTable *seen G_GNUC_UNUSED) {
     /* With a GROUP_ADMIN column, all hosts but the first land in it, before the administrators in parentheses. */
     g_autofree char *text = g_strjoin(" ", required(row, "HOSTS"), record_text(row, "GROUP_ADMIN"), NULL);
     Span hosts = span_of(text);
-    fact_members((About){row->draft->facts, TOPIC_HOST_GROUP, required(row, "GROUP_NAME")}, "members",
+    fact_members((About){row->survey->facts, TOPIC_HOST_GROUP, required(row, "GROUP_NAME")}, "members",
                  span_cut(&hosts, '('));
 }
 

@@ -4,7 +4,7 @@
 #include "ingest/site/lsf_values.h"
 
 static void describe_parameters(const Record *record, const char *name G_GNUC_UNUSED) {
-    describe_factors((About){record->draft->facts, TOPIC_CLUSTER, ""}, record, true);
+    describe_factors((About){record->survey->facts, TOPIC_CLUSTER, ""}, record, true);
 }
 
 /* RUNLIMIT is "[DEFAULT] MAXIMUM", each "[HOURS:]MINUTES[/HOST]". */
@@ -25,7 +25,7 @@ static int64_t run_limit(const Record *record) {
 }
 
 static void describe_queue(const Record *record, const char *name) {
-    const About about = {record->draft->facts, TOPIC_QUEUE, name};
+    const About about = {record->survey->facts, TOPIC_QUEUE, name};
     const char *hosts = record_value(record, "HOSTS"), *others = record_value(record, "FAIRSHARE_QUEUES");
     g_autofree char *share_queues = others ? g_strjoin(" ", name, others, NULL) : g_strdup("");
     describe_pairs(about, "shares", record, "FAIRSHARE");
@@ -37,13 +37,13 @@ static void describe_queue(const Record *record, const char *name) {
 }
 
 static void describe_user_group(const Record *record, const char *name) {
-    const About about = {record->draft->facts, TOPIC_USER_GROUP, name};
+    const About about = {record->survey->facts, TOPIC_USER_GROUP, name};
     describe_members(about, "members", record, "GROUP_MEMBER");
     describe_pairs(about, "shares", record, "USER_SHARES");
 }
 
 static void describe_host_group(const Record *record, const char *name) {
-    describe_members((About){record->draft->facts, TOPIC_HOST_GROUP, name}, "members", record, "GROUP_MEMBER");
+    describe_members((About){record->survey->facts, TOPIC_HOST_GROUP, name}, "members", record, "GROUP_MEMBER");
 }
 
 typedef struct {
@@ -66,7 +66,7 @@ static const SectionKind KINDS[] = {
 };
 
 typedef struct {
-    Draft draft;
+    Survey survey;
     GString *text;           /* the last statement */
     int64_t line;            /* where it began */
     bool includes;           /* the file has #INCLUDE */
@@ -87,21 +87,21 @@ static const SectionKind *kind_begun(Span statement, Span *name) {
 
 static void note_directive(Config *config, Span comment) {
     const Span word = span_word(&comment);
-    const int64_t line = input_line_number(config->draft.input);
+    const int64_t line = input_line_number(config->survey.input);
     if (span_is(word, "INCLUDE")) {
         config->includes = true;
-        sink_note(config->draft.sink, line, "#INCLUDE is not followed; import that file too");
+        sink_note(config->survey.sink, line, "#INCLUDE is not followed; import that file too");
     } else if (span_is(word, "if") && span_find(comment, "time(")) {
-        sink_note(config->draft.sink, line, "#if time(...) is not followed; the last value given holds at all hours");
+        sink_note(config->survey.sink, line, "#if time(...) is not followed; the last value given holds at all hours");
     }
 }
 
 /* The next line that says something, without its comment and with its continuations. */
 static bool next_statement(Config *config, Span *statement) {
     g_string_truncate(config->text, 0);
-    for (Span rest; draft_line(&config->draft, &rest);) {
+    for (Span rest; survey_line(&config->survey, &rest);) {
         if (!config->text->len)
-            config->line = input_line_number(config->draft.input);
+            config->line = input_line_number(config->survey.input);
         Span line = span_trim(span_cut(&rest, '#'));
         if (!line.size)
             note_directive(config, rest);
@@ -109,12 +109,12 @@ static bool next_statement(Config *config, Span *statement) {
         line.size -= continued;
         list_append(config->text, line);
         if (config->text->len > INPUT_RECORD_MAX)
-            draft_fail(&config->draft, config->line, "this line is longer than 4 MiB");
+            survey_fail(&config->survey, config->line, "this line is longer than 4 MiB");
         if (config->text->len && !continued && (line.size || !rest.size))
             break;
     }
     *statement = (Span){config->text->str, config->text->len};
-    return statement->size && !config->draft.fault;
+    return statement->size && !config->survey.fault;
 }
 
 /* A word, or all within a pair of parentheses. */
@@ -128,7 +128,7 @@ static Span next_cell(Config *config, Span *rest) {
         open -= rest->at[size++] == ')';
     } while (open && size < rest->size);
     if (open)
-        draft_fail(&config->draft, config->line, "a parenthesis is not closed");
+        survey_fail(&config->survey, config->line, "a parenthesis is not closed");
     const Span cell = {rest->at, size};
     *rest = span_skip(*rest, size);
     return cell;
@@ -145,16 +145,16 @@ static void describe(Config *config, const SectionKind *kind, const Record *reco
 }
 
 static void read_row(Config *config, const SectionKind *kind, Span headings, Span row) {
-    g_autoptr(Record) record = record_new(&config->draft, config->line);
+    g_autoptr(Record) record = record_new(&config->survey, config->line);
     for (Span heading; (heading = span_word(&headings)).size;)
         record_set(record, heading, next_cell(config, &row), config->line);
     if (span_trim(row).size)
-        draft_fail(&config->draft, config->line, "this row has more cells than there are headings");
+        survey_fail(&config->survey, config->line, "this row has more cells than there are headings");
     describe(config, kind, record);
 }
 
 static void read_section(Config *config, const SectionKind *kind, const char *name) {
-    g_autoptr(Record) record = record_new(&config->draft, config->line);
+    g_autoptr(Record) record = record_new(&config->survey, config->line);
     g_autofree char *headings = NULL;
     for (Span statement, next; next_statement(config, &statement) && !kind_begun(statement, &next);) {
         Span rest = statement;
@@ -174,20 +174,20 @@ static void read_section(Config *config, const SectionKind *kind, const char *na
         else if (!g_hash_table_size(record->items) && kind->name_key)
             headings = span_dup(statement);
     }
-    draft_fail(&config->draft, record->line, "Begin %s has no End %s", name, name);
+    survey_fail(&config->survey, record->line, "Begin %s has no End %s", name, name);
 }
 
 static bool read_sections(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Config config = {draft_begin(input, sink), text, .named_lines = lines};
+    Config config = {survey_begin(input, sink), text, .named_lines = lines};
     for (Span statement, name; next_statement(&config, &statement);) {
         const SectionKind *kind = kind_begun(statement, &name);
         if (!kind)
             continue;
         g_autofree char *copy = span_dup(name);
         if (span_is_like(name, "ClusterAdmins"))
-            draft_fail(&config.draft, config.line, "lsf.cluster holds nothing that is used; import lsb.params or bhosts");
+            survey_fail(&config.survey, config.line, "lsf.cluster holds nothing that is used; import lsb.params or bhosts");
         if (span_is_like(name, "HostPartition"))
             sink_note(sink, config.line, "the shares of host partitions are not read");
         config.seen[kind->topic] |= kind->name != NULL;
@@ -195,10 +195,10 @@ static bool read_sections(Input *input, const ReadOptions *options G_GNUC_UNUSED
     }
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
         if (config.seen[topic] && !config.includes)
-            facts_are_whole(config.draft.facts, topic);
-    check_groups(&config.draft, TOPIC_USER_GROUP, lines);
-    check_groups(&config.draft, TOPIC_HOST_GROUP, lines);
-    return draft_finish(&config.draft, LSF, error);
+            facts_are_whole(config.survey.facts, topic);
+    check_groups(&config.survey, TOPIC_USER_GROUP, lines);
+    check_groups(&config.survey, TOPIC_HOST_GROUP, lines);
+    return survey_finish(&config.survey, LSF, error);
 }
 
 static bool detect_sections(Span head, const ReadOptions *options G_GNUC_UNUSED) {
@@ -216,14 +216,14 @@ static bool detect_bparams(Span head, const ReadOptions *options G_GNUC_UNUSED) 
 }
 
 static bool read_bparams(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
-    g_autoptr(Record) record = record_new(&draft, 1);
-    for (Span line; draft_line(&draft, &line);) {
+    Survey survey = survey_begin(input, sink);
+    g_autoptr(Record) record = record_new(&survey, 1);
+    for (Span line; survey_line(&survey, &line);) {
         const Span key = span_cut(&line, '=');
         record_set(record, key, span_word(&line), input_line_number(input));
     }
-    describe_factors((About){draft.facts, TOPIC_CLUSTER, ""}, record, false);
-    return draft_finish(&draft, LSF, error);
+    describe_factors((About){survey.facts, TOPIC_CLUSTER, ""}, record, false);
+    return survey_finish(&survey, LSF, error);
 }
 
 const Reader lsf_sections_reader = {"LSF configuration", detect_sections, read_sections};

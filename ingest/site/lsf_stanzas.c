@@ -42,7 +42,7 @@ static int64_t run_limit(Span headings, Span values) {
 }
 
 static void describe_queue(const Record *record, const char *name, Span text) {
-    const About about = {record->draft->facts, TOPIC_QUEUE, name};
+    const About about = {record->survey->facts, TOPIC_QUEUE, name};
     if (!record_text(record, "HOSTS"))
         record_fail(record, "HOSTS", "");
     describe_members(about, "hosts", record, "HOSTS");
@@ -71,7 +71,7 @@ static void describe_queue(const Record *record, const char *name, Span text) {
 }
 
 static void describe_group(const Record *record, const char *name, Span text G_GNUC_UNUSED) {
-    const About about = {record->draft->facts, TOPIC_USER_GROUP, name};
+    const About about = {record->survey->facts, TOPIC_USER_GROUP, name};
     describe_members(about, "members", record, "USERS");
     describe_pairs(about, "shares", record, "SHARES");
 }
@@ -82,7 +82,7 @@ static void describe_pool_stanza(const Record *record, const char *name, Span te
         Span line = span_cut(&text, '\n');
         int64_t total;
         if (span_is(span_word(&line), "TOTAL") && parse_count(span_trim(line), &total))
-            fact_count((About){record->draft->facts, TOPIC_POOL, name}, "total", total);
+            fact_count((About){record->survey->facts, TOPIC_POOL, name}, "total", total);
     }
 }
 
@@ -99,7 +99,7 @@ static void describe_class_stanza(const Record *record, const char *name, Span t
             g_string_append_printf(pools, ":" SPAN_FORMAT "=%" G_GINT64_FORMAT, SPAN_ARGS(type), count);
         }
     }
-    fact_text((About){record->draft->facts, TOPIC_CLASS, name}, "pools", pools->str);
+    fact_text((About){record->survey->facts, TOPIC_CLASS, name}, "pools", pools->str);
 }
 
 enum { BQUEUES, BUGROUP, BRESOURCES, BSLA, STANZA_KINDS };
@@ -123,36 +123,36 @@ static Describer *opened_by(Span *line) {
 }
 
 /* Reads the stanza that was opened with the name in *line. Returns what opens the next, as opened_by() does. */
-static Describer *read_stanza(Draft *draft, Describer *describe, Span *line, GHashTable *lines) {
-    g_autoptr(Record) record = record_new(draft, input_line_number(draft->input));
+static Describer *read_stanza(Survey *survey, Describer *describe, Span *line, GHashTable *lines) {
+    g_autoptr(Record) record = record_new(survey, input_line_number(survey->input));
     g_autoptr(GString) text = g_string_new(NULL);
     char *name = span_dup(span_word(line));
     g_hash_table_replace(lines, name, GINT_TO_POINTER((int)record->line));
     Describer *next = NULL;
-    while (draft_line(draft, line) && !(next = opened_by(line))) {
+    while (survey_line(survey, line) && !(next = opened_by(line))) {
         g_string_append_c(g_string_append_len(text, line->at, (gssize)line->size), '\n');
         if (text->len > 16 * INPUT_RECORD_MAX)
-            draft_fail(draft, record->line, "this stanza is longer than 64 MiB");
+            survey_fail(survey, record->line, "this stanza is longer than 64 MiB");
         const size_t size = line->size;
         const Span label = span_cut(line, ':');
         if (label.size < size)
-            record_set(record, label, *line, input_line_number(draft->input));
+            record_set(record, label, *line, input_line_number(survey->input));
     }
     describe(record, name, (Span){text->str, text->len});
     return next;
 }
 
 static bool read_stanzas(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
+    Survey survey = survey_begin(input, sink);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Describer *describe = NULL;
     Span line;
-    while (!describe && draft_line(&draft, &line))
+    while (!describe && survey_line(&survey, &line))
         describe = opened_by(&line);
     while (describe)
-        describe = read_stanza(&draft, describe, &line, lines);
-    check_groups(&draft, TOPIC_USER_GROUP, lines);
-    return draft_finish(&draft, LSF, error);
+        describe = read_stanza(&survey, describe, &line, lines);
+    check_groups(&survey, TOPIC_USER_GROUP, lines);
+    return survey_finish(&survey, LSF, error);
 }
 
 static bool opens_with(Span head, size_t kind) {

@@ -63,7 +63,7 @@ static void describe_pool_type(About about, const Record *record) {
     g_autofree char *type = g_ascii_strdown(word.at, (gssize)word.size);
     g_autofree char *inside = span_dup(span_trim(span_cut(&rest, ']')));
     const bool is_resource = strcmp(type, "resource") == 0;
-    g_autoptr(Record) package = record_new(record->draft, record->line);
+    g_autoptr(Record) package = record_new(record->survey, record->line);
     for (Span items = span_of(is_resource ? "" : inside); items.size;) {
         Span item = span_cut(&items, ':');
         const Span key = span_cut(&item, '=');
@@ -80,7 +80,7 @@ static void describe_pool_type(About about, const Record *record) {
 }
 
 void describe_pool(const Record *record, const char *name) {
-    const About about = {record->draft->facts, TOPIC_POOL, name};
+    const About about = {record->survey->facts, TOPIC_POOL, name};
     describe_pool_type(about, record);
     if (!record_value(record, "DISTRIBUTION"))
         record_fail(record, "DISTRIBUTION", "a list such as [first, 60%] [second, 8]");
@@ -94,9 +94,9 @@ void describe_class(const Record *record, const char *name) {
     static const struct {
         const char *key, *property;
     } rules[] = {{"QUEUES", "queues"}, {"USERS", "users"}, {"PROJECTS", "projects"}, {"FAIRSHARE_GROUPS", "share_groups"}};
-    const About about = {record->draft->facts, TOPIC_CLASS, name};
+    const About about = {record->survey->facts, TOPIC_CLASS, name};
     const char *access = record_value(record, "ACCESS_CONTROL");
-    g_autoptr(Record) lists = record_new(record->draft, record->line);
+    g_autoptr(Record) lists = record_new(record->survey, record->line);
     for (Span rest = span_of(access ? access : ""); span_trim(rest).size;) {
         if (!span_find(rest, "[") || !span_find(rest, "]"))
             record_fail(record, "ACCESS_CONTROL", "a list such as QUEUES[a b] USERS[c]");
@@ -114,7 +114,7 @@ void describe_class(const Record *record, const char *name) {
 }
 
 typedef struct {
-    Draft *draft;
+    Survey *survey;
     GHashTable *members, *lines, *heights; /* each by group */
 } Nesting;
 
@@ -128,10 +128,10 @@ static int height(Nesting *nesting, const char *group, int depth) {
     int levels = GPOINTER_TO_INT(g_hash_table_lookup(nesting->heights, name));
     const int64_t line = GPOINTER_TO_INT(g_hash_table_lookup(nesting->lines, name));
     if (levels == UNDER_WAY)
-        draft_fail(nesting->draft, line, "group '%s' is its own member: the groups form a cycle", group);
+        survey_fail(nesting->survey, line, "group '%s' is its own member: the groups form a cycle", group);
     if (depth + MAX(levels, 1) >= SHARE_DEPTH_MAX)
-        draft_fail(nesting->draft, line, "the groups are more than %d levels deep", SHARE_DEPTH_MAX - 1);
-    if (levels || nesting->draft->fault)
+        survey_fail(nesting->survey, line, "the groups are more than %d levels deep", SHARE_DEPTH_MAX - 1);
+    if (levels || nesting->survey->fault)
         return levels;
     g_hash_table_insert(nesting->heights, name, GINT_TO_POINTER(UNDER_WAY));
     g_auto(GStrv) words = g_strsplit(members, " ", -1);
@@ -143,12 +143,12 @@ static int height(Nesting *nesting, const char *group, int depth) {
     return levels + 1;
 }
 
-void check_groups(Draft *draft, Topic topic, GHashTable *lines) {
+void check_groups(Survey *survey, Topic topic, GHashTable *lines) {
     g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) heights = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
-    for (size_t row = 0; row < table_row_count(draft->facts); row++) {
-        const Cell *fact = table_row(draft->facts, row);
+    for (size_t row = 0; row < table_row_count(survey->facts); row++) {
+        const Cell *fact = table_row(survey->facts, row);
         if (strcmp(fact[FACT_TOPIC].text, topic_name(topic)) == 0 && fact[FACT_TEXT].text &&
             strcmp(fact[FACT_PROPERTY].text, "members") == 0) {
             g_hash_table_insert(members, (char *)fact[FACT_SUBJECT].text, (char *)fact[FACT_TEXT].text);
@@ -156,5 +156,5 @@ void check_groups(Draft *draft, Topic topic, GHashTable *lines) {
         }
     }
     for (guint i = 0; i < groups->len; i++)
-        height(&(Nesting){draft, members, lines, heights}, groups->pdata[i], 0);
+        height(&(Nesting){survey, members, lines, heights}, groups->pdata[i], 0);
 }

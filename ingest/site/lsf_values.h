@@ -1,7 +1,7 @@
 /* What LSF's configuration files and its commands say in the same notation. */
 #pragma once
 
-#include "ingest/site/draft.h"
+#include "ingest/site/survey.h"
 
 /* Users or hosts, such as "(hostA+1 racks/ ~hostB)" or "all users". */
 void fact_members(About about, const char *property, Span text);
@@ -16,6 +16,6 @@ void describe_factors(About about, const Record *record, bool whole);
 void describe_pool(const Record *record, const char *name);
 void describe_class(const Record *record, const char *name);
 
-/* Fails the draft if its user groups or host groups contain themselves or nest too deeply. `lines` maps a group's name
+/* Fails the survey if its user groups or host groups contain themselves or nest too deeply. `lines` maps a group's name
  * to its line. */
-void check_groups(Draft *draft, Topic topic, GHashTable *lines);
+void check_groups(Survey *survey, Topic topic, GHashTable *lines);

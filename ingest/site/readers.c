@@ -1,4 +1,4 @@
-#include "ingest/site/draft.h"
+#include "ingest/site/survey.h"
 
 /* Where one format could pass for another, the stricter comes first. */
 const Reader *const site_readers[] = {

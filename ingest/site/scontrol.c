@@ -27,9 +27,9 @@ static void describe_cluster(const Record *config) {
         {"FAIRSHAREDAMPENINGFACTOR", "dampening"},      {"PRIORITYWEIGHTFAIRSHARE", "weight"},
         {"PRIORITYWEIGHTFAIRSHAREUSED", "weight_used"},
     };
-    Draft *draft = config->draft;
-    const About about = {draft->facts, TOPIC_CLUSTER, ""};
-    draft->cluster = g_strdup(record_value(config, "CLUSTERNAME"));
+    Survey *survey = config->survey;
+    const About about = {survey->facts, TOPIC_CLUSTER, ""};
+    survey->cluster = g_strdup(record_value(config, "CLUSTERNAME"));
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         if (record_text(config, numbers[i].key))
             fact_count(about, numbers[i].property,
@@ -51,7 +51,7 @@ static void describe_cluster(const Record *config) {
         fact_count(about, "whole_nodes", strcmp(record_text(config, "SELECTTYPE"), "select/linear") == 0);
     describe_default_memory(about, config);
     if (g_strcmp0(record_text(config, "PRIORITYTYPE"), "priority/basic") == 0)
-        sink_note(draft->sink, 0, "PriorityType is priority/basic, so shares do not affect this cluster's scheduling");
+        sink_note(survey->sink, 0, "PriorityType is priority/basic, so shares do not affect this cluster's scheduling");
 }
 
 /* "Mem=0.25G" is 0.25 for each GiB, and "Mem=0.25" for each MiB. */
@@ -90,7 +90,7 @@ static void ignore_host(const char *host G_GNUC_UNUSED, int64_t cpus G_GNUC_UNUS
 }
 
 static void describe_partition(const Record *record) {
-    const About about = {record->draft->facts, TOPIC_QUEUE, record_text(record, "PARTITIONNAME")};
+    const About about = {record->survey->facts, TOPIC_QUEUE, record_text(record, "PARTITIONNAME")};
     const char *hosts = record_value(record, "NODES"), *list = record_value(record, "TRESBILLINGWEIGHTS");
     if (hosts && !hosts_each(hosts, ignore_host, NULL))
         record_fail(record, "NODES", "a list of at most a million hosts");
@@ -113,7 +113,7 @@ static void describe_partition(const Record *record) {
 }
 
 static void describe_node(const Record *record) {
-    const About about = {record->draft->facts, TOPIC_NODE, record_text(record, "NODENAME")};
+    const About about = {record->survey->facts, TOPIC_NODE, record_text(record, "NODENAME")};
     if (!record_text(record, "REALMEMORY"))
         record_fail(record, "REALMEMORY", "");
     /* CPUEfctv and MemSpecLimit tell what is set aside for the system. */
@@ -139,32 +139,32 @@ static void read_words(Record *record, Span line) {
         if (span_is(key, "Reason") || span_is(key, "Comment") || span_is(key, "Extra"))
             return;
         if (span_end(key) != span_end(word))
-            record_set(record, key, word, input_line_number(record->draft->input));
+            record_set(record, key, word, input_line_number(record->survey->input));
     }
 }
 
 static bool read_scontrol(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    Draft draft = draft_begin(input, sink);
-    g_autoptr(Record) config = record_new(&draft, 1);
+    Survey survey = survey_begin(input, sink);
+    g_autoptr(Record) config = record_new(&survey, 1);
     Record *record = NULL;
-    for (Span line; draft_line(&draft, &line);) {
+    for (Span line; survey_line(&survey, &line);) {
         Span value = line;
         const Span key = span_cut(&value, '=');
         Reading reading;
         if (span_take(&line, "Configuration data as of ") && parse_time(line, options->zone, &reading)) {
-            draft.at = reading.first;
+            survey.at = reading.first;
         } else if (span_ends(key, " ")) {
             record_set(config, key, value, input_line_number(input));
         } else if (span_is(key, "NodeName") || span_is(key, "PartitionName")) {
             finish_record(record);
-            record = record_new(&draft, input_line_number(input));
+            record = record_new(&survey, input_line_number(input));
         }
         if (record && !span_ends(key, " "))
             read_words(record, line);
     }
     finish_record(record);
     describe_cluster(config);
-    return draft_finish(&draft, SLURM, error);
+    return survey_finish(&survey, SLURM, error);
 }
 
 static bool detect_scontrol(Span head, const ReadOptions *options G_GNUC_UNUSED) {

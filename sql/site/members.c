@@ -58,7 +58,7 @@ static void add_matching(Names *into, const Names *from, const char *pattern) {
 }
 
 static void add_word(Expansion *work, const char *word, Names *into) {
-    const Entry group = timeline_find(work->groups, word, work->time);
+    const Entry group = work->groups ? timeline_find(work->groups, word, work->time) : (Entry){0};
     if (group.name && !g_hash_table_contains(work->expanded, word) && work->depth < SHARE_DEPTH_MAX) {
         g_hash_table_insert(work->expanded, (char *)group.name, NULL);
         g_hash_table_insert(work->expanded, (char *)group.name, expand(work, entry_text(group, "members")));

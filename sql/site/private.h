@@ -9,7 +9,7 @@ struct Site {
     const Cluster *cluster;
     Timeline *topics[TOPIC_COUNT]; /* each NULL until site_load() is asked for it */
     GArray *trees;                 /* of Dated: share trees of the whole cluster */
-    Table *proposed_facts, *proposed_tree;
+    Table *proposed_facts, *proposed_tree, *amendments;
     GStringChunk *text;
 };
 
@@ -35,9 +35,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
 bool names_add(Names *names, const char *name);
 bool names_have(const Names *names, const char *name);
 
-/* The users or hosts that `list` stands for at `time`. `groups` is the topic that defines its groups, and `everyone` is
+/* The users or hosts that `list` stands for at `time`. `groups` is the topic that defines its groups, or NULL, and `everyone` is
  * what "all" means. */
 Names *members_expand(const Timeline *groups, Time time, const char *list, const Names *everyone);
+
+/* These apply site->amendments: to the rows of a tree, giving new rows, and to the trees of LSF's queues. */
+Table *amend_rows(const Site *site, const Table *rows);
+bool amend_queue_trees(const Site *site, GPtrArray *trees, GError **error);
 
 /* Appends the tree of an LSF queue whose entry has shares. */
 bool queue_tree_add(Site *site, Entry queue, const GPtrArray *owners, GPtrArray *trees, GError **error);

@@ -15,7 +15,7 @@ static const unsigned PARTS_OF[TOPIC_COUNT] = {
 
 Site *site_new(Ledger *ledger, const Cluster *cluster) {
     Site *site = g_new(Site, 1);
-    *site = (Site){ledger, cluster, .proposed_facts = facts_new(), .text = g_string_chunk_new(4096)};
+    *site = (Site){ledger, cluster, .proposed_facts = facts_new(), .proposed_tree = share_rows_new(), .amendments = share_rows_new(), .text = g_string_chunk_new(4096)};
     return site;
 }
 
@@ -27,6 +27,7 @@ void site_free(Site *site) {
     g_clear_pointer(&site->trees, g_array_unref);
     table_free(site->proposed_facts);
     table_free(site->proposed_tree);
+    table_free(site->amendments);
     g_string_chunk_free(site->text);
     g_free(site);
 }
@@ -36,17 +37,17 @@ const char *site_keep(Site *site, const char *text) {
 }
 
 bool site_propose(Site *site, const Snapshot *snapshot) {
-    const bool is_tree = strcmp(snapshot->kind, SHARES_OF_SLURM) == 0 || strcmp(snapshot->kind, SHARES_OF_ANY) == 0;
-    if (!is_tree && strcmp(snapshot->kind, SITE_FACTS) != 0)
+    Table *into = strcmp(snapshot->kind, SITE_FACTS) == 0      ? site->proposed_facts
+                  : strcmp(snapshot->kind, SHARES_OF_ANY) == 0 ? site->amendments
+                                                               : site->proposed_tree;
+    if (into == site->proposed_tree && strcmp(snapshot->kind, SHARES_OF_SLURM) != 0)
         return false;
-    if (is_tree) {
-        table_free(site->proposed_tree);
-        site->proposed_tree = share_rows_new();
-    }
-    bool has_shares = is_tree;
+    if (into == site->proposed_tree)
+        table_clear(into);
+    bool has_shares = into != site->proposed_facts;
     for (size_t row = 0; row < table_row_count(snapshot->rows); row++) {
         const Cell *cells = table_row(snapshot->rows, row);
-        table_add(is_tree ? site->proposed_tree : site->proposed_facts, cells);
+        table_add(into, cells);
         has_shares = has_shares || (cells[FACT_TEXT].text && strcmp(cells[FACT_PROPERTY].text, "shares") == 0);
     }
     return has_shares;

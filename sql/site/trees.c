@@ -10,18 +10,17 @@ static const Dated *latest(const GArray *all, Time time) {
     return NULL;
 }
 
-static ShareTree *load_tree(const Site *site, const Dated *dated, GError **error) {
-    g_autoptr(Table) rows =
-        query_table(site->ledger, "shares/rows", ARGS(ARG_INT(dated->content)), share_columns, SHARE_COLUMN_COUNT, error);
-    size_t bad_row;
-    return rows ? share_rows_tree(rows, dated->at, &bad_row, error) : NULL;
+static Table *load_rows(const Site *site, const Dated *dated, GError **error) {
+    return query_table(site->ledger, "shares/rows", ARGS(ARG_INT(dated->content)), share_columns, SHARE_COLUMN_COUNT, error);
 }
 
 bool site_printed_tree(Site *site, Time time, ShareTree **tree, GError **error) {
     g_autoptr(GArray) all =
         dated_load(site->ledger, "shares/listings", ARGS(ARG_INT(site->cluster->id), ARG_INT(1)), error);
     const Dated *dated = all ? latest(all, time) : NULL;
-    *tree = dated ? load_tree(site, dated, error) : NULL;
+    g_autoptr(Table) rows = dated ? load_rows(site, dated, error) : NULL;
+    size_t bad_row;
+    *tree = rows ? share_rows_tree(rows, dated->at, &bad_row, error) : NULL;
     return all && (!dated || *tree);
 }
 
@@ -42,23 +41,34 @@ static const Dated *cluster_tree(const Site *site, const GArray *queues, Time ti
     return tree;
 }
 
-GPtrArray *site_share_trees(Site *site, Time time, const GPtrArray *owners, GError **error) {
-    if (!site_load(site, SITE_SHARES, error))
-        return NULL;
-    g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func((GDestroyNotify)share_tree_free);
+static bool add_cluster_tree(const Site *site, const Table *rows, Time taken, GPtrArray *trees, GError **error) {
+    g_autoptr(Table) amended = table_row_count(site->amendments) ? amend_rows(site, rows) : NULL;
+    size_t bad_row;
+    ShareTree *tree = share_rows_tree(amended ? amended : rows, amended ? UNKNOWN : taken, &bad_row, error);
+    g_ptr_array_add(trees, tree);
+    return tree != NULL;
+}
+
+static bool add_trees(Site *site, Time time, const GPtrArray *owners, GPtrArray *trees, GError **error) {
+    if (table_row_count(site->proposed_tree))
+        return add_cluster_tree(site, site->proposed_tree, UNKNOWN, trees, error);
     g_autoptr(GArray) queues = timeline_entries(site->topics[TOPIC_QUEUE], time);
     const Dated *whole = cluster_tree(site, queues, time);
-    if (site->proposed_tree || whole) {
-        size_t bad_row;
-        ShareTree *tree = site->proposed_tree ? share_rows_tree(site->proposed_tree, UNKNOWN, &bad_row, error)
-                                              : load_tree(site, whole, error);
-        g_ptr_array_add(trees, tree);
-        return tree ? g_steal_pointer(&trees) : NULL;
+    if (whole) {
+        g_autoptr(Table) rows = load_rows(site, whole, error);
+        return rows && add_cluster_tree(site, rows, whole->at, trees, error);
     }
     for (guint i = 0; i < queues->len; i++) {
         const Entry queue = g_array_index(queues, Entry, i);
         if (entry_text(queue, "shares") && !queue_tree_add(site, queue, owners, trees, error))
-            return NULL;
+            return false;
     }
-    return g_steal_pointer(&trees);
+    if (trees->len)
+        return amend_queue_trees(site, trees, error);
+    return !table_row_count(site->amendments) || add_cluster_tree(site, site->proposed_tree, UNKNOWN, trees, error);
+}
+
+GPtrArray *site_share_trees(Site *site, Time time, const GPtrArray *owners, GError **error) {
+    g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func((GDestroyNotify)share_tree_free);
+    return site_load(site, SITE_SHARES, error) && add_trees(site, time, owners, trees, error) ? g_steal_pointer(&trees) : NULL;
 }

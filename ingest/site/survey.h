@@ -13,15 +13,15 @@ typedef struct {
     char *cluster; /* its name, if the file says; owned */
     Time at;
     GError *fault;
-} Draft;
+} Survey;
 
-Draft draft_begin(Input *input, Sink *sink);
-/* Hands over the facts, or gives the fault. Frees what the draft holds. */
-bool draft_finish(Draft *draft, Scheduler scheduler, GError **error);
+Survey survey_begin(Input *input, Sink *sink);
+/* Hands over the facts, or gives the fault. Frees what the survey holds. */
+bool survey_finish(Survey *survey, Scheduler scheduler, GError **error);
 
-void draft_fail(Draft *draft, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void survey_fail(Survey *survey, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The next line, trimmed. False at the end or after a fault. */
-bool draft_line(Draft *draft, Span *line);
+bool survey_line(Survey *survey, Span *line);
 
 /* Whether a line of `head` begins with `prefix`, in any letter case and after any blanks. */
 bool head_has_line(Span head, const char *prefix);
@@ -35,23 +35,23 @@ void list_append(GString *list, Span word);
 /* The KEY=value or "LABEL: value" items of one queue, node or the like. Keys match in any letter case, and a blank in
  * one matches an underscore. */
 typedef struct {
-    Draft *draft;
+    Survey *survey;
     int64_t line; /* where it begins */
     GHashTable *items;
 } Record;
 
-Record *record_new(Draft *draft, int64_t line);
+Record *record_new(Survey *survey, int64_t line);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 
 void record_set(Record *record, Span key, Span value, int64_t line);
 /* `key` is in capitals. NULL if it is absent. */
 const char *record_text(const Record *record, const char *key);
-/* Fails the draft with: KEY 'value' is not `expected`. */
+/* Fails the survey with: KEY 'value' is not `expected`. */
 void record_fail(const Record *record, const char *key, const char *expected);
 
 /* UNKNOWN or NAN if it is absent, or one of the schedulers' words for no value. Anything else that cannot be read fails
- * the draft. */
+ * the survey. */
 int64_t record_count(const Record *record, const char *key);
 double record_number(const Record *record, const char *key);
 int64_t record_switch(const Record *record, const char *key);

@@ -1,33 +1,33 @@
-#include "ingest/site/draft.h"
+#include "ingest/site/survey.h"
 
-Draft draft_begin(Input *input, Sink *sink) {
-    return (Draft){input, sink, facts_new(), NULL, UNKNOWN, NULL};
+Survey survey_begin(Input *input, Sink *sink) {
+    return (Survey){input, sink, facts_new(), NULL, UNKNOWN, NULL};
 }
 
-bool draft_finish(Draft *draft, Scheduler scheduler, GError **error) {
-    g_autofree char *cluster = draft->cluster;
-    g_autoptr(Table) facts = draft->facts;
-    if (draft->fault) {
-        g_propagate_error(error, draft->fault);
+bool survey_finish(Survey *survey, Scheduler scheduler, GError **error) {
+    g_autofree char *cluster = survey->cluster;
+    g_autoptr(Table) facts = survey->facts;
+    if (survey->fault) {
+        g_propagate_error(error, survey->fault);
         return false;
     }
     if (table_row_count(facts))
-        sink_snapshot(draft->sink, (Snapshot){{0, cluster, scheduler}, SITE_FACTS, draft->at, g_steal_pointer(&facts)});
+        sink_snapshot(survey->sink, (Snapshot){{0, cluster, scheduler}, SITE_FACTS, survey->at, g_steal_pointer(&facts)});
     return true;
 }
 
-void draft_fail(Draft *draft, int64_t line, const char *format, ...) {
-    if (draft->fault)
+void survey_fail(Survey *survey, int64_t line, const char *format, ...) {
+    if (survey->fault)
         return;
     va_list args;
     va_start(args, format);
     g_autofree char *message = g_strdup_vprintf(format, args);
     va_end(args);
-    fail_at(&draft->fault, input_name(draft->input), line, "%s", message);
+    fail_at(&survey->fault, input_name(survey->input), line, "%s", message);
 }
 
-bool draft_line(Draft *draft, Span *line) {
-    if (draft->fault || !input_line(draft->input, line))
+bool survey_line(Survey *survey, Span *line) {
+    if (survey->fault || !input_line(survey->input, line))
         return false;
     *line = span_trim(*line);
     return true;
@@ -60,9 +60,9 @@ typedef struct {
     char value[];
 } Item;
 
-Record *record_new(Draft *draft, int64_t line) {
+Record *record_new(Survey *survey, int64_t line) {
     Record *record = g_new(Record, 1);
-    *record = (Record){draft, line, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *record = (Record){survey, line, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return record;
 }
 
@@ -89,9 +89,9 @@ const char *record_text(const Record *record, const char *key) {
 void record_fail(const Record *record, const char *key, const char *expected) {
     const Item *item = g_hash_table_lookup(record->items, key);
     if (item)
-        draft_fail(record->draft, item->line, "%s '%.100s' is not %s", key, item->value, expected);
+        survey_fail(record->survey, item->line, "%s '%.100s' is not %s", key, item->value, expected);
     else
-        draft_fail(record->draft, record->line, "%s is missing", key);
+        survey_fail(record->survey, record->line, "%s is missing", key);
 }
 
 const char *record_value(const Record *record, const char *key) {

@@ -1,0 +1,116 @@
+/* Attaches runs to service classes, and meters each pool. */
+#include "analyze/guarantees/meter.h"
+#include "analyze/guarantees/tally.h"
+#include "core/holding.h"
+
+Tally *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *guarantee) {
+    for (guint i = 0; i < tallies->len; i++) {
+        Tally *tally = tallies->pdata[i];
+        if (tally->type == pool->type && strcmp(tally->pool, pool->name) == 0 &&
+            strcmp(tally->service_class, guarantee->service_class) == 0)
+            return tally;
+    }
+    Tally *tally = g_new(Tally, 1);
+    *tally = (Tally){pool->name, guarantee->service_class, pool->type};
+    g_ptr_array_add(tallies, tally);
+    return tally;
+}
+
+typedef struct {
+    const Cluster *cluster;
+    const Pool *pool;
+    Meter *meter;
+    int *consumers; /* by Owner.index, as are these: */
+    bool *ran, *counted;
+} Watch;
+
+static void watch_clear(void *data) {
+    Watch *watch = data;
+    meter_free(watch->meter);
+    g_free(watch->consumers);
+    g_free(watch->ran);
+    g_free(watch->counted);
+}
+
+static int consumer_of(const Pool *pool, const char *service_class) {
+    for (guint i = 0; service_class && i < pool->guarantees->len; i++)
+        if (strcmp(g_array_index(pool->guarantees, Guarantee, i).service_class, service_class) == 0)
+            return (int)i;
+    return UNKNOWN;
+}
+
+static void visit(const Run *batch, size_t count, void *data) {
+    const GArray *watches = data;
+    for (guint w = 0; w < watches->len; w++) {
+        const Watch *watch = &g_array_index(watches, Watch, w);
+        for (const Run *run = batch; run < batch + count; run++) {
+            const uint32_t owner = run->owner->index;
+            if (run->owner->cluster != watch->cluster || run->start == UNKNOWN)
+                continue;
+            watch->ran[owner] = true;
+            if (meter_add(watch->meter, run, watch->consumers[owner]))
+                watch->counted[owner] = true;
+        }
+    }
+}
+
+static void note_owners(const Scope *scope, const Watch *watch, int consumer, Tally *tally) {
+    const GPtrArray *owners = runs_owners(scope->runs);
+    const bool inferable = g_array_index(watch->pool->guarantees, Guarantee, consumer).inferable;
+    for (guint i = 0; i < owners->len; i++) {
+        const Owner *owner = owners->pdata[i];
+        const bool own = watch->ran[i] && watch->consumers[i] == consumer;
+        tally->wanted |= own && filter_passes(&scope->filter, owner);
+        tally->recorded |= own && watch->counted[i] && owner->service_class;
+        tally->inferred |= own && watch->counted[i] && !owner->service_class;
+        tally->hosts_unknown |= own && !meter_knows_hosts(watch->meter);
+        tally->unattached |= watch->ran[i] && !owner->service_class && watch->consumers[i] == UNKNOWN && !inferable;
+    }
+}
+
+static void add_readings(const Scope *scope, const Watch *watch, GPtrArray *tallies) {
+    const Pool *pool = watch->pool;
+    g_autofree Metered *metered = meter_read(watch->meter);
+    for (guint i = 0; i < pool->guarantees->len; i++) {
+        const Guarantee *guarantee = &g_array_index(pool->guarantees, Guarantee, i);
+        Tally *tally = tally_of(tallies, pool, guarantee);
+        tally->amount = guarantee->amount;
+        tally->access = guarantee->access;
+        tally->loans = pool->loans;
+        tally->hosts_inexact |= !pool->hosts_exact;
+        tally->peak = fmax(tally->peak, metered[i].peak);
+        tally->peak_used = fmax(tally->peak_used, fmin(metered[i].peak, guarantee->amount));
+        tally->guaranteed += guarantee->amount * (double)(scope->period.to - scope->period.from);
+        tally->consumed += metered[i].consumed;
+        tally->used += metered[i].used;
+        tally->loaned += meter_knows_hosts(watch->meter) ? metered[i].loaned : NAN;
+        /* bsla does not say which resource a pool holds. */
+        tally->unattached |= pool->type == POOL_RESOURCE && !pool->resource;
+        note_owners(scope, watch, (int)i, tally);
+    }
+}
+
+bool tally_use(const Scope *scope, const Cluster *cluster, const GArray *pools, const char *const *classes,
+               GPtrArray *tallies, GError **error) {
+    const GPtrArray *owners = runs_owners(scope->runs);
+    const int64_t mem_unit = holding_rules(scope->settings, cluster->name).mem_unit;
+    g_autoptr(GArray) watches = g_array_new(FALSE, FALSE, sizeof(Watch));
+    g_array_set_clear_func(watches, watch_clear);
+    for (guint p = 0; p < pools->len; p++) {
+        const Pool *pool = &g_array_index(pools, Pool, p);
+        const Watch watch = {cluster,
+                             pool,
+                             meter_new(pool, scope->period, mem_unit),
+                             g_new(int, owners->len),
+                             g_new0(bool, owners->len),
+                             g_new0(bool, owners->len)};
+        for (guint i = 0; i < owners->len; i++)
+            watch.consumers[i] = consumer_of(pool, class_of(owners->pdata[i], classes));
+        g_array_append_val(watches, watch);
+    }
+    if (!runs_each(scope->runs, scope->period, WITH_TEXT, visit, watches, error))
+        return false;
+    for (guint w = 0; w < watches->len; w++)
+        add_readings(scope, &g_array_index(watches, Watch, w), tallies);
+    return true;
+}

@@ -86,6 +86,7 @@ void terminal_write(const Table *table, const Zone *zone, FILE *out) {
     scols_table_set_stream(grid, out);
     scols_table_set_termforce(grid, SCOLS_TERMFORCE_NEVER); /* never cut a figure or a name to fit */
     scols_table_set_column_separator(grid, "  ");
+    scols_table_enable_noencoding(grid, true); /* cells are printable already */
     scols_table_enable_noheadings(grid, true);
     scols_table_enable_colors(grid, wants_colour(out));
     add_columns(grid, table);

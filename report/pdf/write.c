@@ -1,5 +1,6 @@
-/* Draws a document's pages with libharu, which nothing else calls. */
+/* Draws a document's pages with libharu. */
 #include "report/human.h"
+#include "report/pdf/logo.h"
 #include "report/pdf/pages.h"
 
 #include <glib/gstdio.h>
@@ -51,21 +52,6 @@ static bool load_font(Writer *writer, GError **error) {
     writer->font = name ? HPDF_GetFont(writer->pdf, name, "UTF-8") : NULL;
     return written && (writer->font || fail(error, "%s: this font cannot be embedded (libharu's error %#lx)",
                                             font_path(writer->document->font), writer->failure));
-}
-
-static bool load_logo(Writer *writer, GError **error) {
-    const char *path = settings_text(writer->document->settings, "report.logo");
-    if (!path)
-        return true;
-    g_autofree char *bytes = NULL;
-    size_t size;
-    if (!g_file_get_contents(path, &bytes, &size, error)) {
-        g_prefix_error(error, "the logo cannot be read: ");
-        return false;
-    }
-    writer->logo = (g_str_has_prefix(bytes, "\x89PNG") ? HPDF_LoadPngImageFromMem : HPDF_LoadJpegImageFromMem)(
-        writer->pdf, (const HPDF_BYTE *)bytes, (HPDF_UINT)size);
-    return writer->logo || fail(error, "%s: the logo must be a PNG or JPEG file", path);
 }
 
 /* An area as PDF has it: from the paper's bottom left. */
@@ -178,7 +164,8 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     HPDF_SetCompressionMode(writer->pdf, HPDF_COMP_ALL);
     HPDF_UseUTFEncodings(writer->pdf);
     HPDF_SetCurrentEncoder(writer->pdf, "UTF-8");
-    if (!load_font(writer, error) || !load_logo(writer, error))
+    const char *logo = settings_text(writer->document->settings, "report.logo");
+    if (!load_font(writer, error) || (logo && !(writer->logo = logo_load(writer->pdf, logo, error))))
         return NULL;
     g_autofree char *title = font_drawable(writer->document->font, writer->document->title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_TITLE, title);

@@ -51,11 +51,11 @@ START_TEST(the_terminal_aligns_chinese_and_hides_controls) {
     add(table, "a\033[2J", 1);
     table_note(table, "A note.");
     expect_rendered(table, FORMAT_TABLE,
-                    "                   Share\n"
-                    "Name       Jobs   of all\n"
-                    "芯片      1,200    66.7%\n"
-                    "-             -        -\n"
-                    "a\\x1b[2J  1,200   100.0%\n"
+                    "                  Share\n"
+                    "Name       Jobs  of all\n"
+                    "芯片      1,200   66.7%\n"
+                    "-             -       -\n"
+                    "a\\x1b[2J  1,200  100.0%\n"
                     "\nA note.\n");
 }
 END_TEST

@@ -59,12 +59,13 @@ static bool step_read(Step *step, Ledger *ledger, int64_t cluster, Time at, GErr
 
 /* Replaces any interval of the key that ends at `until`. An empty one is not written. */
 static bool put(const Step *step, const SampleInterval *key, Time since, Time until, GError **error) {
-    return since == until ||
-           query_run(step->ledger, "queue_sample/put", ARGS(KEY_ARGS(step, key), ARG_INT(since), ARG_INT(until)), error);
+    return since == until || query_run(step->ledger, "queue_sample/put",
+                                       ARGS(KEY_ARGS(step, key), ARG_INT(since), ARG_INT(until)), error);
 }
 
 static bool drop(const Step *step, const SampleInterval *interval, GError **error) {
-    return query_run(step->ledger, "queue_sample/drop", ARGS(KEY_ARGS(step, interval), ARG_INT(interval->until)), error);
+    return query_run(step->ledger, "queue_sample/drop", ARGS(KEY_ARGS(step, interval), ARG_INT(interval->until)),
+                     error);
 }
 
 static bool step_add(const Step *step, const SampleInterval *key, GError **error) {
@@ -166,5 +167,6 @@ bool samples_undo(Ledger *ledger, int64_t import, GError **error) {
         if (!undo_sample(ledger, import, row[0].integer, row[1].integer, row[2].integer != 0, error))
             return false;
     }
-    return table_row_count(samples) == 0 || query_run(ledger, "queue_sample/forget_import", ARGS(ARG_INT(import)), error);
+    return table_row_count(samples) == 0 ||
+           query_run(ledger, "queue_sample/forget_import", ARGS(ARG_INT(import)), error);
 }

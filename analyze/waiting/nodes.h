@@ -1,0 +1,41 @@
+/* What is allocated on each node as runs start and end, and the CPUs that are stranded on nodes without memory. */
+#pragma once
+
+#include "analyze/capacity.h"
+#include "analyze/waste.h"
+
+typedef struct {
+    Room size, used;
+    uint32_t queues;         /* how many have it */
+    Time changed;            /* when `used` last did */
+    double stranded_seconds; /* CPU-seconds, up to `changed` */
+} Node;
+
+/* CPU-seconds that one Owner's jobs left free on nodes whose memory they had taken. */
+typedef struct {
+    double seconds;
+    double avoidable_seconds; /* by jobs that were measured to use under half of their memory */
+} Stranded;
+
+typedef struct Nodes Nodes;
+
+/* Adds to `stranded`, which is by Owner.index. Both arguments must outlive it. */
+Nodes *nodes_new(const Waste *waste, Stranded *stranded);
+void nodes_free(Nodes *nodes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nodes, nodes_free)
+
+/* Notes that one more queue has the node. The result lasts as long as `nodes`. */
+const Node *nodes_add(Nodes *nodes, const CapacityNode *node);
+
+/* Starts a run if `sign` is 1, and ends it if it is -1. Calls come in time order. Returns false, and changes nothing,
+ * unless all of its nodes are known. */
+bool nodes_place(Nodes *nodes, const Run *run, int sign, Time time);
+
+/* What a shape holds, with 0 for what is not known. */
+static inline Room shape_room(const Shape *shape) {
+    return (Room){MAX(shape->cpus, 0), MAX(shape->mem_bytes, 0), MAX(shape->gpus, 0)};
+}
+
+static inline Room room_add(Room room, Room more, int sign) {
+    return (Room){room.cpus + sign * more.cpus, room.mem_bytes + sign * more.mem_bytes, room.gpus + sign * more.gpus};
+}

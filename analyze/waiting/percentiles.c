@@ -1,0 +1,80 @@
+#include "analyze/waiting/percentiles.h"
+
+#include "analyze/grouping.h"
+#include "core/sort.h"
+
+static const int64_t SIZE_LIMITS[] = {0, 1, 8, 64, 512, INT64_MAX};
+static const Label SIZES[] = {
+    {"unknown", N_("Size not known")},
+    {"1 CPU", N_("1 CPU")},
+    {"2-8 CPUs", N_("2-8 CPUs")},
+    {"9-64 CPUs", N_("9-64 CPUs")},
+    {"65-512 CPUs", N_("65-512 CPUs")},
+    {"over 512 CPUs", N_("Over 512 CPUs")},
+    {NULL},
+};
+
+/* A key is the queue, the size, and the seconds waited. */
+enum { SIZE_SHIFT = 32, QUEUE_SHIFT = 35 };
+
+typedef struct {
+    Period period;
+    Grouping *grouping;
+    GArray *keys; /* of uint64_t */
+} Waits;
+
+static void visit(const Run *batch, size_t count, void *data) {
+    const Waits *waits = data;
+    for (const Run *run = batch; run < batch + count; run++) {
+        if (run->queued == UNKNOWN || !period_holds(waits->period, run->start) ||
+            (run->outcome->flags & RUN_AFTER_RESIZE))
+            continue;
+        const int64_t queue = grouping_find(waits->grouping, run->owner, UNKNOWN);
+        if (queue == UNKNOWN)
+            continue;
+        uint64_t size = 0;
+        while (run->shape->cpus > SIZE_LIMITS[size])
+            size++;
+        const uint64_t key =
+            (uint64_t)queue << QUEUE_SHIFT | size << SIZE_SHIFT | (uint32_t)(run_wait(run).to - run->queued);
+        g_array_append_val(waits->keys, key);
+    }
+}
+
+/* Interpolated between the two nearest ranks, as a spreadsheet's PERCENTILE is. */
+static Cell percentile(const uint64_t *keys, size_t count, double fraction) {
+    const double rank = fraction * (double)(count - 1);
+    const size_t below = (size_t)rank;
+    const double low = (uint32_t)keys[below], high = (uint32_t)keys[MIN(below + 1, count - 1)];
+    return (Cell){.integer = llround(low + (high - low) * (rank - (double)below))};
+}
+
+Table *wait_percentiles(const Scope *scope, GError **error) {
+    static const Column columns[] = {
+        {"size", N_("Job size"), COLUMN_TEXT, 0, SIZES},
+        {"jobs", N_("Jobs"), COLUMN_COUNT},
+        {"median_wait_seconds", N_("Median wait"), COLUMN_SECONDS},
+        {"p95_wait_seconds", N_("95th percentile"), COLUMN_SECONDS},
+    };
+    g_autoptr(Grouping) grouping = grouping_new(scope, "cluster,queue", error);
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint64_t));
+    Waits waits = {scope->period, grouping, found};
+    if (!grouping || !runs_each(scope->runs, scope->period, WITHOUT_TEXT, visit, &waits, error))
+        return NULL;
+    uint64_t *keys = (uint64_t *)(void *)found->data;
+    sort_keys(keys, found->len);
+    Table *table = grouping_table(grouping, columns, G_N_ELEMENTS(columns));
+    for (size_t first = 0, end = 0; first < found->len; first = end) {
+        while (end < found->len && keys[end] >> SIZE_SHIFT == keys[first] >> SIZE_SHIFT)
+            end++;
+        const size_t count = end - first, size = (keys[first] & ((UINT64_C(1) << QUEUE_SHIFT) - 1)) >> SIZE_SHIFT;
+        grouping_add_row(grouping, table, keys[first] >> QUEUE_SHIFT,
+                         (const Cell[]){{.text = SIZES[size].word},
+                                        {.integer = (int64_t)count},
+                                        percentile(keys + first, count, 0.5),
+                                        percentile(keys + first, count, 0.95)});
+    }
+    table_sort(table, "queue", SMALLEST_FIRST);
+    table_sort(table, "cluster", SMALLEST_FIRST);
+    return table;
+}

@@ -1,0 +1,30 @@
+/* What a run's accounting record says about its wait. */
+#pragma once
+
+#include "analyze/waits.h"
+
+/* Waiting whose length is recorded, but not when it was. */
+typedef struct {
+    int64_t seconds;
+    WaitCategory category;
+    const char *reason;
+} Allowance;
+
+enum { HELD, INELIGIBLE, ALLOWANCE_COUNT };
+
+typedef struct {
+    WaitPart before, after;                /* the wait, cut where the run became eligible; either may be empty */
+    Allowance allowances[ALLOWANCE_COUNT]; /* taken out of `after` */
+    bool open_to_inference;                /* `after` leaves open whether there was room */
+    bool eligible;                         /* nothing but the scheduler kept it from starting in `after` */
+} Recorded;
+
+/* What Outcome.reason means. Work it out once for each Outcome. */
+typedef struct {
+    WaitCategory category;
+    bool precedes_eligible;
+} SlurmReason;
+
+SlurmReason slurm_reason(const Outcome *outcome);
+
+Recorded recorded_wait(const Run *run, SlurmReason reason);

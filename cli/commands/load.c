@@ -1,0 +1,48 @@
+#include "analyze/load.h"
+#include "analyze/waiting.h"
+#include "cli/command.h"
+
+static bool show_finding(Session *session, const char *name, GError **error) {
+    static const struct {
+        const char *name;
+        WaitingTable table;
+    } findings[] = {{"full-but-idle", WAITING_FULL_IDLE}, {"holders", WAITING_HOLDERS}, {"stranded", WAITING_STRANDED}};
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(findings) && !g_str_equal(name, findings[i].name))
+        i++;
+    if (i == G_N_ELEMENTS(findings) || session_option(session, "by"))
+        return fail_usage(error, "--finding takes full-but-idle, holders or stranded, and no --by");
+    const Scope *scope = session_scope(session, error);
+    g_auto(WaitingTables) waiting = {0};
+    if (!scope || !waiting_analyze(scope, &waiting, error))
+        return false;
+    if (findings[i].table == WAITING_STRANDED && waiting.inference_step == 0)
+        table_note(waiting.tables[WAITING_STRANDED], "The nodes are not known. Import `scontrol show node`.");
+    return session_print(session, waiting.tables[findings[i].table]);
+}
+
+static bool run(Session *session, GError **error) {
+    if (session_option(session, "finding"))
+        return show_finding(session, session_option(session, "finding"), error);
+    const Scope *scope = session_scope(session, error);
+    if (!scope)
+        return false;
+    const char *keys = session_option(session, "by");
+    g_autoptr(Table) table = load_table(scope, keys ? keys : "day", error);
+    return session_print(session, table);
+}
+
+const Command load_command = {
+    .name = "load",
+    .operands = "[FILE...]",
+    .summary = "Show capacity, allocated CPUs, used CPUs and waiting jobs over time",
+    .example = "jobledger load --month last --by day,queue",
+    .shared = TAKES_VIEW,
+    .options =
+        (const Option[]){
+            {"by", "KEY[,KEY]", "One row for each hour, day (the default) or month, and if you like each queue"},
+            {"finding", "NAME", "Show instead: full-but-idle queues, the holders of those idle CPUs, or stranded CPUs"},
+            {NULL},
+        },
+    .run = run,
+};

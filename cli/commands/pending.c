@@ -1,0 +1,34 @@
+#include "analyze/pending.h"
+#include "analyze/waiting/percentiles.h"
+#include "cli/command.h"
+
+static bool run(Session *session, GError **error) {
+    const char *keys = session_option(session, "by"), *category = session_option(session, "category");
+    const PendingQuery query = {keys ? keys : "user", category || session_flag(session, "reasons"), category};
+    const bool percentiles = session_flag(session, "percentiles");
+    if (percentiles && (keys || query.reasons))
+        return fail_usage(error,
+                          "--percentiles is always by queue and job size; leave out --by, --reasons and --category");
+    const Scope *scope = session_scope(session, error);
+    if (!scope)
+        return false;
+    g_autoptr(Table) table = percentiles ? wait_percentiles(scope, error) : pending_view(scope, query, error);
+    return session_print(session, table);
+}
+
+const Command pending_command = {
+    .name = "pending",
+    .operands = "[FILE...]",
+    .summary = "Show how long jobs waited and why",
+    .example = "jobledger pending --month last --by queue --category limit",
+    .shared = TAKES_VIEW,
+    .options =
+        (const Option[]){
+            {"by", "KEY[,KEY]", "Rows for each user (the default), project, queue, qos, cluster, day or month"},
+            {"reasons", NULL, "Break each category down by the scheduler's own text"},
+            {"category", "NAME", "Show only this category, broken down in that way"},
+            {"percentiles", NULL, "Show the median and 95th-percentile wait by queue and job size instead"},
+            {NULL},
+        },
+    .run = run,
+};

@@ -1,0 +1,151 @@
+#include "ingest/queue/sampler.h"
+
+#include "core/queue_sample.h"
+#include "core/tasks.h"
+#include "ingest/lsf/stamp.h"
+
+const Reader *const queue_readers[] = {&bjobs_json_reader, &bjobs_long_reader, &bjobs_table_reader, &squeue_reader,
+                                       NULL};
+
+struct Sampler {
+    Input *input;
+    const Zone *zone;
+    Sink *sink;
+    Scheduler scheduler;
+    char *cluster;
+    Time at;
+    Table *rows;        /* NULL until something shows that the queue was listed */
+    GHashTable *ranged; /* the jobs that have a TASK_RANGE row in `rows` */
+    bool too_long, given_up;
+};
+
+Sampler *sampler_new(Input *input, const ReadOptions *options, Sink *sink, Scheduler scheduler) {
+    Sampler *sampler = g_new(Sampler, 1);
+    *sampler = (Sampler){input, options->zone, sink, scheduler, .at = UNKNOWN, .ranged = g_hash_table_new(NULL, NULL)};
+    return sampler;
+}
+
+void sampler_free(Sampler *sampler) {
+    if (!sampler)
+        return;
+    table_free(sampler->rows);
+    g_hash_table_unref(sampler->ranged);
+    g_free(sampler->cluster);
+    g_free(sampler);
+}
+
+static void hand_over(Sampler *sampler) {
+    if (!sampler->rows)
+        return;
+    const Cluster cluster = {.name = sampler->cluster, .scheduler = sampler->scheduler};
+    if (!sink_snapshot(sampler->sink, (Snapshot){cluster, QUEUE_SAMPLE, sampler->at, g_steal_pointer(&sampler->rows)}))
+        sampler->given_up = true;
+    g_hash_table_remove_all(sampler->ranged);
+}
+
+static bool parse_moment(Span text, const Zone *zone, Reading *reading) {
+    Span rest = text;
+    Stamp stamp;
+    int64_t seconds;
+    if (stamp_take(&rest, &stamp) && rest.size == 0 && stamp.civil.year) {
+        *reading = stamp_place(&stamp, stamp.civil, zone);
+        return reading->first != UNKNOWN;
+    }
+    /* Ten digits tell Unix seconds from a job id. */
+    const bool has_clock = parse_count(text, &seconds) ? text.size == 10 : span_find(text, ":") != NULL;
+    return has_clock && parse_time(text, zone, reading) && reading->last < TIME_MAX;
+}
+
+bool sampler_set_time(Sampler *sampler, Span text) {
+    Reading reading;
+    if (!parse_moment(text, sampler->zone, &reading))
+        return false;
+    /* A series runs forwards, which settles the repeated autumn hour. */
+    const Time at = reading.first < sampler->at ? reading.last : reading.first;
+    if (at != sampler->at)
+        hand_over(sampler);
+    sampler->at = at;
+    return true;
+}
+
+void sampler_set_cluster(Sampler *sampler, Span name) {
+    if (name.size == 0 || (sampler->cluster && span_is(name, sampler->cluster)))
+        return;
+    hand_over(sampler);
+    g_free(sampler->cluster);
+    sampler->cluster = span_dup(name);
+}
+
+bool sampler_take_marker(Sampler *sampler, Span line) {
+    line = span_trim(line);
+    if (!span_take(&line, "CLUSTER: "))
+        return sampler_set_time(sampler, line);
+    sampler_set_cluster(sampler, span_trim(line));
+    return true;
+}
+
+void sampler_listed(Sampler *sampler) {
+    static const Column columns[SAMPLE_COLUMNS] = {[SAMPLE_JOB] = {"job", NULL, COLUMN_COUNT},
+                                                   [SAMPLE_TASK] = {"task", NULL, COLUMN_COUNT},
+                                                   [SAMPLE_REASON] = {"reason", NULL, COLUMN_TEXT}};
+    if (!sampler->rows)
+        sampler->rows = table_new(columns, SAMPLE_COLUMNS);
+}
+
+static bool has_room(Sampler *sampler, int64_t jobs) {
+    sampler_listed(sampler);
+    sampler->too_long |= (int64_t)table_row_count(sampler->rows) + jobs > SAMPLE_JOBS_MAX;
+    return !sampler->too_long;
+}
+
+void sampler_add(Sampler *sampler, uint32_t job, int32_t task, Span reason) {
+    enum { REASON_MAX = 200 }; /* Slurm can append a list of thousands of nodes */
+    if (!has_room(sampler, 1))
+        return;
+    g_autofree char *text = text_from_bytes((Span){reason.at, MIN(reason.size, REASON_MAX)});
+    table_add(sampler->rows, (const Cell[SAMPLE_COLUMNS]){{.integer = job}, {.integer = task}, {.text = text}});
+}
+
+/* Slurm keeps one range for each array. Should there be more, they are told from the first task by task. */
+static void add_range(Sampler *sampler, uint32_t job, Span range, Span reason) {
+    if (g_hash_table_add(sampler->ranged, GUINT_TO_POINTER(job))) {
+        sampler_add(sampler, job, TASK_RANGE, reason);
+        return;
+    }
+    g_autoptr(GArray) tasks = has_room(sampler, tasks_count(range)) ? tasks_parse(range) : NULL;
+    for (size_t i = 0; tasks && i < tasks->len; i++)
+        sampler_add(sampler, job, g_array_index(tasks, int32_t, i), reason);
+}
+
+bool sampler_add_id(Sampler *sampler, Span id, Span reason) {
+    uint32_t job;
+    int32_t task;
+    Span range;
+    const char *bracket = span_find(id, "_[");
+    if (bracket && !span_ends(id, "]")) {
+        if (!parse_job_id(span_between(id.at, bracket), &job, &task, &range))
+            return false;
+        task = TASK_RANGE;
+        range = span_of("");
+    } else if (!parse_job_id(id, &job, &task, &range)) {
+        return false;
+    }
+    if (task == TASK_RANGE)
+        add_range(sampler, job, range, reason);
+    else
+        sampler_add(sampler, job, task, reason);
+    return true;
+}
+
+bool sampler_wants_more(const Sampler *sampler) {
+    return !sampler->too_long && !sampler->given_up;
+}
+
+bool sampler_finish(Sampler *sampler, GError **error) {
+    if (sampler->too_long)
+        return fail_at(error, input_name(sampler->input), input_line_number(sampler->input),
+                       "one listing names more than %d pending jobs; a series needs the time of each listing",
+                       SAMPLE_JOBS_MAX);
+    hand_over(sampler);
+    return true;
+}

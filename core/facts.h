@@ -2,17 +2,12 @@
  * subject, so that files which each hold a part can be combined. A fact with neither text nor number says that the
  * property is not set. Sizes are bytes, times are seconds, and lists are separated by blanks.
  *
- * cluster     (the subject is "") algorithm, algorithm_seen, half_life, calc_period, reset, max_tres, dampening, weight,
- *             weight_used, whole_nodes, mem_per_cpu, mem_per_node, and LSF's factors as in SitePolicy
- * queue       hosts, weights (NAME=WEIGHT), whole_nodes, max_time, mem_per_cpu, mem_per_node, cpus, mem, gpus,
- *             slot_limit, shares (NAME=COUNT), listed (the same, as the scheduler expanded it), share_queues, and LSF's
- *             factors
- * qos         usage_factor
- * node        cpus, threads, mem, gpus, queues
- * user_group  members, shares, listed
- * host_group  members
- * pool        type, package_slots, package_mem, resource, hosts, selection, distribution (NAME=COUNT or NAME=PERCENT%),
- *             loans, total
+ * cluster     (the subject is "") algorithm, algorithm_seen, half_life, calc_period, reset, max_tres, dampening,
+ * weight, weight_used, whole_nodes, mem_per_cpu, mem_per_node, and LSF's factors as in SitePolicy queue       hosts,
+ * weights (NAME=WEIGHT), whole_nodes, max_time, mem_per_cpu, mem_per_node, cpus, mem, gpus, slot_limit, shares
+ * (NAME=COUNT), listed (the same, as the scheduler expanded it), share_queues, and LSF's factors qos usage_factor node
+ * cpus, threads, mem, gpus, queues user_group  members, shares, listed host_group  members pool        type,
+ * package_slots, package_mem, resource, hosts, selection, distribution (NAME=COUNT or NAME=PERCENT%), loans, total
  * class       access, queues, users, projects, share_groups, other_rules, auto_attach, pools (NAME:TYPE=COUNT)
  *
  * A list of members may hold groups, "all", and names with "~" before them, which are left out. */

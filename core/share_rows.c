@@ -89,7 +89,8 @@ static bool place_children(Linking *work, const Link *above, ShareTree *tree, in
             return fail(error, "the tree is more than %d levels deep", SHARE_DEPTH_MAX);
         const ShareRow row = share_rows_get(work->rows, work->row);
         const int64_t shares = row.shares == UNKNOWN ? 1 : row.shares;
-        const ShareNode node = {row.account, row.user, row.user ? row.partition : NULL, shares, parent, .printed = row.printed};
+        const ShareNode node = {row.account, row.user, row.user ? row.partition : NULL,
+                                shares,      parent,   .printed = row.printed};
         link->placed = true;
         if (!place_children(work, link, tree, share_tree_add(tree, node), error))
             return false;

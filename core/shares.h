@@ -17,8 +17,8 @@ typedef struct {
 } PrintedShare;
 
 typedef struct {
-    const char *account;   /* an account's or LSF group's own name; for a user, that of its parent. The top is "root". */
-    const char *user;      /* NULL for an account */
+    const char *account; /* an account's or LSF group's own name; for a user, that of its parent. The top is "root". */
+    const char *user;    /* NULL for an account */
     const char *partition; /* of a user's association that is for one partition only, else NULL */
     int64_t shares;        /* from 0, or SHARES_PARENT; UNKNOWN for the root */
     int32_t parent;        /* an index; UNKNOWN for the root */

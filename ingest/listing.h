@@ -1,13 +1,14 @@
-/* A command's table with a header line: delimited by "|" or the like, fixed-width under a ruler, or separated by blanks.
- * Prompts, titles and empty lines before the header are passed over, as are empty lines and repeats of the header after
- * it. Column names match in any letter case. */
+/* A command's table with a header line: delimited by "|" or the like, fixed-width under a ruler, or separated by
+ * blanks. Prompts, titles and empty lines before the header are passed over, as are empty lines and repeats of the
+ * header after it. Column names match in any letter case. */
 #pragma once
 
 #include "ingest/input.h"
 
 typedef struct Listing Listing;
 
-/* `required` names columns, separated by commas; "A/B" is either name. The header is the first line that has them all. */
+/* `required` names columns, separated by commas; "A/B" is either name. The header is the first line that has them all.
+ */
 bool listing_detect(Span head, const char *required);
 
 /* Consumes `input` up to the header, and its ruler if it has one. `input` must outlive the listing. */
@@ -24,7 +25,8 @@ Span listing_header(const Listing *listing);
 bool listing_next(Listing *listing);
 /* The row as it was read. */
 Span listing_line(const Listing *listing);
-/* Whether the row has a cell for each column. The last column takes whatever is left of the line, separators and all. */
+/* Whether the row has a cell for each column. The last column takes whatever is left of the line, separators and all.
+ */
 bool listing_row_is_whole(const Listing *listing);
 
 /* A cell of the row without its padding; empty if `column` is UNKNOWN or the row is short. Valid until the next row. */

@@ -23,10 +23,10 @@ typedef struct {
     const char *resource;    /* of POOL_RESOURCE */
     GHashTable *hosts;       /* a set of names; NULL if it is not confined to some, or no snapshot says */
     bool hosts_listed;       /* one of `hosts` is known to be a host, rather than a group that no snapshot defines */
-    bool hosts_exact;        /* `hosts` is all there is to it: no RES_SELECT narrows them, and they are not just unknown */
-    double size;             /* in its units; NAN if not known */
-    const char *loans;       /* its loan policies as LSF writes them, or NULL */
-    GArray *guarantees;      /* of Guarantee */
+    bool hosts_exact;   /* `hosts` is all there is to it: no RES_SELECT narrows them, and they are not just unknown */
+    double size;        /* in its units; NAN if not known */
+    const char *loans;  /* its loan policies as LSF writes them, or NULL */
+    GArray *guarantees; /* of Guarantee */
 } Pool;
 
 /* A GArray of Pool, which owns what they hold. */

@@ -39,7 +39,15 @@ GPtrArray *site_share_trees(Site *site, Time time, const GPtrArray *owners, GErr
 bool site_printed_tree(Site *site, Time time, ShareTree **tree, GError **error);
 
 typedef enum { SHARING_UNKNOWN, SHARING_FAIR_TREE, SHARING_CLASSIC, SHARING_DEPTH_OBLIVIOUS, SHARING_LSF } Sharing;
-typedef enum { RESET_UNKNOWN, RESET_NEVER, RESET_DAILY, RESET_WEEKLY, RESET_MONTHLY, RESET_QUARTERLY, RESET_YEARLY } Reset;
+typedef enum {
+    RESET_UNKNOWN,
+    RESET_NEVER,
+    RESET_DAILY,
+    RESET_WEEKLY,
+    RESET_MONTHLY,
+    RESET_QUARTERLY,
+    RESET_YEARLY
+} Reset;
 
 typedef struct {
     Sharing algorithm;
@@ -75,9 +83,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    GArray *nodes;   /* of uint32_t: indexes in SiteLayout.nodes, ascending; empty if not known */
-    GArray *weights; /* of BillingWeight; empty if it has none, or no snapshot says */
-    bool described;  /* a snapshot describes the queue itself, so that empty `weights` means none */
+    GArray *nodes;    /* of uint32_t: indexes in SiteLayout.nodes, ascending; empty if not known */
+    GArray *weights;  /* of BillingWeight; empty if it has none, or no snapshot says */
+    bool described;   /* a snapshot describes the queue itself, so that empty `weights` means none */
     bool whole_nodes; /* every job gets its nodes to itself */
     int64_t max_time; /* seconds; UNKNOWN also if there is no limit */
     int64_t default_mem_per_cpu, default_mem_per_node; /* bytes; the cluster's if the queue sets neither */

@@ -65,20 +65,18 @@ static bool divide(const GArray *pools, const SiteLayout *layout, const Owner *o
     return suspects->len > 0;
 }
 
-bool tally_blocked(const Scope *scope, const Cluster *cluster, Site *site, const GArray *pools,
-                   const char *const *classes, GPtrArray *tallies, GError **error) {
+bool tally_blocked(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error) {
     const GPtrArray *owners = runs_owners(scope->runs);
     g_autofree double *seconds = g_new0(double, owners->len);
-    Blocked blocked = {cluster, seconds};
+    Blocked blocked = {setup->cluster, seconds};
     Scope whole = *scope;
-    whole.filter = (Filter){.cluster = cluster->name};
-    g_autoptr(SiteLayout) layout = site_layout(site, scope->period.from, error);
-    if (!layout || !waits_each(&whole, false, visit, &blocked, error))
+    whole.filter = (Filter){.cluster = setup->cluster->name};
+    if (!waits_each(&whole, false, visit, &blocked, error))
         return false;
     for (guint i = 0; i < owners->len; i++) {
         const Owner *owner = owners->pdata[i];
-        if (seconds[i] > 0 && !divide(pools, layout, owner, class_of(owner, classes), seconds[i], tallies))
-            divide(pools, NULL, owner, NULL, seconds[i], tallies);
+        if (seconds[i] > 0 && !divide(setup->pools, setup->layout, owner, class_of(setup, owner), seconds[i], tallies))
+            divide(setup->pools, NULL, owner, NULL, seconds[i], tallies);
     }
     for (guint i = 0; i < tallies->len; i++) {
         Tally *tally = tallies->pdata[i];

@@ -89,7 +89,8 @@ static void visit_host(const char *host, int64_t cpus, void *data) {
     if (meter->pool->type != POOL_HOSTS)
         return;
     if (!g_hash_table_contains(meter->host_numbers, host))
-        g_hash_table_insert(meter->host_numbers, g_strdup(host), GUINT_TO_POINTER(g_hash_table_size(meter->host_numbers)));
+        g_hash_table_insert(meter->host_numbers, g_strdup(host),
+                            GUINT_TO_POINTER(g_hash_table_size(meter->host_numbers)));
     add_use(meter, placement->held,
             (Use){placement->consumer, GPOINTER_TO_INT(g_hash_table_lookup(meter->host_numbers, host)), 1, 0});
 }
@@ -116,7 +117,8 @@ bool meter_add(Meter *meter, const Run *run, int consumer) {
         return placement.inside > 0;
     /* A class's run on hosts that are not recorded is taken to be in its pool. */
     const double part = placement.all > 0 ? placement.inside / placement.all : !pool->hosts || consumer != UNKNOWN;
-    const double amount = pool->type == POOL_RESOURCE ? tokens_held(meter, run->shape) : part * (double)run->shape->cpus;
+    const double amount =
+        pool->type == POOL_RESOURCE ? tokens_held(meter, run->shape) : part * (double)run->shape->cpus;
     const double bytes = part * (double)MAX(run->shape->mem_bytes, 0);
     if (amount > 0)
         add_use(meter, held,

@@ -4,8 +4,10 @@
 static const Label TYPES[] = {
     {"slots", N_("slots")}, {"hosts", N_("hosts")}, {"package", N_("packages")}, {"resource", N_("tokens")}, {NULL}};
 
-static const Label ATTACHMENTS[] = {
-    {"recorded", N_("as recorded")}, {"inferred", N_("by access rules")}, {"mixed", N_("partly by access rules")}, {NULL}};
+static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
+                                    {"inferred", N_("by access rules")},
+                                    {"mixed", N_("partly by access rules")},
+                                    {NULL}};
 
 static const Column COLUMNS[] = {
     {"cluster", N_("Cluster"), COLUMN_TEXT},
@@ -20,7 +22,8 @@ static const Column COLUMNS[] = {
     {"loaned_hours", N_("On loan h"), COLUMN_HOURS},
     {"used_share", N_("Share used"), COLUMN_RATIO},
     {"guaranteed_hours", N_("Guaranteed h"), COLUMN_HOURS, COLUMN_DETAIL},
-    {"idle_hours", N_("Left idle h"), COLUMN_HOURS, COLUMN_DETAIL},
+    {"unused_share", N_("Share unused"), COLUMN_RATIO, COLUMN_DETAIL},
+    {"unused_share_of_cluster", N_("Unused, of the cluster"), COLUMN_RATIO, COLUMN_DETAIL},
     {"above_hours", N_("Above guarantee h"), COLUMN_HOURS, COLUMN_DETAIL},
     {"peak_total", N_("Peak in all"), COLUMN_NUMBER, COLUMN_DETAIL},
     {"evidence", N_("Runs attached"), COLUMN_TEXT, COLUMN_DETAIL, ATTACHMENTS},
@@ -36,7 +39,9 @@ static bool is_measured(const Tally *tally) {
 static void add_row(Table *table, const Cluster *cluster, const Tally *tally, bool personal) {
     const double known = is_measured(tally) ? 1 : NAN, hours = known / HOUR;
     const double unused = tally->guaranteed - tally->used;
-    const char *evidence = tally->inferred ? tally->recorded ? "mixed" : "inferred" : tally->recorded ? "recorded" : NULL;
+    const char *evidence = tally->inferred   ? tally->recorded ? "mixed" : "inferred"
+                           : tally->recorded ? "recorded"
+                                             : NULL;
     table_add(table, (Cell[]){
                          {cluster->name},
                          {tally->pool},
@@ -50,7 +55,8 @@ static void add_row(Table *table, const Cluster *cluster, const Tally *tally, bo
                          {.real = hours * tally->loaned},
                          {.real = known * tally->used / tally->guaranteed},
                          {.real = tally->guaranteed / HOUR},
-                         {.real = hours * (unused - tally->loaned)},
+                         {.real = known * unused / tally->guaranteed},
+                         {.real = known * unused / tally->cluster},
                          {.real = hours * (tally->consumed - tally->used)},
                          {.real = known * tally->peak},
                          {evidence},
@@ -80,7 +86,8 @@ static void add_notes(Table *table, const Tally *tally) {
                                          "or bresources -g -l.",
                                          pool));
     if (tally->hosts_unknown)
-        note_once(table, g_strdup_printf("No run or listing names a host of pool %s. Import bhosts and bmgroup -w.", pool));
+        note_once(table,
+                  g_strdup_printf("No run or listing names a host of pool %s. Import bhosts and bmgroup -w.", pool));
     else if (tally->hosts_inexact)
         note_once(table, g_strdup_printf("Which hosts are in pool %s is not exactly known, so runs on others may count "
                                          "as its use.",
@@ -88,7 +95,8 @@ static void add_notes(Table *table, const Tally *tally) {
     else if (isnan(tally->loaned))
         note_once(table, g_strdup("Loans show only where a pool's size is known. Import bhosts or bresources -g -l."));
     if (tally->waited && !tally->sampled)
-        note_once(table, g_strdup("Only samples of bjobs -p show who waited for reserved resources; collect takes them."));
+        note_once(table,
+                  g_strdup("Only samples of bjobs -p show who waited for reserved resources; collect takes them."));
 }
 
 static bool tally_period(const Scope *scope, const Cluster *cluster, Site *site, GPtrArray *tallies, GError **error) {
@@ -96,8 +104,9 @@ static bool tally_period(const Scope *scope, const Cluster *cluster, Site *site,
     if (!pools || !pools->len)
         return pools != NULL;
     g_autofree const char **classes = site_admitting_classes(site, scope->period.from, runs_owners(scope->runs), error);
-    return classes && tally_use(scope, cluster, pools, classes, tallies, error) &&
-           tally_blocked(scope, cluster, site, pools, classes, tallies, error);
+    g_autoptr(SiteLayout) layout = classes ? site_layout(site, scope->period.from, error) : NULL;
+    const Setup setup = {cluster, layout, pools, classes};
+    return layout && tally_use(scope, &setup, tallies, error) && tally_blocked(scope, &setup, tallies, error);
 }
 
 static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *table, GError **error) {

@@ -12,7 +12,8 @@ typedef struct {
     double amount;
     const char *access, *loans;
     double peak, peak_used, guaranteed, consumed, used, loaned;
-    double blocked; /* seconds that jobs waited */
+    double cluster;          /* all that the cluster has, where the pool counts slots or hosts */
+    double blocked;          /* seconds that jobs waited */
     bool waited, sampled;    /* whether any job of the cluster did, and whether a sample says why */
     bool recorded, inferred; /* whether any run was attached in that way */
     bool unattached;         /* some runs name no class, and its rules cannot tell whether they are its own */
@@ -23,13 +24,18 @@ typedef struct {
 /* The tally of that guarantee among `tallies` (a GPtrArray that owns them), added if it is new. */
 Tally *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *guarantee);
 
-/* These add what happened in the scope's period, throughout which the site had `pools` (of Pool). */
-bool tally_use(const Scope *scope, const Cluster *cluster, const GArray *pools, const char *const *classes,
-               GPtrArray *tallies, GError **error);
-bool tally_blocked(const Scope *scope, const Cluster *cluster, Site *site, const GArray *pools,
-                   const char *const *classes, GPtrArray *tallies, GError **error);
+typedef struct {
+    const Cluster *cluster;
+    const SiteLayout *layout;
+    const GArray *pools;        /* of Pool */
+    const char *const *classes; /* by Owner.index: the class whose rules admit it, or NULL */
+} Setup;
 
-/* The class that the owner's runs name or, if they name none, `classes` has for its index. May be NULL. */
-static inline const char *class_of(const Owner *owner, const char *const *classes) {
-    return owner->service_class ? owner->service_class : classes[owner->index];
+/* These add what happened in the scope's period, throughout which the cluster had `setup`. */
+bool tally_use(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error);
+bool tally_blocked(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error);
+
+/* The class that the owner's runs name or, if the export does not say, that admits them. May be NULL. */
+static inline const char *class_of(const Setup *setup, const Owner *owner) {
+    return owner->service_class ? owner->service_class : setup->classes[owner->index];
 }

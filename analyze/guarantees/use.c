@@ -68,7 +68,15 @@ static void note_owners(const Scope *scope, const Watch *watch, int consumer, Ta
     }
 }
 
-static void add_readings(const Scope *scope, const Watch *watch, GPtrArray *tallies) {
+/* In the pool's units. */
+static double cluster_size(const SiteLayout *layout, const Pool *pool) {
+    if (layout->cpus == UNKNOWN || pool->type == POOL_RESOURCE)
+        return NAN;
+    return pool->type == POOL_HOSTS ? layout->nodes->len : (double)layout->cpus / (double)pool->package_slots;
+}
+
+static void add_readings(const Scope *scope, const SiteLayout *layout, const Watch *watch, GPtrArray *tallies) {
+    const double seconds = (double)(scope->period.to - scope->period.from);
     const Pool *pool = watch->pool;
     g_autofree Metered *metered = meter_read(watch->meter);
     for (guint i = 0; i < pool->guarantees->len; i++) {
@@ -80,7 +88,8 @@ static void add_readings(const Scope *scope, const Watch *watch, GPtrArray *tall
         tally->hosts_inexact |= !pool->hosts_exact;
         tally->peak = fmax(tally->peak, metered[i].peak);
         tally->peak_used = fmax(tally->peak_used, fmin(metered[i].peak, guarantee->amount));
-        tally->guaranteed += guarantee->amount * (double)(scope->period.to - scope->period.from);
+        tally->guaranteed += guarantee->amount * seconds;
+        tally->cluster += cluster_size(layout, pool) * seconds;
         tally->consumed += metered[i].consumed;
         tally->used += metered[i].used;
         tally->loaned += meter_knows_hosts(watch->meter) ? metered[i].loaned : NAN;
@@ -90,8 +99,9 @@ static void add_readings(const Scope *scope, const Watch *watch, GPtrArray *tall
     }
 }
 
-bool tally_use(const Scope *scope, const Cluster *cluster, const GArray *pools, const char *const *classes,
-               GPtrArray *tallies, GError **error) {
+bool tally_use(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error) {
+    const Cluster *cluster = setup->cluster;
+    const GArray *pools = setup->pools;
     const GPtrArray *owners = runs_owners(scope->runs);
     const int64_t mem_unit = holding_rules(scope->settings, cluster->name).mem_unit;
     g_autoptr(GArray) watches = g_array_new(FALSE, FALSE, sizeof(Watch));
@@ -105,12 +115,12 @@ bool tally_use(const Scope *scope, const Cluster *cluster, const GArray *pools, 
                              g_new0(bool, owners->len),
                              g_new0(bool, owners->len)};
         for (guint i = 0; i < owners->len; i++)
-            watch.consumers[i] = consumer_of(pool, class_of(owners->pdata[i], classes));
+            watch.consumers[i] = consumer_of(pool, class_of(setup, owners->pdata[i]));
         g_array_append_val(watches, watch);
     }
     if (!runs_each(scope->runs, scope->period, WITH_TEXT, visit, watches, error))
         return false;
     for (guint w = 0; w < watches->len; w++)
-        add_readings(scope, &g_array_index(watches, Watch, w), tallies);
+        add_readings(scope, setup->layout, &g_array_index(watches, Watch, w), tallies);
     return true;
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 static const Dialect SSHARE = {"Account,RawShares/Raw Shares", "sshare -a -m -P", true};
 static const Dialect SACCTMGR = {"Account,User,Share/Fairshare",
-                                 "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,Share", false};
+                                 "sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,Share",
+                                 false};
 
 typedef struct {
     const Dialect *dialect;
@@ -34,7 +35,7 @@ static char *name_cell(const Walk *walk, int column) {
     const Span cell = listing_cell(walk->listing, column);
     if (listing_cell_is_cut(walk->listing, column))
         survey_fail(walk->survey, line_of(walk), "the name '" SPAN_FORMAT "' was cut short; use: %s", SPAN_ARGS(cell),
-                   walk->dialect->command);
+                    walk->dialect->command);
     return cell.size ? text_from_bytes(cell) : NULL;
 }
 
@@ -47,7 +48,7 @@ static const char *parent_by_indent(Walk *walk, const char *account) {
     const size_t indent = listing_indent(walk->listing, walk->account);
     if (indent > walk->path->len || (indent == 0) != (strcmp(account, "root") == 0)) {
         survey_fail(walk->survey, line_of(walk), "nothing shows which account '%s' is under; use: %s", account,
-                   walk->dialect->command);
+                    walk->dialect->command);
         return NULL;
     }
     g_ptr_array_set_size(walk->path, (int)indent);

@@ -1,4 +1,5 @@
-/* `sacctmgr dump`: lines of "Kind - 'name':Option=value:...", where a Parent line says which account the next are in. */
+/* `sacctmgr dump`: lines of "Kind - 'name':Option=value:...", where a Parent line says which account the next are in.
+ */
 #include "ingest/site/forest.h"
 
 /* Up to the next colon outside quotes. */

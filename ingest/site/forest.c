@@ -50,13 +50,15 @@ static Tree *tree_of(Forest *forest, const char *cluster) {
 bool forest_add(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
     Tree *tree = tree_of(forest, cluster);
     if (tree->lines->len == SHARE_NODES_MAX || forest->trees->len > CLUSTERS_MAX)
-        survey_fail(forest->survey, line, "more than %d rows in a share tree, or %d trees", SHARE_NODES_MAX, CLUSTERS_MAX);
+        survey_fail(forest->survey, line, "more than %d rows in a share tree, or %d trees", SHARE_NODES_MAX,
+                    CLUSTERS_MAX);
     g_array_append_val(tree->lines, line);
     tree->has_usage = tree->has_usage || !isnan(row.printed.raw_usage) || !isnan(row.printed.fairshare);
     share_rows_add(tree->printed, row);
     row.printed = NOT_PRINTED;
     share_rows_add(tree->rows, row);
-    return !row.user || g_hash_table_add(tree->associations, g_strjoin("\n", row.account, row.user, row.partition, NULL));
+    return !row.user ||
+           g_hash_table_add(tree->associations, g_strjoin("\n", row.account, row.user, row.partition, NULL));
 }
 
 void forest_add_once(Forest *forest, const char *cluster, ShareRow row, int64_t line) {
@@ -83,7 +85,8 @@ void forest_finish(Forest *forest) {
         const Cluster cluster = {0, tree->cluster, SLURM};
         sink_snapshot(survey->sink, (Snapshot){cluster, forest->kind, UNKNOWN, g_steal_pointer(&tree->rows)});
         if (tree->has_usage)
-            sink_snapshot(survey->sink, (Snapshot){cluster, SHARES_AS_PRINTED, UNKNOWN, g_steal_pointer(&tree->printed)});
+            sink_snapshot(survey->sink,
+                          (Snapshot){cluster, SHARES_AS_PRINTED, UNKNOWN, g_steal_pointer(&tree->printed)});
     }
     g_ptr_array_unref(forest->trees);
     g_free(forest);

@@ -28,7 +28,7 @@ static bool read_listing(const Format *format, Input *input, Sink *sink, GError 
             Span rest = span_of(*names);
             if (listing_cell_is_cut(listing, column))
                 survey_fail(&survey, line, "'" SPAN_FORMAT "' was cut short; run the command with -P",
-                           SPAN_ARGS(listing_cell(listing, column)));
+                            SPAN_ARGS(listing_cell(listing, column)));
             if (column != UNKNOWN)
                 record_set(row, span_cut(&rest, '/'), listing_cell(listing, column), line);
         }
@@ -87,7 +87,8 @@ static bool is_exact(const Record *row, const char *key) {
 
 static void describe_nodes(const Record *row, GHashTable *seen) {
     const char *partition = record_text(row, "PARTITION"), *shape = record_text(row, "S:C:T");
-    NodeRow node = {row, seen, span_of(partition ? partition : ""), UNKNOWN, UNKNOWN, record_gpus(row, "GRES"), UNKNOWN};
+    NodeRow node = {row,    seen, span_of(partition ? partition : ""), UNKNOWN, UNKNOWN, record_gpus(row, "GRES"),
+                    UNKNOWN};
     node.partition = span_cut(&node.partition, '*');
     if (is_exact(row, "CPUS"))
         node.cpus = record_count(row, "CPUS");
@@ -145,8 +146,8 @@ static bool detect_bhosts(Span head, const ReadOptions *options G_GNUC_UNUSED) {
 }
 
 static bool read_bhosts(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    return read_listing(&(Format){LSF, "HOST_NAME,MAX", COLUMNS("HOST_NAME", "MAX", "NJOBS"), describe_host}, input, sink,
-                        error);
+    return read_listing(&(Format){LSF, "HOST_NAME,MAX", COLUMNS("HOST_NAME", "MAX", "NJOBS"), describe_host}, input,
+                        sink, error);
 }
 
 static bool detect_bmgroup(Span head, const ReadOptions *options G_GNUC_UNUSED) {

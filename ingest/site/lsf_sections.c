@@ -18,7 +18,8 @@ static int64_t run_limit(const Record *record) {
     Span minutes = span_cut(&last, '/');
     const Span hours = span_find(minutes, ":") ? span_cut(&minutes, ':') : span_of("0");
     int64_t whole, part;
-    if (parse_scaled(hours, HOUR, &whole) && parse_scaled(minutes, MINUTE, &part) && whole < TIME_MAX && part < TIME_MAX)
+    if (parse_scaled(hours, HOUR, &whole) && parse_scaled(minutes, MINUTE, &part) && whole < TIME_MAX &&
+        part < TIME_MAX)
         return whole + part;
     record_fail(record, "RUNLIMIT", "a time such as 12:00");
     return UNKNOWN;
@@ -67,9 +68,9 @@ static const SectionKind KINDS[] = {
 
 typedef struct {
     Survey survey;
-    GString *text;           /* the last statement */
-    int64_t line;            /* where it began */
-    bool includes;           /* the file has #INCLUDE */
+    GString *text; /* the last statement */
+    int64_t line;  /* where it began */
+    bool includes; /* the file has #INCLUDE */
     bool seen[TOPIC_COUNT];
     GHashTable *named_lines; /* where each subject is defined */
 } Config;
@@ -187,7 +188,8 @@ static bool read_sections(Input *input, const ReadOptions *options G_GNUC_UNUSED
             continue;
         g_autofree char *copy = span_dup(name);
         if (span_is_like(name, "ClusterAdmins"))
-            survey_fail(&config.survey, config.line, "lsf.cluster holds nothing that is used; import lsb.params or bhosts");
+            survey_fail(&config.survey, config.line,
+                        "lsf.cluster holds nothing that is used; import lsb.params or bhosts");
         if (span_is_like(name, "HostPartition"))
             sink_note(sink, config.line, "the shares of host partitions are not read");
         config.seen[kind->topic] |= kind->name != NULL;

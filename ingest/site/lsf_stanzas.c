@@ -1,5 +1,5 @@
-/* `bqueues -l` and `-r`, `bugroup -l`, `bresources -g -l` and `bsla`: a stanza for each subject, of "LABEL: value" lines
- * with small tables between them. */
+/* `bqueues -l` and `-r`, `bugroup -l`, `bresources -g -l` and `bsla`: a stanza for each subject, of "LABEL: value"
+ * lines with small tables between them. */
 #include "ingest/site/lsf_values.h"
 
 /* `text` is all the stanza's lines. */

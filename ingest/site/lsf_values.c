@@ -93,7 +93,8 @@ void describe_pool(const Record *record, const char *name) {
 void describe_class(const Record *record, const char *name) {
     static const struct {
         const char *key, *property;
-    } rules[] = {{"QUEUES", "queues"}, {"USERS", "users"}, {"PROJECTS", "projects"}, {"FAIRSHARE_GROUPS", "share_groups"}};
+    } rules[] = {
+        {"QUEUES", "queues"}, {"USERS", "users"}, {"PROJECTS", "projects"}, {"FAIRSHARE_GROUPS", "share_groups"}};
     const About about = {record->survey->facts, TOPIC_CLASS, name};
     const char *access = record_value(record, "ACCESS_CONTROL");
     g_autoptr(Record) lists = record_new(record->survey, record->line);

@@ -2,7 +2,21 @@
 
 /* Where one format could pass for another, the stricter comes first. */
 const Reader *const site_readers[] = {
-    &sshare_reader,       &associations_reader, &dump_reader,    &qos_reader,     &scontrol_reader,   &slurm_conf_reader,
-    &sinfo_reader,        &lsf_sections_reader, &bqueues_reader, &bugroup_reader, &bresources_reader, &bsla_reader,
-    &bparams_reader,      &bhosts_reader,       &bmgroup_reader, &share_sheet_reader, NULL,
+    &sshare_reader,
+    &associations_reader,
+    &dump_reader,
+    &qos_reader,
+    &scontrol_reader,
+    &slurm_conf_reader,
+    &sinfo_reader,
+    &lsf_sections_reader,
+    &bqueues_reader,
+    &bugroup_reader,
+    &bresources_reader,
+    &bsla_reader,
+    &bparams_reader,
+    &bhosts_reader,
+    &bmgroup_reader,
+    &share_sheet_reader,
+    NULL,
 };

@@ -40,7 +40,10 @@ static void describe_cluster(const Record *config) {
                   has_flag(flags, "DEPTH_OBLIVIOUS") ? "depth-oblivious"
                   : has_flag(flags, "NO_FAIR_TREE")  ? "classic"
                                                      : "fair-tree");
-        fact_text(about, "max_tres", has_flag(flags, "MAX_TRES_GRES") ? "gres" : has_flag(flags, "MAX_TRES") ? "yes" : "no");
+        fact_text(about, "max_tres",
+                  has_flag(flags, "MAX_TRES_GRES") ? "gres"
+                  : has_flag(flags, "MAX_TRES")    ? "yes"
+                                                   : "no");
     }
     const char *reset = record_text(config, "PRIORITYUSAGERESETPERIOD");
     if (reset) {
@@ -67,9 +70,10 @@ static bool append_weight(GString *weights, Span item) {
     g_autofree char *lower = g_ascii_strdown(type.at, (gssize)type.size);
     const bool is_gpu = strcmp(lower, "gres") == 0 && (span_is_like(name, "gpu") || span_starts(name, "gpu:"));
     char number[G_ASCII_DTOSTR_BUF_SIZE];
-    g_autofree char *pair = g_strdup_printf("%s%s" SPAN_FORMAT "=%s", is_gpu ? "gpu" : lower, name.size && !is_gpu ? ":" : "",
-                                            SPAN_ARGS(span_skip(name, is_gpu ? strlen("gpu") : 0)),
-                                            g_ascii_dtostr(number, sizeof number, weight / (double)unit));
+    g_autofree char *pair =
+        g_strdup_printf("%s%s" SPAN_FORMAT "=%s", is_gpu ? "gpu" : lower, name.size && !is_gpu ? ":" : "",
+                        SPAN_ARGS(span_skip(name, is_gpu ? strlen("gpu") : 0)),
+                        g_ascii_dtostr(number, sizeof number, weight / (double)unit));
     list_append(weights, span_of(pair));
     return true;
 }

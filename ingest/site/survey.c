@@ -12,7 +12,8 @@ bool survey_finish(Survey *survey, Scheduler scheduler, GError **error) {
         return false;
     }
     if (table_row_count(facts))
-        sink_snapshot(survey->sink, (Snapshot){{0, cluster, scheduler}, SITE_FACTS, survey->at, g_steal_pointer(&facts)});
+        sink_snapshot(survey->sink,
+                      (Snapshot){{0, cluster, scheduler}, SITE_FACTS, survey->at, g_steal_pointer(&facts)});
     return true;
 }
 

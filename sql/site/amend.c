@@ -54,7 +54,8 @@ bool amend_queue_trees(const Site *site, GPtrArray *trees, GError **error) {
         for (guint i = 0; i < trees->len; i++)
             found = amend_tree(trees->pdata[i], change) || found;
         if (!found)
-            return fail(error, "no queue has '%s%s%s' in its tree; to add users or groups, propose lsb.queues or lsb.users",
+            return fail(error,
+                        "no queue has '%s%s%s' in its tree; to add users or groups, propose lsb.queues or lsb.users",
                         change.account, change.user ? "/" : "", change.user ? change.user : "");
     }
     return true;

@@ -37,7 +37,8 @@ static uint32_t add_node(SiteLayout *layout, const char *name, Entry entry) {
 
 /* A queue that is known only because nodes name it has an empty `entry`. */
 static SiteQueue *add_queue(Site *site, SiteLayout *layout, const char *name, Entry entry) {
-    const bool own_default = entry_count(entry, "mem_per_cpu") != UNKNOWN || entry_count(entry, "mem_per_node") != UNKNOWN;
+    const bool own_default =
+        entry_count(entry, "mem_per_cpu") != UNKNOWN || entry_count(entry, "mem_per_node") != UNKNOWN;
     const Entry cluster = timeline_find(site->topics[TOPIC_CLUSTER], "", entry.time);
     const Entry defaults = own_default ? entry : cluster;
     const SiteQueue queue = {

@@ -35,8 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
 bool names_add(Names *names, const char *name);
 bool names_have(const Names *names, const char *name);
 
-/* The users or hosts that `list` stands for at `time`. `groups` is the topic that defines its groups, or NULL, and `everyone` is
- * what "all" means. */
+/* The users or hosts that `list` stands for at `time`. `groups` is the topic that defines its groups, or NULL, and
+ * `everyone` is what "all" means. */
 Names *members_expand(const Timeline *groups, Time time, const char *list, const Names *everyone);
 
 /* These apply site->amendments: to the rows of a tree, giving new rows, and to the trees of LSF's queues. */

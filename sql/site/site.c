@@ -15,7 +15,12 @@ static const unsigned PARTS_OF[TOPIC_COUNT] = {
 
 Site *site_new(Ledger *ledger, const Cluster *cluster) {
     Site *site = g_new(Site, 1);
-    *site = (Site){ledger, cluster, .proposed_facts = facts_new(), .proposed_tree = share_rows_new(), .amendments = share_rows_new(), .text = g_string_chunk_new(4096)};
+    *site = (Site){ledger,
+                   cluster,
+                   .proposed_facts = facts_new(),
+                   .proposed_tree = share_rows_new(),
+                   .amendments = share_rows_new(),
+                   .text = g_string_chunk_new(4096)};
     return site;
 }
 

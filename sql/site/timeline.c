@@ -107,7 +107,8 @@ static void set_value(Timeline *timeline, Subject *subject, Value value) {
         return;
     }
     const bool same_sitting = value.from - last->from <= SITTING;
-    const bool equal = last->text == value.text && (isnan(value.number) ? isnan(last->number) : last->number == value.number);
+    const bool equal =
+        last->text == value.text && (isnan(value.number) ? isnan(last->number) : last->number == value.number);
     if (equal || (same_sitting && !is_set(&value)))
         return;
     if (value.from == last->from || (same_sitting && !is_set(last))) {

@@ -11,7 +11,8 @@ static const Dated *latest(const GArray *all, Time time) {
 }
 
 static Table *load_rows(const Site *site, const Dated *dated, GError **error) {
-    return query_table(site->ledger, "shares/rows", ARGS(ARG_INT(dated->content)), share_columns, SHARE_COLUMN_COUNT, error);
+    return query_table(site->ledger, "shares/rows", ARGS(ARG_INT(dated->content)), share_columns, SHARE_COLUMN_COUNT,
+                       error);
 }
 
 bool site_printed_tree(Site *site, Time time, ShareTree **tree, GError **error) {
@@ -70,5 +71,6 @@ static bool add_trees(Site *site, Time time, const GPtrArray *owners, GPtrArray 
 
 GPtrArray *site_share_trees(Site *site, Time time, const GPtrArray *owners, GError **error) {
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func((GDestroyNotify)share_tree_free);
-    return site_load(site, SITE_SHARES, error) && add_trees(site, time, owners, trees, error) ? g_steal_pointer(&trees) : NULL;
+    return site_load(site, SITE_SHARES, error) && add_trees(site, time, owners, trees, error) ? g_steal_pointer(&trees)
+                                                                                              : NULL;
 }

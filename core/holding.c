@@ -25,6 +25,10 @@ HoldingScope holding_scope_from_name(Span name) {
     return PER_JOB;
 }
 
+const char *holding_unit_name(int64_t bytes) {
+    return bytes == KIB ? "KB" : bytes == MIB ? "MB" : bytes == GIB ? "GB" : "TB";
+}
+
 HoldingRules holding_rules(const Settings *settings, const char *cluster) {
     const char *name = cluster ? cluster : "";
     const char *unit = settings_cluster_text(settings, name, "lsf_mem_unit");

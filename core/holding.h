@@ -35,6 +35,9 @@ const char *holding_scope_name(HoldingScope scope);
 /* PER_JOB for any other text. */
 HoldingScope holding_scope_from_name(Span name);
 
+/* "KB", "MB", "GB" or "TB", for that many bytes. */
+const char *holding_unit_name(int64_t bytes);
+
 /* How one cluster's amounts are read where they do not say. */
 typedef struct {
     int64_t mem_unit; /* bytes */

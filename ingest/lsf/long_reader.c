@@ -130,7 +130,7 @@ static bool is_bacct(Span head, const ReadOptions *options G_GNUC_UNUSED) {
 
 static bool is_bhist(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     const LongKind kind = long_text_kind(head);
-    return kind == LONG_BHIST || (kind == LONG_NONE && span_find(head, "spent in various states by "));
+    return kind == LONG_BHIST || span_is(span_trim(head), "No matching job found") || (kind == LONG_NONE && span_find(head, "spent in various states by "));
 }
 
 const Reader bacct_reader = {"bacct -l", is_bacct, read_long, .decodes = true};

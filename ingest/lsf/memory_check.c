@@ -1,9 +1,7 @@
 #include "ingest/lsf/memory_check.h"
 
-static const char *const UNIT_NAMES[MEMORY_UNITS] = {"KB", "MB", "GB", "TB"};
-
 static HoldingRules candidate(int unit, int scope) {
-    return (HoldingRules){.mem_unit = size_unit(UNIT_NAMES[unit][0]), .mem_scope = (HoldingScope)scope};
+    return (HoldingRules){.mem_unit = KIB << 10 * unit, .mem_scope = (HoldingScope)scope};
 }
 
 /* The printed peak is cut to as little as two digits or one megabyte, and the percentage to two decimals. */
@@ -50,9 +48,9 @@ void memory_check_report(const MemoryCheck *check, const HoldingRules *rules, Si
         best_unit == present && best_scope == (int)rules->mem_scope
             ? g_strdup("no other unit or scope agrees better")
             : g_strdup_printf("the settings lsf_mem_unit = %s and lsf_mem_scope = %s would agree",
-                              UNIT_NAMES[best_unit], holding_scope_name((HoldingScope)best_scope));
+                              holding_unit_name(candidate(best_unit, best_scope).mem_unit), holding_scope_name((HoldingScope)best_scope));
     sink_note(sink, check->line,
               "LSF's own MEM Efficiency contradicts rusage[mem=] being %s per %s in %" G_GINT64_FORMAT
               " of %" G_GINT64_FORMAT " jobs; %s",
-              UNIT_NAMES[present], holding_scope_name(rules->mem_scope), check->contradicting, check->jobs, cure);
+              holding_unit_name(rules->mem_unit), holding_scope_name(rules->mem_scope), check->contradicting, check->jobs, cure);
 }

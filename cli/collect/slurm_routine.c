@@ -1,0 +1,78 @@
+#include "cli/collect/collector.h"
+#include "ingest/collect/slurm.h"
+#include "sql/imports.h"
+
+/* The window counts as covered only once both of its parts are in. */
+static bool collect_window(Collector *collector, Period window, bool is_complete, GError **error) {
+    const Time at = collector_now(collector);
+    g_autoptr(Fetched) jobs = slurm_fetch_window(collector->workshop, window, error);
+    g_autoptr(Fetched) cancelled = jobs ? slurm_fetch_cancelled(collector->workshop, window, error) : NULL;
+    return cancelled && collector_import(collector, cancelled, at, NO_COVERAGE, error) &&
+           collector_import(collector, jobs, at, is_complete ? window : NO_COVERAGE, error);
+}
+
+static bool collect_windows(Collector *collector, GError **error) {
+    g_autoptr(GArray) wanted = collector_wanted(collector, error);
+    if (!wanted)
+        return false;
+    const int64_t hours = settings_count(collector->session->settings, "collect.window_hours");
+    const int64_t length = CLAMP(hours, 1, TIME_MAX / HOUR) * HOUR;
+    const bool is_complete = !slurm_has_backlog(collector->workshop);
+    if (!is_complete)
+        say("slurmdbd has yet to take many of the controller's records, so this time will be read again");
+    for (guint i = 0; i < wanted->len; i++) {
+        const Period period = g_array_index(wanted, Period, i);
+        for (Time from = period.from; from < period.to; from += length)
+            if (!collect_window(collector, (Period){from, MIN(from + length, period.to)}, is_complete, error))
+                return false;
+    }
+    return true;
+}
+
+/* Windows leave out jobs that are not eligible. Those are the jobs in the queue that the ledger lacks, and the open
+ * runs that have left the queue. The other open runs are seen again now and then, so that their waits grow. */
+static GArray *find_unseen(const Collector *collector, GError **error) {
+    g_autoptr(GHashTable) queued = slurm_queued_jobs(collector->workshop, error);
+    g_autoptr(GArray) open = queued ? imports_open_jobs(collector->session->scope.ledger, &collector->cluster, error) : NULL;
+    if (!open)
+        return NULL;
+    GArray *unseen = g_array_new(false, false, sizeof(uint32_t));
+    for (guint i = 0; i < open->len; i++) {
+        const uint32_t job = g_array_index(open, uint32_t, i);
+        if (!g_hash_table_remove(queued, GUINT_TO_POINTER(job)) || collector->is_slow_turn)
+            g_array_append_val(unseen, job);
+    }
+    GHashTableIter rest;
+    g_hash_table_iter_init(&rest, queued);
+    for (void *key; g_hash_table_iter_next(&rest, &key, NULL);) {
+        const uint32_t job = GPOINTER_TO_UINT(key);
+        g_array_append_val(unseen, job);
+    }
+    return unseen;
+}
+
+static bool collect_unseen(Collector *collector, GError **error) {
+    g_autoptr(GArray) unseen = find_unseen(collector, error);
+    for (guint i = 0; unseen && i < unseen->len; i += SLURM_JOBS_MAX) {
+        const Time at = collector_now(collector);
+        g_autoptr(Fetched) jobs = slurm_fetch_jobs(collector->workshop, &g_array_index(unseen, uint32_t, i),
+                                                   MIN(unseen->len - i, SLURM_JOBS_MAX), error);
+        if (!jobs || !collector_import(collector, jobs, at, NO_COVERAGE, error))
+            return false;
+    }
+    return unseen != NULL;
+}
+
+static bool collect_jobs(Collector *collector, GError **error) {
+    return slurm_check_access(collector->workshop, error) && collect_windows(collector, error) &&
+           collect_unseen(collector, error);
+}
+
+const Routine SLURM_ROUTINE = {
+    .scheduler = SLURM,
+    .program = "sacct",
+    .cluster_name = slurm_cluster_name,
+    .fetch_queue = slurm_fetch_queue,
+    .collect_jobs = collect_jobs,
+    .snapshots = SLURM_SNAPSHOTS,
+};

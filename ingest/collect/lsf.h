@@ -1,0 +1,18 @@
+/* The LSF commands that `collect` runs. */
+#pragma once
+
+#include "ingest/collect/fetch.h"
+
+/* The local cluster's name, which the caller frees. */
+char *lsf_cluster_name(const Workshop *workshop, GError **error);
+
+/* The folder with lsb.acct, which the caller frees. `cluster` is LSF's name for it. */
+char *lsf_log_folder(const Workshop *workshop, const char *cluster, GError **error);
+
+/* The events of the jobs that ended in `window`. */
+Fetched *lsf_fetch_finished(const Workshop *workshop, Period window, GError **error);
+/* The events of every job that has not ended. */
+Fetched *lsf_fetch_unfinished(const Workshop *workshop, Time now, GError **error);
+
+/* Why each pending job is waiting. */
+Fetched *lsf_fetch_queue(const Workshop *workshop, GError **error);

@@ -1,0 +1,90 @@
+#include "ingest/collect/slurm.h"
+
+#include <unistd.h>
+
+#include "core/run.h"
+
+/* Every version from 20.02 has these fields. The name comes last, as it can hold anything. */
+#define SACCT_FIELDS                                                                                                   \
+    "JobID,JobIDRaw,Cluster,User,Account,Partition,QOS,State,ExitCode,Reason,Submit,Eligible,Start,End,ElapsedRaw,"    \
+    "Suspended,Timelimit,NNodes,NTasks,ReqCPUS,AllocCPUS,TotalCPU,ReqMem,MaxRSS,TRESUsageInTot,ReqTRES,AllocTRES,"     \
+    "NodeList,JobName"
+#define SACCT                                                                                                          \
+    "sacct", "--allusers", "--duplicates", "--local", "--parsable2", "--noconvert", "--delimiter=\x1f", SACCT_FORMAT
+
+static const char SACCT_FORMAT[] = "--format=" SACCT_FIELDS;
+
+/* A busy controller always has a few records on their way. */
+enum { BACKLOG_MIN = 100 };
+
+char *slurm_cluster_name(const Workshop *workshop, GError **error) {
+    g_autofree char *config = fetch_text(workshop, ARGUMENTS("scontrol", "show", "config"), error);
+    char *name = config ? printed_value(config, "ClusterName") : NULL;
+    if (config && !name)
+        fail(error, "scontrol show config gives no ClusterName");
+    return name;
+}
+
+bool slurm_check_access(const Workshop *workshop, GError **error) {
+    g_autofree char *config = fetch_text(workshop, ARGUMENTS("sacctmgr", "show", "config"), error);
+    if (!config)
+        return false;
+    g_autofree char *hidden = printed_value(config, "PrivateData"), *daemon = printed_value(config, "SlurmUser");
+    g_autofree char *own_id = g_strdup_printf("(%u)", (unsigned)geteuid());
+    if (!hidden || !strstr(hidden, "jobs") || geteuid() == 0 || (daemon && g_str_has_suffix(daemon, own_id)))
+        return true;
+    g_autofree char *level = fetch_text(
+        workshop, ARGUMENTS("sacctmgr", "-nP", "show", "user", g_get_user_name(), "format=AdminLevel"), error);
+    if (!level)
+        return false;
+    return g_str_has_prefix(level, "Operator") || g_str_has_prefix(level, "Admin") ||
+           fail(error, "PrivateData hides other users' jobs from %s; run: sacctmgr modify user %s set AdminLevel=Operator",
+                g_get_user_name(), g_get_user_name());
+}
+
+bool slurm_has_backlog(const Workshop *workshop) {
+    g_autofree char *report = fetch_text(workshop, ARGUMENTS("sdiag"), NULL);
+    g_autofree char *size = report ? printed_value(report, "DBD Agent queue size") : NULL;
+    int64_t count = 0;
+    return size && parse_count(span_of(size), &count) && count >= BACKLOG_MIN;
+}
+
+/* `state` is one more option, or NULL. */
+static Fetched *fetch_period(const Workshop *workshop, const char *kind, Period window, const char *state, GError **error) {
+    g_autofree char *from = utc_text(window.from, "%FT%T"), *to = utc_text(window.to, "%FT%T");
+    g_autofree char *name = g_strconcat(kind, "-", from, "Z", NULL);
+    return fetch(workshop, name, ARGUMENTS(SACCT, "--starttime", from, "--endtime", to, state), error);
+}
+
+Fetched *slurm_fetch_window(const Workshop *workshop, Period window, GError **error) {
+    return fetch_period(workshop, "sacct", window, NULL, error);
+}
+
+Fetched *slurm_fetch_cancelled(const Workshop *workshop, Period window, GError **error) {
+    return fetch_period(workshop, "sacct-cancelled", window, "--state=CANCELLED,DEADLINE", error);
+}
+
+Fetched *slurm_fetch_jobs(const Workshop *workshop, const uint32_t *jobs, size_t count, GError **error) {
+    g_autoptr(GString) option = g_string_new("--jobs");
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(option, "%c%" G_GUINT32_FORMAT, i == 0 ? '=' : ',', jobs[i]);
+    return fetch(workshop, "sacct-jobs", ARGUMENTS(SACCT, option->str), error);
+}
+
+GHashTable *slurm_queued_jobs(const Workshop *workshop, GError **error) {
+    g_autofree char *ids = fetch_text(workshop, ARGUMENTS("squeue", "--all", "--local", "--noheader", "--format=%i"), error);
+    if (!ids)
+        return NULL;
+    GHashTable *jobs = g_hash_table_new(NULL, NULL);
+    for (Span rest = span_of(ids), id, range; (id = span_word(&rest)).size > 0;) {
+        uint32_t job = 0;
+        int32_t task = 0;
+        if (parse_job_id(id, &job, &task, &range))
+            g_hash_table_add(jobs, GUINT_TO_POINTER(job));
+    }
+    return jobs;
+}
+
+Fetched *slurm_fetch_queue(const Workshop *workshop, GError **error) {
+    return fetch(workshop, "squeue", ARGUMENTS("squeue", "--all", "--local", "--states=PENDING", "--format=%i|%T|%V|%r"), error);
+}

@@ -1,0 +1,29 @@
+/* The Slurm commands that `collect` runs, with the options that give every run and nothing misleading. */
+#pragma once
+
+#include "ingest/collect/fetch.h"
+
+/* The local cluster's name, which the caller frees. */
+char *slurm_cluster_name(const Workshop *workshop, GError **error);
+
+/* Fails if PrivateData lets this user see only their own jobs, which sacct does not mention. */
+bool slurm_check_access(const Workshop *workshop, GError **error);
+
+/* Whether the controller still holds many records that the database has yet to take, as it does after an outage. */
+bool slurm_has_backlog(const Workshop *workshop);
+
+/* The jobs that were eligible or ran in `window`. */
+Fetched *slurm_fetch_window(const Workshop *workshop, Period window, GError **error);
+/* The jobs that were cancelled in `window`, of which the first leaves out those that were never eligible. */
+Fetched *slurm_fetch_cancelled(const Workshop *workshop, Period window, GError **error);
+
+/* The most jobs to name in one command. */
+enum { SLURM_JOBS_MAX = 1000 };
+/* Jobs by number, which is the only way to get one that is still held. */
+Fetched *slurm_fetch_jobs(const Workshop *workshop, const uint32_t *jobs, size_t count, GError **error);
+
+/* The numbers of the jobs in the queue, as a GHashTable of GUINT_TO_POINTER keys. */
+GHashTable *slurm_queued_jobs(const Workshop *workshop, GError **error);
+
+/* Why each pending job is waiting. */
+Fetched *slurm_fetch_queue(const Workshop *workshop, GError **error);

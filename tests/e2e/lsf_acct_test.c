@@ -1,0 +1,95 @@
+/* lsb.acct, and its merging with the other formats. */
+#include "tests/support/lsf_records.h"
+#include "tests/support/program.h"
+
+#define OPENLAVA "$SAMPLES/lsf/openlava-4.0/"
+
+enum { T0 = 1749549600 }; /* 2025-06-10T10:00:00Z */
+
+START_TEST(the_recorded_cluster) {
+    view("jobs " OPENLAVA "lsb.acct");
+    expect_table("expected/openlava.csv");
+    expect("job_id=108 : rows=2");
+    expect("job_id=110 : cpu_efficiency= start= cpus=8");
+    expect("'job_id=102[3]' : name=reg state=FAILED");
+}
+END_TEST
+
+START_TEST(the_order_of_import_makes_no_difference) {
+    static const char *const ORDERS[] = {"lsb.acct bhist-l.txt bhist-l.t1.txt", "bhist-l.t1.txt bhist-l.txt lsb.acct",
+                                         "bhist-l.txt lsb.acct bhist-l.t1.txt lsb.acct",
+                                         "bhist-l.t1.txt lsb.acct bhist-l.txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ORDERS); i++) {
+        shell(0, "rm -f jobledger.db; for f in %s; do jobledger import --tz Asia/Shanghai --at 2027-01-03 " OPENLAVA
+                 "$f || exit; done; jobledger jobs --format csv >%zu.csv && diff 0.csv %zu.csv", ORDERS[i], i, i);
+    }
+    view("jobs");
+    expect_table("expected/openlava.csv");
+    expect("* : rows=21");
+    expect("job_id=105 : elapsed_seconds=31 cpu_seconds=0.037866");
+    expect("job_id=107 : rows=2");
+    expect("job_id=108 : rows=2 sum(cpu_seconds)=0.070553");
+    expect("job_id=104 : state=CANCELLED");
+}
+END_TEST
+
+START_TEST(fields_of_lsf_10) {
+    append_acct_record("a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 60, .end = T0 + 3720, .run_time = 3600,
+                                         .cpu = 7200, .exit_info = 16, .name = "say \"\"hi\"\"\nagain",
+                                         .hosts = "3 \"2*n2\" \"n1\" \"n2\"", .slots = "2 \"8*n1\" \"8*n2\"",
+                                         .effective = "rusage[mem=1024.00/task:ngpus_physical=2.00]"});
+    append_acct_record("a", (AcctRecord){.job = 2, .index = -1, .submit = T0, .end = T0 + 5, .exit_info = 14,
+                                         .ranges = "2 3 9 2 20 20 1"});
+    append_acct_record("a", (AcctRecord){.job = 3, .submit = T0, .start = T0, .end = T0 + 9, .cpu = -1, .exit_info = 5});
+    view("jobs a");
+    expect("job_id=1 : state=OUT_OF_MEMORY cpus=16 gpus=4 wait_seconds=60 elapsed_seconds=3600 cpu_efficiency=0.125 "
+           "mem_gib_hours=4 mem_efficiency=0.25 'name=say \"hi\"\nagain'");
+    expect("'job_id=2[3-9:2,20]' : state=CANCELLED start= cpu_seconds=");
+    expect("job_id=3 : state=TIMEOUT elapsed_seconds=9 cpu_seconds= name=sim");
+}
+END_TEST
+
+START_TEST(damage_is_named_and_the_rest_kept) {
+    for (int job = 1; job <= 4; job++)
+        append_acct_record("a", (AcctRecord){.job = job, .submit = T0, .start = T0, .end = T0 + 9});
+    shell(0, "sed -i -e '2s/ 1000 0 1 / 1000 0 x /' -e '3s/\"chip.*/\"ch/' -e '1i \"JOB_RESIZE\" \"10.1\" 1 2' a; "
+             "head -2 a | tail -1 | head -c -30 >>a");
+    shell(3, "jobledger import a");
+    expect_errors("a:3: the field numProcessors cannot be 'x'");
+    expect_errors("a:4: the record ends before its field projectName");
+    expect_errors("a:6: the file ends in the middle of this record");
+    expect_errors("1 JOB_RESIZE");
+    view("jobs");
+    expect("* : rows=2 sum(job_id)=5");
+}
+END_TEST
+
+/* After an automatic requeue, lsb.acct has one record, with the CPU time of both runs. */
+START_TEST(cpu_time_is_not_counted_twice_after_a_requeue) {
+    append_acct_record("a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 200, .end = T0 + 300, .cpu = 130, .project = "final"});
+    write_file("h", "Job <1>, User <ann>, Project <first>, Command <./sim>\n"
+                    "Tue Jun 10 10:00:00 2025: Submitted from host <login>, to Queue <normal>, CWD <$HOME>;\n"
+                    "Tue Jun 10 10:00:00 2025: Dispatched to <n1>;\n"
+                    "Tue Jun 10 10:01:00 2025: Exited with exit code 99. The CPU time used is 50.0 seconds;\n"
+                    "Tue Jun 10 10:01:00 2025: Pending: Requeued job is waiting for rescheduling;\n"
+                    "Tue Jun 10 10:03:20 2025: Dispatched to <n1>;\n"
+                    "Tue Jun 10 10:05:00 2025: Done successfully. The CPU time used is 80.0 seconds;\n"
+                    "Summary of time in seconds spent in various states by  Tue Jun 10 10:05:00 2025\n"
+                    "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n  140 0 160 0 0 0 300\n");
+    for (int i = 0; i < 2; i++) {
+        view("jobs %s", i ? "a h" : "h a");
+        expect("* : rows=2 sum(cpu_seconds)=130 sum(wait_seconds)=140");
+        expect("state=COMPLETED : project=final cpu_seconds=80");
+    }
+}
+END_TEST
+
+START_TEST(other_logs_are_refused_with_the_command) {
+    shell(1, "jobledger import " OPENLAVA "lsb.events");
+    expect_errors("bhist -u all -a -l");
+}
+END_TEST
+
+SUITE(lsf_acct, the_recorded_cluster, the_order_of_import_makes_no_difference, fields_of_lsf_10,
+      damage_is_named_and_the_rest_kept, cpu_time_is_not_counted_twice_after_a_requeue,
+      other_logs_are_refused_with_the_command)

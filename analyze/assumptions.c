@@ -22,7 +22,8 @@ typedef struct {
 static void add_runs(const Run *batch, size_t count, void *data) {
     Tally *tally = data;
     for (const Run *run = batch; run < batch + count; run++) {
-        if (run->owner->cluster != tally->cluster || !tally->passing[run->owner->index] || !run_ran_in(run, tally->period))
+        if (run->owner->cluster != tally->cluster || !tally->passing[run->owner->index] ||
+            !run_ran_in(run, tally->period))
             continue;
         bool is_licensed = false, is_unsettled = false;
         for (uint32_t i = 0; i < run->shape->holding_count; i++) {

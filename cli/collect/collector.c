@@ -18,9 +18,10 @@ GArray *collector_wanted(const Collector *collector, GError **error) {
     if (covered != UNKNOWN)
         latest.from = MAX(MIN(covered, now) - overlap, 0);
 
-    GArray *wanted = collector->from != UNKNOWN && collector->from < latest.from
-                         ? imports_gaps(session->scope.ledger, &collector->cluster, (Period){collector->from, latest.from}, error)
-                         : g_array_new(false, false, sizeof(Period));
+    GArray *wanted =
+        collector->from != UNKNOWN && collector->from < latest.from
+            ? imports_gaps(session->scope.ledger, &collector->cluster, (Period){collector->from, latest.from}, error)
+            : g_array_new(false, false, sizeof(Period));
     return wanted ? g_array_append_val(wanted, latest) : NULL;
 }
 

@@ -33,7 +33,8 @@ static bool collect_windows(Collector *collector, GError **error) {
  * runs that have left the queue. The other open runs are seen again now and then, so that their waits grow. */
 static GArray *find_unseen(const Collector *collector, GError **error) {
     g_autoptr(GHashTable) queued = slurm_queued_jobs(collector->workshop, error);
-    g_autoptr(GArray) open = queued ? imports_open_jobs(collector->session->scope.ledger, &collector->cluster, error) : NULL;
+    g_autoptr(GArray) open =
+        queued ? imports_open_jobs(collector->session->scope.ledger, &collector->cluster, error) : NULL;
     if (!open)
         return NULL;
     GArray *unseen = g_array_new(false, false, sizeof(uint32_t));

@@ -50,7 +50,8 @@ static bool collect_snapshot(Collector *collector, const SnapshotCommand *comman
 
 static bool collect_jobs(Collector *collector, const Routine *routine, GError **error) {
     g_autofree char *mark = g_strconcat(collector->cluster.name, "-open-runs", NULL);
-    collector->is_slow_turn = is_due(collector, mark, settings_count(collector->session->settings, "collect.snapshot_minutes"));
+    collector->is_slow_turn =
+        is_due(collector, mark, settings_count(collector->session->settings, "collect.snapshot_minutes"));
     return routine->collect_jobs(collector, error) &&
            (!collector->is_slow_turn || workshop_mark(collector->workshop, mark, collector->session->now, error));
 }
@@ -81,10 +82,12 @@ static bool run(Session *session, GError **error) {
         return false;
     const char *given = session_option(session, "cluster");
     if (given && routine->scheduler == SLURM && strcmp(given, own_name) != 0)
-        return fail_usage(error, "this machine belongs to the cluster %s, not %s; set SLURM_CONF to collect another", own_name, given);
+        return fail_usage(error, "this machine belongs to the cluster %s, not %s; set SLURM_CONF to collect another",
+                          own_name, given);
 
     g_autoptr(Zone) utc = zone_new("UTC", error);
-    if (!utc || !session_open(session, LEDGER_CREATE, error) || !session_time(session, "from", &collector.from, error) ||
+    if (!utc || !session_open(session, LEDGER_CREATE, error) ||
+        !session_time(session, "from", &collector.from, error) ||
         !import_options_init(&collector.options, session, error))
         return false;
     collector.workshop = workshop;

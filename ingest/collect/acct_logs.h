@@ -1,5 +1,5 @@
-/* The part of lsb.acct, lsb.acct.1, lsb.acct.2 ... that was written since some time. Records stand in the order of their
- * times, so a log of any size is searched, not read. */
+/* The part of lsb.acct, lsb.acct.1, lsb.acct.2 ... that was written since some time. Records stand in the order of
+ * their times, so a log of any size is searched, not read. */
 #pragma once
 
 #include "ingest/collect/fetch.h"
@@ -11,7 +11,8 @@ AcctLogs *acct_logs_open(const char *folder, Time since, GError **error);
 void acct_logs_free(AcctLogs *logs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AcctLogs, acct_logs_free)
 
-/* From when the logs hold every record: `since`, or the time of their first if that is later. UNKNOWN if they are empty. */
+/* From when the logs hold every record: `since`, or the time of their first if that is later. UNKNOWN if they are
+ * empty. */
 Time acct_logs_begin(const AcctLogs *logs);
 
 /* Copies the new records of the next log, oldest first, leaving out a last one that LSF is still writing. *copy is NULL

@@ -18,8 +18,11 @@ void fetched_free(Fetched *path) {
 /* Slurm's commands take options from variables, which could leave jobs out or change the format. */
 static GStrv environment(void) {
     static const char *const PREFIXES[] = {"SACCT_", "SQUEUE_", "SCONTROL_", "SINFO_", "SLURM_CLUSTERS"};
-    static const char *const FIXED[][2] = {
-        {"TZ", "UTC"}, {"LC_ALL", "C"}, {"SLURM_TIME_FORMAT", "%s"}, {"SLURM_BITSTR_LEN", "0"}, {"LSB_DISPLAY_YEAR", "Y"}};
+    static const char *const FIXED[][2] = {{"TZ", "UTC"},
+                                           {"LC_ALL", "C"},
+                                           {"SLURM_TIME_FORMAT", "%s"},
+                                           {"SLURM_BITSTR_LEN", "0"},
+                                           {"LSB_DISPLAY_YEAR", "Y"}};
     GStrv variables = g_get_environ();
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)

@@ -11,7 +11,8 @@ char *lsf_cluster_name(const Workshop *workshop, GError **error) {
 static char *share_folder(void) {
     if (g_getenv("LSB_SHAREDIR"))
         return g_strdup(g_getenv("LSB_SHAREDIR"));
-    g_autofree char *path = g_build_filename(g_getenv("LSF_ENVDIR") ? g_getenv("LSF_ENVDIR") : "/etc", "lsf.conf", NULL);
+    g_autofree char *path =
+        g_build_filename(g_getenv("LSF_ENVDIR") ? g_getenv("LSF_ENVDIR") : "/etc", "lsf.conf", NULL);
     g_autofree char *config = NULL;
     return g_file_get_contents(path, &config, NULL, NULL) ? printed_value(config, "LSB_SHAREDIR") : NULL;
 }
@@ -32,7 +33,8 @@ char *lsf_log_folder(const Workshop *workshop, const char *cluster, GError **err
 
 /* LSF takes whole minutes, so the end is rounded up. */
 static char *interval(Period period) {
-    g_autofree char *from = utc_text(period.from, "%Y/%m/%d/%H:%M"), *to = utc_text(period.to + MINUTE, "%Y/%m/%d/%H:%M");
+    g_autofree char *from = utc_text(period.from, "%Y/%m/%d/%H:%M"),
+                    *to = utc_text(period.to + MINUTE, "%Y/%m/%d/%H:%M");
     return g_strconcat(from, ",", to, NULL);
 }
 

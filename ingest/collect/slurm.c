@@ -29,7 +29,11 @@ bool slurm_check_access(const Workshop *workshop, GError **error) {
     g_autofree char *config = fetch_text(workshop, ARGUMENTS("sacctmgr", "show", "config"), error);
     if (!config)
         return false;
-    g_autofree char *hidden = printed_value(config, "PrivateData"), *daemon = printed_value(config, "SlurmUser");
+    /* The controller's settings come first, and have the same names. */
+    const char *database = strstr(config, "SlurmDBD configuration");
+    if (!database)
+        return fail(error, "sacctmgr cannot reach slurmdbd");
+    g_autofree char *hidden = printed_value(database, "PrivateData"), *daemon = printed_value(database, "SlurmUser");
     g_autofree char *own_id = g_strdup_printf("(%u)", (unsigned)geteuid());
     if (!hidden || !strstr(hidden, "jobs") || geteuid() == 0 || (daemon && g_str_has_suffix(daemon, own_id)))
         return true;
@@ -38,7 +42,8 @@ bool slurm_check_access(const Workshop *workshop, GError **error) {
     if (!level)
         return false;
     return g_str_has_prefix(level, "Operator") || g_str_has_prefix(level, "Admin") ||
-           fail(error, "PrivateData hides other users' jobs from %s; run: sacctmgr modify user %s set AdminLevel=Operator",
+           fail(error,
+                "PrivateData hides other users' jobs from %s; run: sacctmgr modify user %s set AdminLevel=Operator",
                 g_get_user_name(), g_get_user_name());
 }
 
@@ -50,7 +55,8 @@ bool slurm_has_backlog(const Workshop *workshop) {
 }
 
 /* `state` is one more option, or NULL. */
-static Fetched *fetch_period(const Workshop *workshop, const char *kind, Period window, const char *state, GError **error) {
+static Fetched *fetch_period(const Workshop *workshop, const char *kind, Period window, const char *state,
+                             GError **error) {
     g_autofree char *from = utc_text(window.from, "%FT%T"), *to = utc_text(window.to, "%FT%T");
     g_autofree char *name = g_strconcat(kind, "-", from, "Z", NULL);
     return fetch(workshop, name, ARGUMENTS(SACCT, "--starttime", from, "--endtime", to, state), error);
@@ -72,7 +78,8 @@ Fetched *slurm_fetch_jobs(const Workshop *workshop, const uint32_t *jobs, size_t
 }
 
 GHashTable *slurm_queued_jobs(const Workshop *workshop, GError **error) {
-    g_autofree char *ids = fetch_text(workshop, ARGUMENTS("squeue", "--all", "--local", "--noheader", "--format=%i"), error);
+    g_autofree char *ids =
+        fetch_text(workshop, ARGUMENTS("squeue", "--all", "--local", "--noheader", "--format=%i"), error);
     if (!ids)
         return NULL;
     GHashTable *jobs = g_hash_table_new(NULL, NULL);
@@ -86,5 +93,6 @@ GHashTable *slurm_queued_jobs(const Workshop *workshop, GError **error) {
 }
 
 Fetched *slurm_fetch_queue(const Workshop *workshop, GError **error) {
-    return fetch(workshop, "squeue", ARGUMENTS("squeue", "--all", "--local", "--states=PENDING", "--format=%i|%T|%V|%r"), error);
+    return fetch(workshop, "squeue",
+                 ARGUMENTS("squeue", "--all", "--local", "--states=PENDING", "--format=%i|%T|%V|%r"), error);
 }

@@ -8,7 +8,8 @@ const SnapshotCommand SLURM_SNAPSHOTS[] = {
     {"partitions", ARGUMENTS("scontrol", "--all", "show", "partition")},
     {"nodes", ARGUMENTS("scontrol", "--all", "show", "node")},
     {"qos", ARGUMENTS("sacctmgr", "-P", "show", "qos", "format=Name,UsageFactor")},
-    {"associations", ARGUMENTS("sacctmgr", "-P", "show", "assoc", OF_CLUSTER, "format=Cluster,Account,User,Partition,ParentName,Share")},
+    {"associations", ARGUMENTS("sacctmgr", "-P", "show", "assoc", OF_CLUSTER,
+                               "format=Cluster,Account,User,Partition,ParentName,Share")},
     {"sshare", ARGUMENTS("sshare", "-a", "-l", "-m", "-P"), .is_optional = true, .is_daily = true},
     {NULL},
 };
@@ -24,7 +25,8 @@ const SnapshotCommand LSF_SNAPSHOTS[] = {
     {NULL},
 };
 
-bool fetch_snapshot(const Workshop *workshop, const SnapshotCommand *command, const char *cluster, Fetched **output, GError **error) {
+bool fetch_snapshot(const Workshop *workshop, const SnapshotCommand *command, const char *cluster, Fetched **output,
+                    GError **error) {
     *output = NULL;
     g_autofree char *program = workshop_find(workshop, command->arguments[0]);
     if (!program && command->is_optional)

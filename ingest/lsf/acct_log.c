@@ -109,8 +109,7 @@ static gboolean list_type(void *name, void *count, void *list) {
 
 static bool report_skipped(const AcctLog *log, GError **error) {
     if (log->finished == 0 && g_tree_lookup(log->skipped, "JOB_NEW"))
-        return fail_at(error, input_name(log->input), 1,
-                       "this is LSF's event log, not lsb.acct; run: " BHIST_COMMAND);
+        return fail_at(error, input_name(log->input), 1, "this is LSF's event log, not lsb.acct; run: " BHIST_COMMAND);
     g_autoptr(GString) list = g_string_new(NULL);
     g_tree_foreach(log->skipped, list_type, list);
     if (list->len > 0)

@@ -48,8 +48,8 @@ static const char *read_lines(LongJob *job, Accounting *accounting) {
         Span text = line->text;
         if (line->stamped) {
             text = event_words(text);
-            const int event = span_starts(text, "Submitted") ? SUBMITTED
-                              : event_is_dispatch(text)      ? DISPATCHED
+            const int event = span_starts(text, "Submitted")   ? SUBMITTED
+                              : event_is_dispatch(text)        ? DISPATCHED
                               : span_starts(text, "Completed") ? COMPLETED
                                                                : EVENT_COUNT;
             if (event != EVENT_COUNT && accounting->events[event])
@@ -116,7 +116,8 @@ const char *bacct_job_read(LongJob *job) {
         return fault;
     }
     Span completed = event_words(accounting.events[COMPLETED]->text);
-    draft->outcome.state = words_take(&completed, "Completed <done>") ? STATE_COMPLETED : state_from_term_text(completed);
+    draft->outcome.state =
+        words_take(&completed, "Completed <done>") ? STATE_COMPLETED : state_from_term_text(completed);
     job->given_up = !drafter_emit(job->drafter, draft, job->block->line);
     return NULL;
 }

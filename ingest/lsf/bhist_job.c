@@ -215,7 +215,8 @@ static const char *prepare(Player *player, History *history) {
         if (event->kind != EVENT_DISPATCHED)
             continue;
         /* The first dispatch is read before anything is emitted. */
-        const char *fault = player->dispatches++ > 0 ? long_job_dispatch(player->job, history->events[start].words) : NULL;
+        const char *fault =
+            player->dispatches++ > 0 ? long_job_dispatch(player->job, history->events[start].words) : NULL;
         if (fault)
             return fault;
         start = i;

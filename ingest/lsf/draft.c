@@ -10,7 +10,8 @@ static const char *const ODDITY_TEXTS[ODDITY_COUNT] = {
     [ODDITY_FORWARDED] = "the job was forwarded, so the other cluster's records may hold it too",
     [ODDITY_RESIZED] = "the job was resized, but counts at one size for its whole run",
     [ODDITY_CLOCK_CHANGE] = "the clocks changed during the job, but not in this time zone; check --tz",
-    [ODDITY_TIMES_DISAGREE] = "the times of the job's events disagree with its table of seconds, and the events are used",
+    [ODDITY_TIMES_DISAGREE] =
+        "the times of the job's events disagree with its table of seconds, and the events are used",
 };
 
 struct Drafter {
@@ -50,7 +51,8 @@ void drafter_close(Drafter *drafter) {
         if (count == 1)
             sink_note(drafter->sink, line, "%s", ODDITY_TEXTS[oddity]);
         else if (count > 1)
-            sink_note(drafter->sink, line, "%s (the first of %" G_GINT64_FORMAT " such jobs)", ODDITY_TEXTS[oddity], count);
+            sink_note(drafter->sink, line, "%s (the first of %" G_GINT64_FORMAT " such jobs)", ODDITY_TEXTS[oddity],
+                      count);
     }
     memory_check_report(&drafter->memory_check, &drafter->rules, drafter->sink);
     host_list_free(drafter->hosts);
@@ -115,8 +117,8 @@ static void fill_texts(Drafter *drafter, const Draft *draft, Owner *owner, Run *
         Span from;
         const char **to;
     } texts[] = {
-        {job_name(draft), &run->name}, {draft->user, &owner->user},
-        {draft->project, &owner->project}, {draft->queue, &owner->queue},
+        {job_name(draft), &run->name},           {draft->user, &owner->user},
+        {draft->project, &owner->project},       {draft->queue, &owner->queue},
         {draft->share_path, &owner->share_path}, {draft->service_class, &owner->service_class},
     };
     size_t size = 0;

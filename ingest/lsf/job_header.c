@@ -61,7 +61,8 @@ static bool read_named(Span text, JobHeader *header) {
         if (!read_items(rest, &attempt))
             continue;
         if (header->user.at) {
-            header->ambiguous = !span_equal(header->user, attempt.user) || !span_equal(header->project, attempt.project);
+            header->ambiguous =
+                !span_equal(header->user, attempt.user) || !span_equal(header->project, attempt.project);
             if (header->ambiguous)
                 break;
             continue;

@@ -1,6 +1,7 @@
 /* The first line of a job in LSF's long form: "Job <123[4]>, Job Name <x>, User <ann>, Project <p>, ...".
  *
- * LSF escapes nothing, so a name or command can hold text that looks like a label. Labels are matched in LSF's order. */
+ * LSF escapes nothing, so a name or command can hold text that looks like a label. Labels are matched in LSF's order.
+ */
 #pragma once
 
 #include "core/span.h"
@@ -10,7 +11,7 @@ typedef struct {
     uint32_t job;
     int32_t task; /* TASK_NONE outside arrays */
     Span name, user, project, service_class, status, queue, share_path;
-    Span command; /* and whatever follows it, as its end cannot be told */
+    Span command;   /* and whatever follows it, as its end cannot be told */
     bool ambiguous; /* the job's name imitates the labels, so that the user or project can be read in two ways */
 } JobHeader;
 

@@ -76,10 +76,10 @@ static int64_t take_counted_hosts(Span *text, HostList *hosts) {
     Span counted = *text;
     span_take(&counted, "<");
     int64_t stated = UNKNOWN;
-    const bool is_stated = parse_count(take_number(&counted), &stated) &&
-                           (words_take(&counted, " Task") || words_take(&counted, " Hosts") ||
-                            words_take(&counted, " Slot") || words_take(&counted, "> Slot") ||
-                            words_take(&counted, "> Task"));
+    const bool is_stated =
+        parse_count(take_number(&counted), &stated) &&
+        (words_take(&counted, " Task") || words_take(&counted, " Hosts") || words_take(&counted, " Slot") ||
+         words_take(&counted, "> Slot") || words_take(&counted, "> Task"));
     if (is_stated)
         *text = counted;
     const int64_t slots = take_hosts(text, hosts);
@@ -106,8 +106,8 @@ static bool reading_holds(const Reading *reading, Time time) {
 }
 
 void readings_pin(Reading *submit, Reading *start, Reading *end, int64_t waited, int64_t lasted) {
-    const bool first_fits = reading_holds(start, submit->first + waited) &&
-                            reading_holds(end, submit->first + waited + lasted);
+    const bool first_fits =
+        reading_holds(start, submit->first + waited) && reading_holds(end, submit->first + waited + lasted);
     const bool last_fits = submit->last != submit->first && reading_holds(start, submit->last + waited) &&
                            reading_holds(end, submit->last + waited + lasted);
     if (first_fits == last_fits)

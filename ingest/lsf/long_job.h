@@ -11,8 +11,8 @@ typedef struct {
     Draft draft; /* begins with what the header says */
     Drafter *drafter;
     const Zone *zone;
-    Civil latest; /* the last day that an event without a year can be on */
-    int year;     /* the year found for its last event, if that was not printed; else 0 */
+    Civil latest;    /* the last day that an event without a year can be on */
+    int year;        /* the year found for its last event, if that was not printed; else 0 */
     GArray *scratch; /* of bytes, for the reader's own use; it lasts from job to job */
     bool given_up;   /* the sink wants no more */
 } LongJob;

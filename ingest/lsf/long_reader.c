@@ -7,11 +7,11 @@
 
 typedef struct {
     Sink *sink;
-    LongJob blank;   /* what each job starts from */
-    int64_t jobs;    /* whether read or rejected */
-    int64_t unsummed; /* bacct's jobs since its last summary */
-    bool in_bacct;   /* its title has been seen, and not yet its summary */
-    bool has_summary; /* that counts some jobs */
+    LongJob blank;             /* what each job starts from */
+    int64_t jobs;              /* whether read or rejected */
+    int64_t unsummed;          /* bacct's jobs since its last summary */
+    bool in_bacct;             /* its title has been seen, and not yet its summary */
+    bool has_summary;          /* that counts some jobs */
     int first_year, last_year; /* of those found from weekdays */
 } LongReader;
 
@@ -50,7 +50,8 @@ static bool take_job(LongReader *reader, const JobBlock *block) {
     reader->unsummed += reader->in_bacct;
     const char *fault = read_job(reader, &job);
     if (fault) {
-        sink_reject(reader->sink, block->line, span_of(reader->in_bacct ? BACCT_TITLE ":" : ""), block->raw, "%s", fault);
+        sink_reject(reader->sink, block->line, span_of(reader->in_bacct ? BACCT_TITLE ":" : ""), block->raw, "%s",
+                    fault);
     } else if (job.year != 0) {
         reader->first_year = reader->first_year ? MIN(reader->first_year, job.year) : job.year;
         reader->last_year = MAX(reader->last_year, job.year);
@@ -59,7 +60,8 @@ static bool take_job(LongReader *reader, const JobBlock *block) {
 }
 
 static void check_summary(LongReader *reader, Span text) {
-    const int64_t counted = MAX(number_after(text, "done jobs: ", 1), 0) + MAX(number_after(text, "exited jobs: ", 1), 0);
+    const int64_t counted =
+        MAX(number_after(text, "done jobs: ", 1), 0) + MAX(number_after(text, "exited jobs: ", 1), 0);
     if (counted > reader->unsummed && reader->jobs > 0)
         sink_note(reader->sink, 0,
                   "bacct's summary counts %" G_GINT64_FORMAT " jobs, but the file holds only %" G_GINT64_FORMAT
@@ -97,7 +99,8 @@ static void report(const LongReader *reader, const ReadOptions *options) {
                                  : g_strdup_printf("%d to %d", reader->first_year, reader->last_year);
     sink_note(reader->sink, 0,
               "no years are printed, and by their weekdays the jobs are from %s; if the export is older, give its date "
-              "with --at", years);
+              "with --at",
+              years);
 }
 
 static bool read_long(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
@@ -125,12 +128,14 @@ static bool is_bacct(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     const LongKind kind = long_text_kind(head);
     if (kind != LONG_NONE)
         return kind == LONG_BACCT;
-    return span_find(head, BACCT_TITLE) || span_find(head, "Total number of done jobs:") || span_find(head, " HOG_FACTOR ");
+    return span_find(head, BACCT_TITLE) || span_find(head, "Total number of done jobs:") ||
+           span_find(head, " HOG_FACTOR ");
 }
 
 static bool is_bhist(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     const LongKind kind = long_text_kind(head);
-    return kind == LONG_BHIST || span_is(span_trim(head), "No matching job found") || (kind == LONG_NONE && span_find(head, "spent in various states by "));
+    return kind == LONG_BHIST || span_is(span_trim(head), "No matching job found") ||
+           (kind == LONG_NONE && span_find(head, "spent in various states by "));
 }
 
 const Reader bacct_reader = {"bacct -l", is_bacct, read_long, .decodes = true};

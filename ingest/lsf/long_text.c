@@ -18,10 +18,10 @@ typedef struct {
 struct LongText {
     Input *input;
     Wrapping wrapping;
-    GArray *lines; /* of LongLine; only ever grown, for speed */
-    char *joined;  /* the text of the block's wrapped lines, which is never longer than the block */
+    GArray *lines;      /* of LongLine; only ever grown, for speed */
+    char *joined;       /* the text of the block's wrapped lines, which is never longer than the block */
     GPtrArray *decoded; /* the block's lines that were in another encoding */
-    size_t taken;  /* the bytes and lines of the last block, which the input still holds */
+    size_t taken;       /* the bytes and lines of the last block, which the input still holds */
     int64_t lines_taken;
     bool skipping; /* the rest of a block that was too long */
 };
@@ -169,7 +169,9 @@ static Span trimmed(Span text) {
 /* Bytes that are not in the encoding stay as they are, and the sink marks them. */
 static void decode(LongText *text, Span *line) {
     gsize size = 0;
-    char *utf8 = line->size ? g_convert(line->at, (gssize)line->size, "UTF-8", input_encoding(text->input), NULL, &size, NULL) : NULL;
+    char *utf8 = line->size
+                     ? g_convert(line->at, (gssize)line->size, "UTF-8", input_encoding(text->input), NULL, &size, NULL)
+                     : NULL;
     if (utf8) {
         g_ptr_array_add(text->decoded, utf8);
         *line = (Span){utf8, size};

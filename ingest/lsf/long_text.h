@@ -1,7 +1,8 @@
 /* The long form that bacct -l, bhist -l and bjobs -l share, wrapped or -UF, as one block of whole lines for each job.
  *
- * LSF cuts lines after a number of bytes, anywhere, and indents the rest. Lines are joined by bytes, so a character that
- * was cut in two is whole again. Indented lines that follow an event, such as "MEM: 12 Mbytes", are joined to it too. */
+ * LSF cuts lines after a number of bytes, anywhere, and indents the rest. Lines are joined by bytes, so a character
+ * that was cut in two is whole again. Indented lines that follow an event, such as "MEM: 12 Mbytes", are joined to it
+ * too. */
 #pragma once
 
 #include "ingest/input.h"

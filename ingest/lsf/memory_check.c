@@ -44,13 +44,14 @@ void memory_check_report(const MemoryCheck *check, const HoldingRules *rules, Si
                 best_scope = scope;
             }
         }
-    g_autofree char *cure =
-        best_unit == present && best_scope == (int)rules->mem_scope
-            ? g_strdup("no other unit or scope agrees better")
-            : g_strdup_printf("the settings lsf_mem_unit = %s and lsf_mem_scope = %s would agree",
-                              holding_unit_name(candidate(best_unit, best_scope).mem_unit), holding_scope_name((HoldingScope)best_scope));
+    g_autofree char *cure = best_unit == present && best_scope == (int)rules->mem_scope
+                                ? g_strdup("no other unit or scope agrees better")
+                                : g_strdup_printf("the settings lsf_mem_unit = %s and lsf_mem_scope = %s would agree",
+                                                  holding_unit_name(candidate(best_unit, best_scope).mem_unit),
+                                                  holding_scope_name((HoldingScope)best_scope));
     sink_note(sink, check->line,
               "LSF's own MEM Efficiency contradicts rusage[mem=] being %s per %s in %" G_GINT64_FORMAT
               " of %" G_GINT64_FORMAT " jobs; %s",
-              holding_unit_name(rules->mem_unit), holding_scope_name(rules->mem_scope), check->contradicting, check->jobs, cure);
+              holding_unit_name(rules->mem_unit), holding_scope_name(rules->mem_scope), check->contradicting,
+              check->jobs, cure);
 }

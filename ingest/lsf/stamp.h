@@ -1,4 +1,5 @@
-/* LSF's timestamps: "Tue May 10 21:09:22", or with LSB_DISPLAY_YEAR=Y "Thu Jan  2 14:51:23 2025". They are local time. */
+/* LSF's timestamps: "Tue May 10 21:09:22", or with LSB_DISPLAY_YEAR=Y "Thu Jan  2 14:51:23 2025". They are local time.
+ */
 #pragma once
 
 #include "core/clock.h"

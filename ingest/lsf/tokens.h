@@ -1,7 +1,7 @@
 /* The fields of a record in LSF's logs: words separated by blanks, and strings in quotes with "" for a quote.
  *
- * After the first field that is missing or of the wrong kind, `fault` is set and every call gives an unknown value, so a
- * reader can take a group of fields and then check once. */
+ * After the first field that is missing or of the wrong kind, `fault` is set and every call gives an unknown value, so
+ * a reader can take a group of fields and then check once. */
 #pragma once
 
 #include "core/units.h"

@@ -17,21 +17,25 @@ static void write_cluster(Review *review, const Table *clusters, size_t row) {
     const int64_t unsettled = table_cell(clusters, row, "unsettled_runs").integer;
     if (assumed > 0)
         review_method(review,
-                      tr(language, "%s: rusage[mem=] is assumed to be in %s %s, as no export says. A wrong unit is off by "
-                                   "1,024 times, so this memory is neither invoiced nor advised on until lsf_mem_unit and "
-                                   "lsf_mem_scope are set. Runs concerned: %s."),
+                      tr(language,
+                         "%s: rusage[mem=] is assumed to be in %s %s, as no export says. A wrong unit is off by "
+                         "1,024 times, so this memory is neither invoiced nor advised on until lsf_mem_unit and "
+                         "lsf_mem_scope are set. Runs concerned: %s."),
                       name, unit, scope, human_count(assumed).text);
     else
-        review_method(review, tr(language, "%s: where rusage[mem=] does not say, it is read as %s %s."), name, unit, scope);
+        review_method(review, tr(language, "%s: where rusage[mem=] does not say, it is read as %s %s."), name, unit,
+                      scope);
     if (table_cell(clusters, row, "license_runs").integer > 0)
         review_method(review,
-                      tr(language, "%s: licence-hours are those reserved with rusage[], counted %s where the request does "
-                                   "not say. LSF does not record whether they were used."),
+                      tr(language,
+                         "%s: licence-hours are those reserved with rusage[], counted %s where the request does "
+                         "not say. LSF does not record whether they were used."),
                       name, scope_words(language, table_cell(clusters, row, "license_scope").text));
     if (unsettled > 0)
         review_method(review,
-                      tr(language, "%s: where a request offers alternatives with || and LSF did not record its choice, the "
-                                   "reservation is unknown and in no total. Runs concerned: %s."),
+                      tr(language,
+                         "%s: where a request offers alternatives with || and LSF did not record its choice, the "
+                         "reservation is unknown and in no total. Runs concerned: %s."),
                       name, human_count(unsettled).text);
 }
 

@@ -1,4 +1,5 @@
-/* `collect` against stand-ins for the scheduler's commands, which replay recorded output and log how they were called. */
+/* `collect` against stand-ins for the scheduler's commands, which replay recorded output and log how they were called.
+ */
 #include "tests/support/lsf_records.h"
 #include "tests/support/program.h"
 
@@ -6,7 +7,8 @@
 enum { SLURM_MID = 1798885608, SLURM_END = 1798885698, LSF_MID = 1798885405, LSF_END = 1798885477 };
 
 static void install(const char *programs, const char *cases, const char *settings) {
-    write_file("jobledger.conf", "[ledger]\nfile = l.db\nlock_wait_seconds = 0\n[collect]\nbin_dir = bin\n%s", settings);
+    write_file("jobledger.conf", "[ledger]\nfile = l.db\nlock_wait_seconds = 0\n[collect]\nbin_dir = bin\n%s",
+               settings);
     write_file("stand-in",
                "#!/bin/sh\ncall=\"${0##*/} $*\"\necho \"$call\" >>calls\nS=$SAMPLES/slurm L=$SAMPLES/lsf/openlava-4.0\n"
                "[ ! -f fault ] || . ./fault\ncase $call in\n%s*) exit 9 ;;\nesac\n",
@@ -19,7 +21,7 @@ static void install_slurm(const char *settings) {
             "'scontrol show config') cat $S/config/scontrol_config.txt ;;\n"
             "scontrol*partition) cat $S/config/scontrol_partition.txt ;;\n"
             "scontrol*node) cat $S/config/scontrol_node.txt ;;\n"
-            "'sacctmgr show config') echo 'PrivateData = none' ;;\n"
+            "'sacctmgr show config') echo 'SlurmDBD configuration:'; echo 'PrivateData = none' ;;\n"
             "sacctmgr*qos*) cat $S/config/qos.txt ;;\n"
             "sacctmgr*assoc*cluster=alder*) cat $S/config/assoc_tree.txt ;;\n"
             "sshare*) cat $S/oracle/sshare_fairtree.txt ;;\n"
@@ -28,13 +30,14 @@ static void install_slurm(const char *settings) {
             "squeue*) cat $S/$STAGE/squeue.txt ;;\n"
             "sacct*--state=*) head -1 $S/end/sacct_P_dup_epoch_us.txt ;;\n"
             "sacct*--jobs=*) cat $S/end/sacct_by_jobid.txt ;;\n"
-            "sacct*) [ \"$TZ $SLURM_TIME_FORMAT $SACCT_FORMAT\" = 'UTC %s ' ] && cat $S/$STAGE/sacct_P_dup_epoch_us.txt ;;\n",
+            "sacct*) [ \"$TZ $SLURM_TIME_FORMAT $SACCT_FORMAT\" = 'UTC %s ' ] && cat "
+            "$S/$STAGE/sacct_P_dup_epoch_us.txt ;;\n",
             settings);
 }
 
 static void collect(int status, const char *stage, int now, const char *options) {
-    shell(status, ": >calls; SACCT_FORMAT=User STAGE=%s JOBLEDGER_NOW=%d jobledger collect --config jobledger.conf %s", stage,
-          now, options);
+    shell(status, ": >calls; SACCT_FORMAT=User STAGE=%s JOBLEDGER_NOW=%d jobledger collect --config jobledger.conf %s",
+          stage, now, options);
 }
 
 static void expect_calls(int count, const char *pattern) {
@@ -62,7 +65,8 @@ START_TEST(slurm_is_collected_in_windows_and_resumed) {
     expect("evidence=sampled : rows>0");
     view("fairshare --db l.db");
     expect("user=alice account=astro : raw_shares=2");
-    shell(0, "jobledger report --db l.db --from 2027-01-01 --to 2027-01-02T10:28 --out r && cat r/coverage.csv && ls l.db.collect");
+    shell(0, "jobledger report --db l.db --from 2027-01-01 --to 2027-01-02T10:28 --out r && cat r/coverage.csv && ls "
+             "l.db.collect");
     expect_output("1.000000");
     ck_assert_ptr_null(strstr(last_output(), "sacct"));
 }
@@ -153,8 +157,10 @@ START_TEST(only_the_new_part_of_a_log_is_read) {
     install_lsf();
     for (int job = 1000; job < 1500; job++) {
         const int end = LSF_END - 1500 + job;
-        append_acct_record("log/lsb.acct", (AcctRecord){.job = job, .submit = end - 9, .start = end - 9, .end = end,
-                                                        .project = "bulk", .name = "two\nlines"});
+        append_acct_record(
+            "log/lsb.acct",
+            (AcctRecord){
+                .job = job, .submit = end - 9, .start = end - 9, .end = end, .project = "bulk", .name = "two\nlines"});
     }
     g_autofree char *from = g_strdup_printf("--from %d", LSF_END - 123);
     collect(0, "", LSF_END, from);

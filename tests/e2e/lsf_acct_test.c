@@ -20,8 +20,10 @@ START_TEST(the_order_of_import_makes_no_difference) {
                                          "bhist-l.txt lsb.acct bhist-l.t1.txt lsb.acct",
                                          "bhist-l.t1.txt lsb.acct bhist-l.txt"};
     for (size_t i = 0; i < G_N_ELEMENTS(ORDERS); i++) {
-        shell(0, "rm -f jobledger.db; for f in %s; do jobledger import --tz Asia/Shanghai --at 2027-01-03 " OPENLAVA
-                 "$f || exit; done; jobledger jobs --format csv >%zu.csv && diff 0.csv %zu.csv", ORDERS[i], i, i);
+        shell(0,
+              "rm -f jobledger.db; for f in %s; do jobledger import --tz Asia/Shanghai --at 2027-01-03 " OPENLAVA
+              "$f || exit; done; jobledger jobs --format csv >%zu.csv && diff 0.csv %zu.csv",
+              ORDERS[i], i, i);
     }
     view("jobs");
     expect_table("expected/openlava.csv");
@@ -34,13 +36,22 @@ START_TEST(the_order_of_import_makes_no_difference) {
 END_TEST
 
 START_TEST(fields_of_lsf_10) {
-    append_acct_record("a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 60, .end = T0 + 3720, .run_time = 3600,
-                                         .cpu = 7200, .exit_info = 16, .name = "say \"\"hi\"\"\nagain",
-                                         .hosts = "3 \"2*n2\" \"n1\" \"n2\"", .slots = "2 \"8*n1\" \"8*n2\"",
+    append_acct_record("a", (AcctRecord){.job = 1,
+                                         .submit = T0,
+                                         .start = T0 + 60,
+                                         .end = T0 + 3720,
+                                         .run_time = 3600,
+                                         .cpu = 7200,
+                                         .exit_info = 16,
+                                         .name = "say \"\"hi\"\"\nagain",
+                                         .hosts = "3 \"2*n2\" \"n1\" \"n2\"",
+                                         .slots = "2 \"8*n1\" \"8*n2\"",
                                          .effective = "rusage[mem=1024.00/task:ngpus_physical=2.00]"});
-    append_acct_record("a", (AcctRecord){.job = 2, .index = -1, .submit = T0, .end = T0 + 5, .exit_info = 14,
-                                         .ranges = "2 3 9 2 20 20 1"});
-    append_acct_record("a", (AcctRecord){.job = 3, .submit = T0, .start = T0, .end = T0 + 9, .cpu = -1, .exit_info = 5});
+    append_acct_record(
+        "a",
+        (AcctRecord){.job = 2, .index = -1, .submit = T0, .end = T0 + 5, .exit_info = 14, .ranges = "2 3 9 2 20 20 1"});
+    append_acct_record("a",
+                       (AcctRecord){.job = 3, .submit = T0, .start = T0, .end = T0 + 9, .cpu = -1, .exit_info = 5});
     view("jobs a");
     expect("job_id=1 : state=OUT_OF_MEMORY cpus=16 gpus=4 wait_seconds=60 elapsed_seconds=3600 cpu_efficiency=0.125 "
            "mem_gib_hours=4 mem_efficiency=0.25 'name=say \"hi\"\nagain'");
@@ -66,7 +77,8 @@ END_TEST
 
 /* After an automatic requeue, lsb.acct has one record, with the CPU time of both runs. */
 START_TEST(cpu_time_is_not_counted_twice_after_a_requeue) {
-    append_acct_record("a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 200, .end = T0 + 300, .cpu = 130, .project = "final"});
+    append_acct_record(
+        "a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 200, .end = T0 + 300, .cpu = 130, .project = "final"});
     write_file("h", "Job <1>, User <ann>, Project <first>, Command <./sim>\n"
                     "Tue Jun 10 10:00:00 2025: Submitted from host <login>, to Queue <normal>, CWD <$HOME>;\n"
                     "Tue Jun 10 10:00:00 2025: Dispatched to <n1>;\n"

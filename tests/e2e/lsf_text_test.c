@@ -34,7 +34,8 @@ START_TEST(reservations) {
 END_TEST
 
 START_TEST(a_changed_setting_needs_no_new_import) {
-    shell(0, "jobledger import --cluster birch " RUSAGE " && jobledger report --out a && pdftotext a/review.pdf - | tr '\\n' ' '");
+    shell(0, "jobledger import --cluster birch " RUSAGE
+             " && jobledger report --out a && pdftotext a/review.pdf - | tr '\\n' ' '");
     expect_output("assumed to be in MB for each host");
     write_file("c.conf", "[cluster birch]\nlsf_mem_unit = KB\nlsf_mem_scope = task\n");
     view("jobs --config c.conf");
@@ -53,13 +54,16 @@ END_TEST
 
 /* 3 GiB used of 6 x 2,048 MiB is 25 %. */
 START_TEST(printed_efficiency_names_the_setting) {
-    write_file("h", "%s", HEADER SUBMITTED
-               "Tue Jun 10 10:00:00 2025: Dispatched 6 Task(s) on Host(s) <6*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>, "
-               "Effective RES_REQ <rusage[mem=2048.00:ngpus_physical=2.00] >;\n"
-               "Tue Jun 10 11:00:00 2025: Exited with exit code 140. The CPU time used is 14400.0 seconds;\n"
-               "Tue Jun 10 11:00:00 2025: Completed <exit>; TERM_RUNLIMIT: job killed;\n"
-               "\n CPULIMIT        RUNLIMIT\n 900.0 min of n1 120.0 min of n1\n"
-               "\nMAX MEM: 3 Gbytes;  AVG MEM: 1 Gbytes; MEM Efficiency: 25.00%\n" TABLE("Tue Jun 10 11:00:00 2025", "0 0 3600 0 0 0 3600"));
+    write_file(
+        "h", "%s",
+        HEADER SUBMITTED
+        "Tue Jun 10 10:00:00 2025: Dispatched 6 Task(s) on Host(s) <6*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>, "
+        "Effective RES_REQ <rusage[mem=2048.00:ngpus_physical=2.00] >;\n"
+        "Tue Jun 10 11:00:00 2025: Exited with exit code 140. The CPU time used is 14400.0 seconds;\n"
+        "Tue Jun 10 11:00:00 2025: Completed <exit>; TERM_RUNLIMIT: job killed;\n"
+        "\n CPULIMIT        RUNLIMIT\n 900.0 min of n1 120.0 min of n1\n"
+        "\nMAX MEM: 3 Gbytes;  AVG MEM: 1 Gbytes; MEM Efficiency: 25.00%\n" TABLE("Tue Jun 10 11:00:00 2025",
+                                                                                  "0 0 3600 0 0 0 3600"));
     shell(0, "jobledger import h");
     expect_errors("lsf_mem_unit = MB and lsf_mem_scope = task would agree");
     view("jobs");
@@ -77,11 +81,12 @@ START_TEST(a_job_that_waits_again_is_replaced_by_its_next_run) {
                      "Tue Jun 10 10:02:00 2025: Unknown; unable to reach the execution host;\n"                        \
                      "Tue Jun 10 10:03:00 2025: Pending: Job has been requeued;\n"
     write_file("early", FIRST_RUN TABLE("Tue Jun 10 10:04:00 2025", "120 0 60 0 0 60 240"));
-    write_file("late", FIRST_RUN "Tue Jun 10 10:05:00 2025: Dispatched to <n2>;\n"
-                                 "Tue Jun 10 10:06:00 2025: Suspended:  Job was preempted;\n"
-                                 "Tue Jun 10 10:08:00 2025: Running;\n"
-                                 "Tue Jun 10 10:09:00 2025: Done successfully. The CPU time used is 60.0 seconds;\n" TABLE(
-                                     "Tue Jun 10 10:09:00 2025", "180 0 180 0 120 60 540"));
+    write_file("late",
+               FIRST_RUN "Tue Jun 10 10:05:00 2025: Dispatched to <n2>;\n"
+                         "Tue Jun 10 10:06:00 2025: Suspended:  Job was preempted;\n"
+                         "Tue Jun 10 10:08:00 2025: Running;\n"
+                         "Tue Jun 10 10:09:00 2025: Done successfully. The CPU time used is 60.0 seconds;\n" TABLE(
+                             "Tue Jun 10 10:09:00 2025", "180 0 180 0 120 60 540"));
     view("jobs early");
     expect("state=PENDING : wait_seconds=60");
     for (int i = 0; i < 2; i++) {
@@ -105,8 +110,10 @@ START_TEST(the_table_of_seconds_settles_the_repeated_hour) {
 END_TEST
 
 START_TEST(a_character_cut_in_two_is_decoded_whole) {
-    write_file("h", "Job <9>, User <ann>, Project <\xd0\xbe\xc6\n                          \xac>, Command <x>\n" SUBMITTED
-                    TABLE("Tue Jun 10 10:00:09 2025", "9 0 0 0 0 0 9"));
+    write_file(
+        "h",
+        "Job <9>, User <ann>, Project <\xd0\xbe\xc6\n                          \xac>, Command <x>\n" SUBMITTED TABLE(
+            "Tue Jun 10 10:00:09 2025", "9 0 0 0 0 0 9"));
     view("jobs --encoding GB18030 h");
     expect("* : project=芯片");
 }
@@ -138,15 +145,16 @@ END_TEST
 START_TEST(summaries_are_refused_with_the_command) {
     shell(1, "jobledger import " OPENLAVA "bhist.txt");
     expect_errors("bhist -u all -a -l");
-    write_file("b", "Accounting information about jobs that are:\n  - submitted by all users.\n"
-                    "SUMMARY:      ( time unit: second )\n Total number of done jobs: 3  Total number of exited jobs: 0\n");
+    write_file("b",
+               "Accounting information about jobs that are:\n  - submitted by all users.\n"
+               "SUMMARY:      ( time unit: second )\n Total number of done jobs: 3  Total number of exited jobs: 0\n");
     shell(1, "jobledger import b");
     expect_errors("bacct -u all -l");
 }
 END_TEST
 
-SUITE(lsf_text, bhist_of_the_recorded_cluster, reservations, a_changed_setting_needs_no_new_import, new_year_without_years,
-      printed_efficiency_names_the_setting, a_job_that_waits_again_is_replaced_by_its_next_run,
+SUITE(lsf_text, bhist_of_the_recorded_cluster, reservations, a_changed_setting_needs_no_new_import,
+      new_year_without_years, printed_efficiency_names_the_setting, a_job_that_waits_again_is_replaced_by_its_next_run,
       the_table_of_seconds_settles_the_repeated_hour, a_character_cut_in_two_is_decoded_whole,
       a_bad_block_is_rejected_and_the_rest_kept, a_file_cut_anywhere_never_gives_a_wrong_run,
       summaries_are_refused_with_the_command)

@@ -31,7 +31,8 @@ START_TEST(requests_become_holdings) {
         {"{select[a] rusage[mem=1]} || {select[b] rusage[mem=1]}", "mem=1/site"},
         {"2*{rusage[mem=1]} + 4*{rusage[mem=2]}", "mem=?"},
         {"type==a || type==b rusage[mem=7]", "mem=7/site"},
-        {"select[a || b] affinity[core(1):cpubind=core[x]] rusage[mem=7] rusage[lic=2/job]", "mem=7/site,license:lic=2/job"},
+        {"select[a || b] affinity[core(1):cpubind=core[x]] rusage[mem=7] rusage[lic=2/job]",
+         "mem=7/site,license:lic=2/job"},
     };
     g_autoptr(Rusage) rusage = rusage_new();
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {

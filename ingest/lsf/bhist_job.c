@@ -203,6 +203,18 @@ static void finish(Player *player, Time last_seen) {
         emit(player);
 }
 
+/* readings_settle() tries every choice, so it is given a few events at a time, each lot led by the last one settled. */
+static bool settle_times(History *history) {
+    enum { LOT = 8 };
+    bool is_certain = true;
+    for (size_t first = 0; first + 1 < history->count; first += LOT - 1) {
+        if (first > 0)
+            history->readings[first] = (Reading){history->times[first], history->times[first]};
+        is_certain &= readings_settle(history->readings + first, MIN(history->count - first, LOT), UNKNOWN, history->times + first);
+    }
+    return is_certain;
+}
+
 /* Settles the times of the events, and checks each dispatch, so that a job is rejected before any run is emitted. */
 static const char *prepare(Player *player, History *history) {
     size_t start = 0, end = history->count - 1;
@@ -227,7 +239,7 @@ static const char *prepare(Player *player, History *history) {
     if (player->dispatches == 1)
         readings_pin(readings, &readings[start], &readings[end],
                      history->spent[SPENT_PEND] + history->spent[SPENT_PSUSP], seconds_after_dispatch(history));
-    if (!readings_settle(readings, history->count, UNKNOWN, history->times))
+    if (!settle_times(history))
         player->job->draft.outcome.flags |= RUN_TIME_GUESSED;
     return NULL;
 }

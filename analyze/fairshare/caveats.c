@@ -1,0 +1,119 @@
+#include "analyze/fairshare/caveats.h"
+
+#include "sql/imports.h"
+
+/* Missing usage matters while the scheduler would remember more than this much of it. */
+#define MATTERS 0.01
+
+Table *caveats_table_new(void) {
+    static const Column columns[] = {
+        {"format", "", COLUMN_TEXT}, {"cluster", "", COLUMN_TEXT}, {"detail", "", COLUMN_TEXT}};
+    return table_new(columns, G_N_ELEMENTS(columns));
+}
+
+static void add(Table *table, const Rules *rules, const char *format, const char *detail) {
+    table_add(table, (const Cell[]){{.text = format}, {.text = rules->cluster->name}, {.text = detail}});
+}
+
+static void about_trees(Table *table, const Rules *rules, const GPtrArray *rosters) {
+    bool any_tree = false, uncovered = false, outsiders = false;
+    for (guint i = 0; i < rosters->len; i++) {
+        const Roster *roster = rosters->pdata[i];
+        any_tree |= roster->tree != NULL;
+        uncovered |= !roster->tree && roster_member(roster, 0)->passes;
+        for (size_t m = roster->tree ? roster->tree->count : roster->members->len; m < roster->members->len; m++)
+            outsiders |= roster_member(roster, (int32_t)m)->passes;
+    }
+    if (!any_tree && rosters->len > 0)
+        add(table, rules, N_("%s has no share tree, so only usage is shown. To supply one, run: %s"),
+            rules->cluster->scheduler == SLURM ? "sshare -a -P | jobledger import -"
+                                               : "bqueues -r | jobledger import -");
+    else if (uncovered)
+        add(table, rules, N_("%s: queues without a share tree are shown together, with usage only."), "");
+    if (outsiders)
+        add(table, rules,
+            N_("%s: some usage is by accounts or users that are not in the share tree. It is marked, and counts "
+               "against the account above it."),
+            "");
+}
+
+/* From the first to the last moment that the ledger has runs for, or is known to be complete for. */
+static bool known_time(const Rules *rules, Period *known, GError **error) {
+    g_autoptr(GArray) gaps = imports_gaps(rules->scope->ledger, rules->cluster, ALL_TIME, error);
+    Time until;
+    if (!gaps || !imports_covered_until(rules->scope->ledger, rules->cluster, &until, error))
+        return false;
+    const Period first = gaps->len ? g_array_index(gaps, Period, 0) : (Period){0, 0};
+    *known = runs_extent(rules->scope->runs, rules->cluster);
+    *known = (Period){MIN(known->from, first.from == 0 ? first.to : 0), MAX(known->to, until)};
+    return true;
+}
+
+static bool about_reach(Table *table, const Rules *rules, Time at, const GPtrArray *tariffs, GError **error) {
+    Period known;
+    if (!known_time(rules, &known, error))
+        return false;
+    bool starts_late = false, ends_early = false;
+    for (guint i = 0; i < tariffs->len; i++) {
+        const Tariff *tariff = tariffs->pdata[i];
+        const Decay *trial = tariff->decay[TRIAL];
+        starts_late |= decay_weight(tariff->decay[REAL], known.from - 1) > MATTERS ||
+                       (trial && decay_weight(trial, known.from - 1) > MATTERS);
+        ends_early |= at - known.to > DAY || decay_weight(tariff->decay[REAL], known.to) < 0.9;
+    }
+    char date[TIME_TEXT_SIZE];
+    if (starts_late)
+        add(table, rules,
+            N_("%s: the ledger starts on %s, too late for the decay window. The scheduler still counts earlier usage, "
+               "so its factors may differ from these. Import earlier jobs to close the gap."),
+            calendar_label(rules->scope->zone, BY_DAY, known.from, date));
+    if (ends_early && at > known.to)
+        add(table, rules, N_("%s: the ledger ends on %s, so the factors assume that nothing ran after that."),
+            calendar_label(rules->scope->zone, BY_DAY, known.to, date));
+    return true;
+}
+
+static bool about_slurm(Table *table, const Rules *rules, Time at, const GPtrArray *tariffs, GError **error) {
+    SitePolicy policy;
+    if (!site_policy(rules->site, at, NULL, &policy, error))
+        return false;
+    if (policy.half_life == UNKNOWN &&
+        isnan(settings_cluster_number(rules->scope->settings, rules->cluster->name, "half_life_days")))
+        add(table, rules, N_("%s: Slurm's default half-life of 7 days is assumed. For the real settings, run: %s"),
+            "scontrol show config | jobledger import -");
+    bool unknown_qos = false;
+    for (guint i = 0; i < tariffs->len; i++) {
+        const Tariff *tariff = tariffs->pdata[i];
+        double factor;
+        if (!site_qos_factor(rules->site, at, tariff->qos, &factor, error))
+            return false;
+        unknown_qos |= tariff->qos && isnan(factor);
+    }
+    if (unknown_qos)
+        add(table, rules, N_("%s: a QOS whose usage factor is not known counts as 1. For the real factors, run: %s"),
+            "sacctmgr -P show qos | jobledger import -");
+    return true;
+}
+
+bool caveats_add(Table *table, const Rules *rules, Time at, const GPtrArray *tariffs, const GPtrArray *rosters,
+                 GError **error) {
+    about_trees(table, rules, rosters);
+    if (rosters->len == 0 || !((Roster *)rosters->pdata[0])->tree)
+        return true;
+    if (tariffs->len == 0) {
+        add(table, rules, N_("%s: the ledger has no jobs, so only shares are shown."), "");
+        return true;
+    }
+    if (runs_extent(rules->scope->runs, rules->cluster).to == 0) {
+        add(table, rules, N_("%s: the jobs have no dates, so their usage is not decayed."), "");
+        return true;
+    }
+    if (rules->cluster->scheduler == LSF)
+        add(table, rules,
+            N_("%s: LSF's priorities are estimates from job records, which do not show reserved slots or when CPU time "
+               "was used."),
+            "");
+    else if (!about_slurm(table, rules, at, tariffs, error))
+        return false;
+    return about_reach(table, rules, at, tariffs, error);
+}

@@ -1,0 +1,217 @@
+#include "analyze/fairshare/fairshare.h"
+
+#include "analyze/fairshare/caveats.h"
+#include "analyze/fairshare/history.h"
+#include "analyze/fairshare/nodes.h"
+
+/* One cluster's part of the work. */
+typedef struct {
+    Rules rules;
+    Rules trial; /* its `site` is NULL unless shares are proposed for this cluster */
+    GPtrArray *tariffs;
+} Part;
+
+typedef struct {
+    const Scope *scope;
+    const FairshareRequest *request;
+    Time at;     /* the moment of the factors */
+    Time moment; /* whose trees hold. The end of a period is not in it, so this can be a second before `at`. */
+    Period period;
+    GArray *parts;
+    Usage *usage;
+    Fairshare *result;
+} Work;
+
+static void part_clear(void *data) {
+    Part *part = data;
+    g_clear_pointer(&part->tariffs, g_ptr_array_unref);
+    site_free(part->rules.site);
+    site_free(part->trial.site);
+}
+
+static bool is_trial(const FairshareRequest *request) {
+    return request->proposal || request->trial_half_life != UNKNOWN;
+}
+
+static void settle_times(Work *work) {
+    const Period data = runs_extent(work->scope->runs, NULL);
+    work->period = work->scope->period;
+    if (work->period.from == 0)
+        work->period.from = MIN(data.from, work->period.to);
+    if (work->period.to >= TIME_MAX)
+        work->period.to = MAX(data.to, work->period.from);
+    work->at = work->moment = work->request->at;
+    if (work->at == UNKNOWN) {
+        work->at = work->period.to > 0 ? work->period.to : TIME_MAX - 1;
+        work->moment = work->at - 1;
+    } else if (!work->scope->period_given) {
+        work->period.to = CLAMP(work->at, work->period.from, work->period.to);
+    }
+}
+
+/* A proposal is for the cluster that it names or, if there is only one, for that. */
+static bool lay_proposal(Work *work, GError **error) {
+    bool taken = false;
+    for (guint s = 0; s < work->request->proposal->len; s++) {
+        const Snapshot *snapshot = &g_array_index(work->request->proposal, Snapshot, s);
+        for (guint i = 0; i < work->parts->len; i++) {
+            Part *part = &g_array_index(work->parts, Part, i);
+            if (work->parts->len > 1 && g_strcmp0(snapshot->cluster.name, part->rules.cluster->name) != 0)
+                continue;
+            if (!part->trial.site)
+                part->trial.site = site_new(work->scope->ledger, part->rules.cluster);
+            taken |= site_propose(part->trial.site, snapshot);
+        }
+    }
+    if (!taken && work->parts->len > 1)
+        return fail_usage(error, "say with --cluster which cluster the proposed shares are for");
+    return taken || fail(error, "the file given to --shares holds no shares for this cluster");
+}
+
+static bool prepare(Work *work, const Tariff **tariffs, GError **error) {
+    const GPtrArray *clusters = runs_clusters(work->scope->runs);
+    for (guint i = 0; i < clusters->len; i++) {
+        const Cluster *cluster = clusters->pdata[i];
+        if (!filter_passes_cluster(&work->scope->filter, cluster))
+            continue;
+        Part part = {.trial = {work->scope, cluster, NULL, work->request->algorithm}};
+        part.rules = part.trial;
+        part.rules.site = site_new(work->scope->ledger, cluster);
+        part.tariffs = tariffs_new(&part.rules, work->at, work->request->trial_half_life, tariffs, error);
+        g_array_append_val(work->parts, part);
+        if (!part.tariffs)
+            return false;
+    }
+    return !work->request->proposal || lay_proposal(work, error);
+}
+
+static bool measure(Work *work, GError **error) {
+    g_autofree const Tariff **tariffs = g_new0(const Tariff *, runs_owners(work->scope->runs)->len);
+    if (!prepare(work, tariffs, error))
+        return false;
+    g_autoptr(GArray) periods = g_array_new(false, false, sizeof(Period));
+    g_array_append_val(periods, work->period);
+    if (work->request->history)
+        history_months(work->scope, work->period, periods);
+    work->usage = usage_new(work->scope, tariffs, work->at, periods, error);
+    return work->usage != NULL;
+}
+
+static void standing_clear(Standing *standing) {
+    g_free(standing->factors);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standing, standing_clear)
+
+/* `roster` may be NULL. */
+static bool stand(const Work *work, const Part *part, const Roster *roster, Standing *standing, GError **error) {
+    *standing = (Standing){roster, .has_runs = part->tariffs->len > 0};
+    if (!roster)
+        return true;
+    if (!rules_policy(&part->rules, work->moment, roster->queue, &standing->policy, error))
+        return false;
+    if (roster->tree && standing->has_runs) {
+        g_autofree Recent *usage = g_new(Recent, roster->tree->count);
+        for (size_t i = 0; i < roster->tree->count; i++)
+            usage[i] = roster_member(roster, (int32_t)i)->recent;
+        standing->factors = factors_compute(roster->tree, usage, &standing->policy);
+    }
+    return true;
+}
+
+static Table *trees_table_new(void) {
+    static const Column columns[] = {
+        {"cluster", "", COLUMN_TEXT},      {"queue", "", COLUMN_TEXT},        {"algorithm", "", COLUMN_TEXT},
+        {"half_life", "", COLUMN_SECONDS}, {"hist_hours", "", COLUMN_NUMBER}, {"alloc_cpu_hours", "", COLUMN_HOURS},
+        {"all_hours", "", COLUMN_HOURS}, /* of every tree together */
+    };
+    return table_new(columns, G_N_ELEMENTS(columns));
+}
+
+static void add_tree(const Work *work, const Standing *standing) {
+    static const char *const algorithms[] = {[SHARING_FAIR_TREE] = "fair-tree",
+                                             [SHARING_CLASSIC] = "classic",
+                                             [SHARING_DEPTH_OBLIVIOUS] = "depth-oblivious",
+                                             [SHARING_LSF] = "lsf"};
+    const Roster *roster = standing->roster;
+    const bool lsf = standing->policy.algorithm == SHARING_LSF;
+    table_add(work->result->trees,
+              (const Cell[]){
+                  {.text = roster->cluster->name},
+                  {.text = roster->queue},
+                  {.text = roster->tree ? algorithms[standing->policy.algorithm] : NULL},
+                  {.integer = lsf ? UNKNOWN : standing->policy.half_life},
+                  {.real = lsf ? standing->policy.hist_hours : NAN},
+                  {.real = roster_member(roster, 0)->tally.allocated / HOUR},
+                  {.real = window_allocated(&g_array_index(work->usage->windows, Window, 0), work->scope, NULL) / HOUR},
+              });
+}
+
+/* Either roster may be NULL, but not both. */
+static bool add_roster(const Work *work, const Part *part, const Roster *real, const Roster *trial,
+                       const History *history, GError **error) {
+    g_auto(Standing) now = {0}, tried = {0};
+    if (!stand(work, part, real, &now, error) || !stand(work, part, trial, &tried, error))
+        return false;
+    g_autoptr(GArray) entries = listing_new(trial ? trial : real, &work->scope->filter);
+    if (entries->len == 0)
+        return true;
+    add_tree(work, real ? &now : &tried);
+    nodes_add(work->result->nodes, work->scope, entries, real ? &now : NULL, trial ? &tried : NULL);
+    history_add(history, trial ? trial : real, entries, work->result->trend, work->result->suggestions);
+    return true;
+}
+
+static bool add_cluster(const Work *work, const Part *part, GError **error) {
+    const Window *windows = &g_array_index(work->usage->windows, Window, 0);
+    g_autoptr(GPtrArray) real = rosters_new(&part->rules, work->moment, windows, work->usage->recent[REAL], error);
+    if (!real)
+        return false;
+    g_autoptr(GPtrArray) trial = NULL;
+    if (is_trial(work->request)) {
+        const Recent *recent = work->usage->recent[work->request->trial_half_life == UNKNOWN ? REAL : TRIAL];
+        trial = rosters_new(part->trial.site ? &part->trial : &part->rules, work->moment, windows, recent, error);
+        if (!trial)
+            return false;
+    }
+    g_autoptr(History) history = history_new(&part->rules, windows + 1, work->usage->windows->len - 1, error);
+    if (!history)
+        return false;
+    const GPtrArray *listed = trial ? trial : real;
+    for (guint i = 0; i < listed->len; i++) {
+        const Roster *roster = listed->pdata[i];
+        if (!add_roster(work, part, rosters_find(real, roster->queue), trial ? roster : NULL, history, error))
+            return false;
+    }
+    return caveats_add(work->result->caveats, &part->rules, work->at, part->tariffs, listed, error);
+}
+
+Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {
+    g_autoptr(Fairshare) result = g_new(Fairshare, 1);
+    *result = (Fairshare){trees_table_new(), nodes_table_new(), trend_table_new(), suggestions_table_new(),
+                          caveats_table_new()};
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
+    g_array_set_clear_func(parts, part_clear);
+    Work work = {scope, request, .parts = parts, .result = result};
+    settle_times(&work);
+    bool done = measure(&work, error);
+    for (guint i = 0; done && i < parts->len; i++)
+        done = add_cluster(&work, &g_array_index(parts, Part, i), error);
+    usage_free(work.usage);
+    if (!done)
+        return NULL;
+    result->nodes = nodes_finish(result->nodes, is_trial(request));
+    table_sort(result->trees, "alloc_cpu_hours", LARGEST_FIRST);
+    table_sort(result->suggestions, "gap", LARGEST_FIRST);
+    return g_steal_pointer(&result);
+}
+
+void fairshare_free(Fairshare *fairshare) {
+    if (!fairshare)
+        return;
+    table_free(fairshare->trees);
+    table_free(fairshare->nodes);
+    table_free(fairshare->trend);
+    table_free(fairshare->suggestions);
+    table_free(fairshare->caveats);
+    g_free(fairshare);
+}

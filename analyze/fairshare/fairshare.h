@@ -1,0 +1,27 @@
+/* Fairshare: the scheduler's factors at one moment, and each account's share against its use over the period.
+ * docs/fairshare.md gives the formulas and the columns. */
+#pragma once
+
+#include "analyze/scope.h"
+#include "sql/site.h"
+
+typedef struct {
+    Time at;                 /* UNKNOWN for the end of the period */
+    Sharing algorithm;       /* SHARING_UNKNOWN for what each cluster uses */
+    int64_t trial_half_life; /* seconds, to try beside the real one; or UNKNOWN */
+    const GArray *proposal;  /* of Snapshot: shares to try beside the real ones; or NULL */
+    bool history;            /* whether to fill `trend` and `suggestions` */
+} FairshareRequest;
+
+/* In each table, `cluster` and `queue` say which share tree a row belongs to. */
+typedef struct {
+    Table *trees;       /* one row for each, busiest first */
+    Table *nodes;       /* each account, and each user in an account */
+    Table *trend;       /* each account in each of up to twelve months */
+    Table *suggestions; /* changes of shares that sustained demand would justify */
+    Table *caveats;     /* what the reader must be told: an N_() `format`, and the `cluster` and `detail` for its %s */
+} Fairshare;
+
+Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error);
+void fairshare_free(Fairshare *fairshare);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fairshare, fairshare_free)

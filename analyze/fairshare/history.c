@@ -1,0 +1,219 @@
+#include "analyze/fairshare/history.h"
+
+#include "analyze/fairshare/verdict.h"
+
+enum { MONTHS_MAX = 12 };
+
+struct History {
+    const Scope *scope;
+    size_t count;
+    Time starts[MONTHS_MAX];
+    GPtrArray *rosters[MONTHS_MAX];
+};
+
+void history_months(const Scope *scope, Period period, GArray *periods) {
+    const Period data = runs_extent(scope->runs, NULL);
+    const guint first = periods->len;
+    for (Time end = period.to; end > data.from && data.to > 0 && periods->len - first < MONTHS_MAX;) {
+        const Period month = {calendar_period(scope->zone, BY_MONTH, end - 1).from, end};
+        g_array_insert_val(periods, first, month);
+        end = month.from;
+    }
+}
+
+/* An export reaches before its first month and after its last by the few jobs that cross the edge. Shares of those
+ * would mean nothing, so months at either end with under a quarter of the busiest month's usage are left out. */
+static void trim(const Rules *rules, const Window **months, size_t *count) {
+    double allocated[MONTHS_MAX], busiest = 0;
+    for (size_t i = 0; i < *count; i++) {
+        allocated[i] = window_allocated(&(*months)[i], rules->scope, rules->cluster);
+        busiest = MAX(busiest, allocated[i]);
+    }
+    size_t first = 0, end = *count;
+    while (first < end && allocated[first] <= busiest / 4)
+        first++;
+    while (!rules->scope->period_given && end > first && allocated[end - 1] <= busiest / 4)
+        end--;
+    *months += first;
+    *count = end - first;
+}
+
+History *history_new(const Rules *rules, const Window *months, size_t count, GError **error) {
+    trim(rules, &months, &count);
+    g_autoptr(History) history = g_new0(History, 1);
+    history->scope = rules->scope;
+    for (; history->count < count; history->count++) {
+        const Window *month = &months[history->count];
+        history->starts[history->count] = month->period.from;
+        history->rosters[history->count] = rosters_new(rules, month->period.to - 1, month, NULL, error);
+        if (!history->rosters[history->count])
+            return NULL;
+    }
+    return g_steal_pointer(&history);
+}
+
+void history_free(History *history) {
+    for (size_t i = 0; history && i < history->count; i++)
+        g_ptr_array_unref(history->rosters[i]);
+    g_free(history);
+}
+
+Table *trend_table_new(void) {
+    static const Column columns[] = {
+        {"cluster", N_("Cluster"), COLUMN_TEXT},
+        {"queue", N_("Queue"), COLUMN_TEXT},
+        {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
+        {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
+        {"name", N_("Account or user"), COLUMN_TEXT},
+        {"month", N_("Month"), COLUMN_TEXT},
+        {"entitled_share", N_("Entitled"), COLUMN_RATIO},
+        {"allocated_share", N_("Allocated"), COLUMN_RATIO},
+        {"consumed_share", N_("Consumed"), COLUMN_RATIO},
+        {"alloc_cpu_hours", N_("CPU-hours"), COLUMN_HOURS},
+        {"wait_hours", N_("Hours waited"), COLUMN_HOURS},
+        {"verdict", N_("Verdict"), COLUMN_TEXT, 0, verdict_titles},
+    };
+    return table_new(columns, G_N_ELEMENTS(columns));
+}
+
+typedef enum { SUGGEST_RAISE, SUGGEST_LOWER, SUGGEST_CHECK, SUGGEST_NOTHING } Suggestion;
+
+static const Label suggestion_titles[] = {
+    [SUGGEST_RAISE] = {"raise", N_("raise: over its share and still waiting")},
+    [SUGGEST_LOWER] = {"lower", N_("lower: no demand for its share")},
+    [SUGGEST_CHECK] = {"check_limits", N_("keep, and check its limits: under its share while waiting")},
+    [SUGGEST_NOTHING] = {NULL, NULL},
+};
+
+/* The names are those of a CSV of shares, so that the table can be given to `fairshare --shares`. */
+Table *suggestions_table_new(void) {
+    static const Column columns[] = {
+        {"cluster", N_("Cluster"), COLUMN_TEXT},
+        {"queue", N_("Queue"), COLUMN_TEXT},
+        {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
+        {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
+        {"name", N_("Account or user"), COLUMN_TEXT},
+        {"months", N_("Months"), COLUMN_COUNT},
+        {"entitled_share", N_("Entitled"), COLUMN_RATIO},
+        {"allocated_share", N_("Allocated"), COLUMN_RATIO},
+        {"gap", N_("Gap"), COLUMN_RATIO, COLUMN_DETAIL},
+        {"current_shares", N_("Shares"), COLUMN_COUNT},
+        {"shares", N_("Suggested"), COLUMN_COUNT},
+        {"suggestion", N_("Suggestion"), COLUMN_TEXT, 0, suggestion_titles},
+    };
+    return table_new(columns, G_N_ELEMENTS(columns));
+}
+
+static void add_trend(const History *history, const Roster *roster, const Entry *entry, Table *table) {
+    g_autofree char *name = entry_name(entry, true);
+    for (size_t i = 0; i < history->count; i++) {
+        const Roster *then = rosters_find(history->rosters[i], roster->queue);
+        const Member unseen = {.shares = UNKNOWN, .entitled = NAN};
+        const Member *member = roster_find(then, entry->member->key);
+        if (!then)
+            continue;
+        member = member ? member : &unseen;
+        const Judgement judgement = judge(then, member, history->scope->settings);
+        char month[TIME_TEXT_SIZE];
+        table_add(table, (const Cell[]){
+                             {.text = roster->cluster->name},
+                             {.text = roster->queue},
+                             {.text = entry->member->account},
+                             {.text = entry->member->user},
+                             {.text = name},
+                             {.text = calendar_label(history->scope->zone, BY_MONTH, history->starts[i], month)},
+                             {.real = member->entitled},
+                             {.real = judgement.allocated},
+                             {.real = judgement.consumed},
+                             {.real = member->tally.allocated / HOUR},
+                             {.real = member->tally.waited / HOUR},
+                             {.text = verdict_titles[judgement.verdict].word},
+                         });
+    }
+}
+
+/* More shares would not help an account that waits while under its share, for its priority is already high; and they
+ * are not the cure for one that leaves most of what it gets idle. */
+static Suggestion suggestion_for(const Judgement *judgement) {
+    switch (judgement->verdict) {
+    case VERDICT_OVER:
+        return judgement->waited ? SUGGEST_RAISE : SUGGEST_NOTHING;
+    case VERDICT_UNDER_NO_DEMAND:
+        return SUGGEST_LOWER;
+    case VERDICT_UNDER_WAITING:
+        return SUGGEST_CHECK;
+    default:
+        return SUGGEST_NOTHING;
+    }
+}
+
+/* Means over the last months, which all point the same way. */
+typedef struct {
+    Suggestion suggestion;
+    double entitled, allocated;
+    double of_parent; /* its part of what its parent was allocated */
+} Demand;
+
+static Demand sustained(const History *history, const Roster *roster, const Member *now, const Member *parent,
+                        size_t months) {
+    Demand demand = {SUGGEST_NOTHING};
+    for (size_t i = history->count - months; i < history->count; i++) {
+        const Roster *then = rosters_find(history->rosters[i], roster->queue);
+        const Member *member = roster_find(then, now->key), *above = roster_find(then, parent->key);
+        /* Shares that have been changed are given time to work. */
+        if (!member || !above || member->shares != now->shares)
+            return (Demand){SUGGEST_NOTHING};
+        const Judgement judgement = judge(then, member, history->scope->settings);
+        if (i > history->count - months && suggestion_for(&judgement) != demand.suggestion)
+            return (Demand){SUGGEST_NOTHING};
+        demand.suggestion = suggestion_for(&judgement);
+        demand.entitled += member->entitled / (double)months;
+        demand.allocated += judgement.allocated / (double)months;
+        demand.of_parent += member->tally.charged / above->tally.charged / (double)months;
+    }
+    return demand;
+}
+
+/* Goes halfway from the member's part of its siblings' shares to its part of their usage. */
+static void add_suggestion(const History *history, const Roster *roster, const Entry *entry, const Level *level,
+                           Table *table) {
+    const Member *member = entry->member;
+    const int64_t months = CLAMP(settings_count(history->scope->settings, "fairshare.sustained_months"), 1, MONTHS_MAX);
+    if (history->count < (size_t)months || member->shares <= 0)
+        return;
+    const Demand demand = sustained(history, roster, member, roster_member(roster, level->parent), (size_t)months);
+    int64_t shares = member->shares;
+    if (demand.suggestion != SUGGEST_CHECK && !isnan(demand.of_parent))
+        shares = MAX(llround((double)level->total * (level->fraction + demand.of_parent) / 2), 1);
+    if (!(demand.suggestion == SUGGEST_CHECK || (demand.suggestion == SUGGEST_RAISE && shares > member->shares) ||
+          (demand.suggestion == SUGGEST_LOWER && shares < member->shares)))
+        return;
+    g_autofree char *name = entry_name(entry, true);
+    table_add(table, (const Cell[]){
+                         {.text = roster->cluster->name},
+                         {.text = roster->queue},
+                         {.text = member->account},
+                         {.text = member->user},
+                         {.text = name},
+                         {.integer = months},
+                         {.real = demand.entitled},
+                         {.real = demand.allocated},
+                         {.real = fabs(demand.allocated - demand.entitled)},
+                         {.integer = member->shares},
+                         {.integer = shares},
+                         {.text = suggestion_titles[demand.suggestion].word},
+                     });
+}
+
+void history_add(const History *history, const Roster *roster, const GArray *entries, Table *trend,
+                 Table *suggestions) {
+    g_autofree Level *levels = roster->tree ? levels_new(roster->tree) : NULL;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (entry->member->parent == UNKNOWN || (entry->member->user && !entry->headline))
+            continue;
+        add_trend(history, roster, entry, trend);
+        if (levels && entry->member->in_tree)
+            add_suggestion(history, roster, entry, &levels[entry->member - roster_member(roster, 0)], suggestions);
+    }
+}

@@ -1,0 +1,20 @@
+/* The months before the end of the period: their trend, and the changes of shares that they would justify. */
+#pragma once
+
+#include "analyze/fairshare/listing.h"
+
+/* Appends to `periods` up to twelve calendar months that end with `period`, oldest first. */
+void history_months(const Scope *scope, Period period, GArray *periods);
+
+typedef struct History History;
+
+/* `months` are the windows for those. Each is judged by its own shares. */
+History *history_new(const Rules *rules, const Window *months, size_t count, GError **error);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+Table *trend_table_new(void);
+Table *suggestions_table_new(void);
+
+/* Adds the accounts and headline users among `entries`, which are of `roster`, to both tables. */
+void history_add(const History *history, const Roster *roster, const GArray *entries, Table *trend, Table *suggestions);

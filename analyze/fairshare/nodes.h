@@ -1,0 +1,21 @@
+/* The table of accounts and users. */
+#pragma once
+
+#include "analyze/fairshare/listing.h"
+
+/* A roster, with what its scheduler makes of it at the moment. */
+typedef struct {
+    const Roster *roster;
+    SitePolicy policy;
+    Factors *factors; /* by node of the tree; NULL without a tree, or if the ledger has no runs to go by */
+    bool has_runs;
+} Standing;
+
+Table *nodes_table_new(void);
+
+/* Adds a row for each entry. The entries are of `trial` if there is one, so that new nodes are seen. Either may be
+ * NULL, but not both. */
+void nodes_add(Table *table, const Scope *scope, const GArray *entries, const Standing *real, const Standing *trial);
+
+/* Takes over `table`, and returns it with only the columns that are of use. */
+Table *nodes_finish(Table *table, bool trial);

@@ -1,0 +1,39 @@
+/* Everyone who competes in one share tree: its nodes, and those who ran although it has no place for them. */
+#pragma once
+
+#include "analyze/fairshare/factors.h"
+
+typedef struct {
+    const char *account, *user, *partition;                /* as in a ShareNode */
+    const char *key;                                       /* the same for the same node in any snapshot */
+    int64_t shares;                                        /* as in a ShareNode; UNKNOWN outside the tree */
+    int32_t parent, first_child, last_child, next_sibling; /* indexes, or UNKNOWN */
+    bool in_tree;
+    bool passes; /* it, or a descendant, has a run that passes the scope's filter */
+    Tally tally; /* these include its descendants' */
+    Recent recent;
+    double entitled; /* its part of the whole over the period; NAN if it has none of its own */
+} Member;
+
+typedef struct {
+    const Cluster *cluster;
+    const char *queue; /* as in a ShareTree */
+    ShareTree *tree;   /* NULL for usage that no tree covers */
+    GArray *members;   /* of Member: the tree's nodes at their own indexes, then the rest. The root is first. */
+    GHashTable *by_key;
+    GStringChunk *text;
+} Roster;
+
+static inline Member *roster_member(const Roster *roster, int32_t index) {
+    return &g_array_index(roster->members, Member, index);
+}
+
+/* NULL if there is none, or `roster` is NULL. */
+Member *roster_find(const Roster *roster, const char *key);
+
+/* The cluster's rosters by its trees at `moment`, as a GPtrArray that owns them. They hold the usage in `window` and
+ * `recent` (by Owner.index; may be NULL). Entitlements follow each change of the shares during the window. */
+GPtrArray *rosters_new(const Rules *rules, Time moment, const Window *window, const Recent *recent, GError **error);
+
+/* The roster of `queue`, which may be NULL; NULL if there is none. */
+Roster *rosters_find(const GPtrArray *rosters, const char *queue);

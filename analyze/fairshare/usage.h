@@ -1,0 +1,44 @@
+/* Each owner's usage, summed in one pass over the runs. */
+#pragma once
+
+#include "analyze/fairshare/tariff.h"
+
+/* Usage within a period, not decayed. Times are in seconds. */
+typedef struct {
+    double charged;   /* in the scheduler's units: by billing weights and usage factors */
+    double allocated; /* CPU time */
+    double consumed;  /* CPU time; all that was allocated where it was not measured or may be lost */
+    double idle;      /* CPU time that users may be blamed for */
+    double waited;    /* by all jobs */
+    double ready;     /* the part of `waited` in which the jobs were free to start */
+    double demand;    /* `ready` times the CPUs asked for */
+    double jobs;      /* that waited or ran */
+} Tally;
+
+/* What the scheduler remembers at the moment. Times are in seconds. */
+typedef struct {
+    double charged, consumed; /* as in a Tally, decayed */
+    /* The terms of LSF's priority: */
+    double cpu_time, run_time, gpu_run_time, committed_time, slots;
+} Recent;
+
+void tally_add(Tally *sum, const Tally *part);
+void recent_add(Recent *sum, const Recent *part);
+
+typedef struct {
+    Period period;
+    Tally *tallies; /* by Owner.index */
+} Window;
+
+/* CPU-seconds allocated in `cluster` or, for NULL, in all. */
+double window_allocated(const Window *window, const Scope *scope, const Cluster *cluster);
+
+typedef struct {
+    GArray *windows;            /* of Window: those asked for, in that order */
+    Recent *recent[HALF_LIVES]; /* by Owner.index */
+} Usage;
+
+/* `tariffs` is by Owner.index, and NULL for an owner to leave out. Runs without dates fall in the first period. */
+Usage *usage_new(const Scope *scope, const Tariff *const *tariffs, Time at, const GArray *periods, GError **error);
+void usage_free(Usage *usage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Usage, usage_free)

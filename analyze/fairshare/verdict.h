@@ -1,0 +1,28 @@
+/* Whether a member got its share over a period, and if not, why. */
+#pragma once
+
+#include "analyze/fairshare/roster.h"
+
+typedef enum {
+    VERDICT_UNDER_WAITING,
+    VERDICT_UNDER_NO_DEMAND,
+    VERDICT_NEAR,
+    VERDICT_OVER,
+    VERDICT_OVER_IDLE,
+    VERDICT_POOLED,
+    VERDICT_OUTSIDE,
+    VERDICT_NONE /* the root, or there is no tree or no usage to judge by */
+} Verdict;
+
+/* Indexed by Verdict. The word of VERDICT_NONE is NULL. */
+extern const Label verdict_titles[];
+
+typedef struct {
+    double allocated, consumed; /* parts of the whole; NAN if nobody ran */
+    double gap;                 /* CPU-seconds' worth over its share; negative if under */
+    double missed;              /* CPU-seconds of a shortfall that its waiting jobs could have filled */
+    bool waited;                /* its jobs waited enough to show a demand for more */
+    Verdict verdict;
+} Judgement;
+
+Judgement judge(const Roster *roster, const Member *member, const Settings *settings);

@@ -1,0 +1,117 @@
+#include "analyze/fairshare/fairshare.h"
+#include "cli/command.h"
+#include "cli/importer.h"
+#include "core/batch.h"
+
+static bool read_algorithm(const char *name, Sharing *algorithm, GError **error) {
+    if (!name)
+        *algorithm = SHARING_UNKNOWN;
+    else if (g_str_equal(name, "fair-tree"))
+        *algorithm = SHARING_FAIR_TREE;
+    else if (g_str_equal(name, "classic"))
+        *algorithm = SHARING_CLASSIC;
+    else if (g_str_equal(name, "depth-oblivious"))
+        *algorithm = SHARING_DEPTH_OBLIVIOUS;
+    else if (g_str_equal(name, "lsf"))
+        *algorithm = SHARING_LSF;
+    else
+        return fail_usage(error, "--algorithm is fair-tree, classic, depth-oblivious or lsf, not '%s'", name);
+    return true;
+}
+
+/* A bare number is refused: Slurm would read it as minutes, and people mean days. */
+static bool read_half_life(const char *text, int64_t *seconds, GError **error) {
+    *seconds = text ? 0 : UNKNOWN;
+    if (!text || g_str_equal(text, "0"))
+        return true;
+    const Span span = span_of(text);
+    const int64_t unit = span_ends(span, "d") ? DAY : span_ends(span, "h") ? HOUR : span_ends(span, "m") ? MINUTE : 0;
+    if (unit && parse_scaled((Span){span.at, span.size - 1}, unit, seconds))
+        return true;
+    if (!parse_duration(span, seconds))
+        return fail_usage(error, "--half-life is a time such as 14d, 36h or 7-00:00:00, or 0 for no decay, not '%s'",
+                          text);
+    *seconds /= MICROS;
+    return true;
+}
+
+static bool keep_batch(Batch *batch, void *batches) {
+    g_ptr_array_add(batches, batch);
+    return true;
+}
+
+/* Fills `batches`, and `snapshots` with what those hold. A proposal with a bad row is refused whole. */
+static bool read_proposal(const Session *session, const char *path, GPtrArray *batches, GArray *snapshots,
+                          GError **error) {
+    ImportOptions options;
+    if (!import_options_init(&options, session, error))
+        return false;
+    g_autoptr(Input) input = input_open(path, options.encoding, error);
+    const Reader *reader = input ? reader_detect(input, &options.read, error) : NULL;
+    if (!reader)
+        return false;
+    Sink *sink = sink_new(keep_batch, batches);
+    const bool read = reader->read(input, &options.read, sink, error) && input_finish(input, error);
+    sink_close(sink);
+    for (guint i = 0; read && i < batches->len; i++) {
+        const Batch *batch = batches->pdata[i];
+        if (batch->rejects->len > 0) {
+            const Remark *reject = &g_array_index(batch->rejects, Remark, 0);
+            return fail_at(error, path, reject->line, "%s", reject->text);
+        }
+        g_array_append_vals(snapshots, batch->snapshots->data, batch->snapshots->len);
+    }
+    return read;
+}
+
+static void note_caveats(Table *table, const Table *caveats) {
+    for (size_t row = 0; row < table_row_count(caveats); row++)
+        table_note(table, table_cell(caveats, row, "format").text, table_cell(caveats, row, "cluster").text,
+                   table_cell(caveats, row, "detail").text);
+}
+
+static bool run(Session *session, GError **error) {
+    const char *shares = session_option(session, "shares"), *half_life = session_option(session, "half-life");
+    const bool trend = session_flag(session, "trend"), suggest = session_flag(session, "suggest");
+    if (trend + suggest + (shares || half_life) > 1)
+        return fail_usage(error, "--trend, --suggest and a trial of --shares or --half-life are separate tables");
+    FairshareRequest request = {.history = trend || suggest};
+    if (!read_algorithm(session_option(session, "algorithm"), &request.algorithm, error) ||
+        !read_half_life(half_life, &request.trial_half_life, error))
+        return false;
+    const Scope *scope = session_scope(session, error);
+    if (!scope || !session_time(session, "at", &request.at, error))
+        return false;
+    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
+    g_autoptr(GArray) proposal = g_array_new(false, false, sizeof(Snapshot));
+    if (shares && !read_proposal(session, shares, batches, proposal, error))
+        return false;
+    request.proposal = shares ? proposal : NULL;
+    g_autoptr(Fairshare) fairshare = fairshare_analyze(scope, &request, error);
+    if (!fairshare)
+        return false;
+    Table *table = trend ? fairshare->trend : suggest ? fairshare->suggestions : fairshare->nodes;
+    if (suggest && table_row_count(table) == 0)
+        table_note(table, "No demand has differed from its share for %" G_GINT64_FORMAT " months in a row.",
+                   settings_count(scope->settings, "fairshare.sustained_months"));
+    note_caveats(table, fairshare->caveats);
+    return session_print(session, table);
+}
+
+const Command fairshare_command = {
+    .name = "fairshare",
+    .operands = "[FILE...]",
+    .summary = "Show each account's share against its use, and the scheduler's factors",
+    .example = "jobledger fairshare --month last --shares proposed.csv",
+    .shared = TAKES_VIEW,
+    .options =
+        (const Option[]){
+            {"algorithm", "NAME", "fair-tree, classic, depth-oblivious or lsf (default: what the cluster uses)"},
+            {"shares", "FILE", "Show factors and ranks under these shares beside the real ones"},
+            {"half-life", "TIME", "Show factors and ranks under this half-life, such as 14d, beside the real ones"},
+            {"trend", NULL, "Show each account in each of up to twelve months"},
+            {"suggest", NULL, "Suggest changes of shares from sustained demand"},
+            {NULL},
+        },
+    .run = run,
+};

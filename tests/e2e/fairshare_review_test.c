@@ -1,0 +1,160 @@
+/* Share against use over a period: verdicts, trials, suggestions and the review's section. */
+#include "core/units.h"
+#include "tests/support/fairshare.h"
+
+/* In each of June, July and August: ann asks for little, bob takes most and waits for more, cat waits and gets little.
+ */
+static void import_summer(void) {
+    TestJob jobs[9];
+    for (int64_t month = 0; month < 3; month++) {
+        const int64_t start = (9 + 31 * month) * DAY;
+        jobs[3 * month] = (TestJob){"ann", "a", start, 10 * HOUR, 1, 5, 1};
+        jobs[3 * month + 1] = (TestJob){"bob", "b", start, 10 * HOUR, 8, 3 * HOUR, 0.75};
+        jobs[3 * month + 2] = (TestJob){"cat", "c", start, 10 * HOUR, 1, 20 * HOUR, 1};
+    }
+    import_jobs(jobs, G_N_ELEMENTS(jobs));
+    import_snapshot("2025-06-01", THREE_ACCOUNTS);
+}
+
+START_TEST(verdicts_tell_waiting_from_no_demand) {
+    import_summer();
+    view("fairshare --month 2025-07");
+    expect("account=a user= : entitled_share=0.5 allocated_share=0.1 consumed_share=0.125 verdict=under_no_demand");
+    expect("account=b user= : allocated_share=0.8 wait_hours=3 excess_cpu_hours=55 wasted_cpu_hours=20 verdict=over");
+    expect("account=c user= : wait_hours=20 missed_cpu_hours=15 verdict=under_waiting");
+    shell(0, "jobledger fairshare --month 2025-07");
+    expect_output("under, jobs waited");
+}
+END_TEST
+
+START_TEST(waiting_for_a_dependency_is_no_demand) {
+    write_file("jobs.txt", "JobID|Cluster|User|Account|State|Submit|Eligible|Start|End|Elapsed|AllocCPUS\n"
+                           "1|c|ann|a|COMPLETED|2025-06-01T00:00:00|2025-06-02T00:00:00|2025-06-02T00:00:00|"
+                           "2025-06-02T01:00:00|01:00:00|1\n"
+                           "2|c|bob|b|COMPLETED|2025-06-01T00:00:00|2025-06-01T00:00:00|2025-06-01T00:00:00|"
+                           "2025-06-01T01:00:00|01:00:00|9\n");
+    write_file("shares.csv", "%s", THREE_ACCOUNTS);
+    view("fairshare jobs.txt shares.csv");
+    expect("user=ann : wait_hours=24 verdict=under_no_demand");
+}
+END_TEST
+
+START_TEST(each_period_is_reviewed_with_its_own_shares) {
+    import_summer();
+    import_snapshot("2025-07-01", "account,parent,user,shares\na,root,,10\nb,root,,80\nc,root,,10\nb,,bob,1\n");
+    view("fairshare --month 2025-06");
+    expect("account=b user= : raw_shares=25 entitled_share=0.25 verdict=over");
+    view("fairshare --month 2025-07");
+    expect("account=b user= : raw_shares=80 entitled_share=0.8 verdict=near");
+    view("fairshare --from 2025-06-21 --to 2025-07-31");
+    expect("account=b user= : entitled_share=%f", (10 * 0.25 + 30 * 0.8) / 40);
+    view("fairshare --trend --month 2025-08");
+    expect("account=b : rows=3 allocated_share=0.8");
+    expect("account=b month=2025-06 : entitled_share=0.25");
+}
+END_TEST
+
+START_TEST(usage_outside_the_tree_is_shown) {
+    IMPORT_JOBS({"ann", "a", 0, HOUR, 5}, {"guest", "a", 0, HOUR, 3}, {"zed", "gone", 0, HOUR, 2});
+    view("fairshare");
+    expect("account=a user= : allocated_share=0.8 entitled_share= fairshare= verdict=");
+    expect_errors("sshare -a -P | jobledger import -");
+    import_snapshot("2025-06-01", THREE_ACCOUNTS);
+    view("fairshare");
+    expect("account=root : alloc_cpu_hours=10");
+    expect("account=a user= : allocated_share=0.8");
+    expect("user=guest : allocated_share=0.3 fairshare= verdict=outside");
+    expect("account=gone : rows=2 allocated_share=0.2 verdict=outside");
+    expect("user=ann : fairshare=0.333333");
+}
+END_TEST
+
+START_TEST(a_tree_without_jobs_has_no_factors) {
+    view("fairshare $SAMPLES/slurm/config/sacctmgr_dump.cfg");
+    expect("user=dave : raw_shares=5 raw_usage= fairshare= allocated_share= verdict=");
+}
+END_TEST
+
+START_TEST(a_trial_stands_beside_the_real_figures) {
+    import_summer();
+    write_file("new.csv", "account,shares\nb,900\n");
+    view("fairshare --month 2025-08 --shares new.csv");
+    expect("account=b user= : raw_shares=25 proposed_shares=900 proposed_entitled_share=%f", 900.0 / 975);
+    expect("user=bob : rank=3 proposed_rank=1 fairshare=0.333333 proposed_fairshare=1");
+    view("fairshare --month 2025-08");
+    expect("account=b user= : raw_shares=25");
+    write_file("bad.csv", "account,shares\nb,lots\n");
+    shell(1, "jobledger fairshare --shares bad.csv");
+    expect_errors("bad.csv:2:");
+    shell(1, "jobledger fairshare --shares jobs.txt");
+}
+END_TEST
+
+START_TEST(a_shorter_half_life_forgives_sooner) {
+    IMPORT_JOBS({"bob", "b", 0, HOUR, 8}, {"cat", "c", 7 * DAY, HOUR, 1});
+    import_snapshot("2025-06-01", THREE_ACCOUNTS);
+    view("fairshare --half-life 1d");
+    expect("user=bob : rank=3 proposed_rank=2");
+    shell(2, "jobledger fairshare --half-life 14");
+}
+END_TEST
+
+START_TEST(sustained_demand_suggests_shares) {
+    import_summer();
+    view("fairshare --suggest --month 2025-07");
+    expect("* : rows=0");
+    view("fairshare --suggest --month 2025-08");
+    expect("account=a : suggestion=lower current_shares=50 shares=30");
+    expect("account=b : suggestion=raise shares=52.5~0.5");
+    expect("account=c : suggestion=check_limits shares=25");
+    write_file("suggested.csv", "%s", last_output());
+    view("fairshare --shares suggested.csv");
+    expect("account=a user= : proposed_shares=30");
+}
+END_TEST
+
+START_TEST(the_review_leads_with_who_went_short) {
+    import_summer();
+    shell(0, "jobledger report --month 2025-08 --out out && pdftotext -l 1 out/review.pdf - | tr '\\n' ' '");
+    expect_output("c got 10.0% of c against a share of 25.0%");
+    shell(0, "pdftotext out/review.pdf -");
+    expect_output("Allocated share, month by month");
+    expect_output("For decision");
+    shell(0, "cat out/fairshare-trend.csv | wc -l");
+    expect_output("10");
+}
+END_TEST
+
+START_TEST(a_filter_names_nobody_else) {
+    import_summer();
+    view("fairshare --month 2025-08 --user cat");
+    expect("* : rows=1 allocated_share=0.1 rank=2");
+    view("fairshare --month 2025-08 --project c");
+    expect("* : rows=2 account=c");
+    shell(0, "jobledger report --month 2025-08 --user cat --out out && pdftotext out/review.pdf out/review.txt");
+    shell(1, "grep -wE 'ann|bob' out/review.txt out/fairshare*.csv");
+}
+END_TEST
+
+START_TEST(three_hundred_accounts_fit_a_meeting) {
+    enum { ACCOUNTS = 300 };
+    TestJob jobs[ACCOUNTS];
+    char names[ACCOUNTS][8];
+    g_autoptr(GString) tree = g_string_new("account,parent,user,shares\n");
+    for (int i = 0; i < ACCOUNTS; i++) {
+        g_snprintf(names[i], sizeof names[i], "acct%d", i);
+        g_string_append_printf(tree, "%s,root,,1\n%s,,u,1\n", names[i], names[i]);
+        jobs[i] = (TestJob){"u", names[i], DAY, HOUR, i + 1, 2 * HOUR, 1};
+    }
+    import_jobs(jobs, ACCOUNTS);
+    import_snapshot("2025-06-01", tree->str);
+    shell(0, "jobledger report --out out && pdftotext out/review.pdf - | tr '\\n' ' '");
+    expect_output("fairshare.csv has all 601 rows");
+    ck_assert_ptr_null(strstr(last_output(), "acct150 "));
+}
+END_TEST
+
+SUITE(fairshare_review, verdicts_tell_waiting_from_no_demand, waiting_for_a_dependency_is_no_demand,
+      each_period_is_reviewed_with_its_own_shares, usage_outside_the_tree_is_shown, a_tree_without_jobs_has_no_factors,
+      a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner, sustained_demand_suggests_shares,
+      the_review_leads_with_who_went_short, a_filter_names_nobody_else, three_hundred_accounts_fit_a_meeting)

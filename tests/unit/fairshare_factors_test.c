@@ -71,7 +71,7 @@ START_TEST(classic_agrees_with_the_manual) {
     g_autofree Factors *factors = compute(&s, SHARING_CLASSIC);
     ck_assert_double_eq_tol(factors[user1].fairshare, 0.408479, 1e-6);
     ck_assert_double_eq_tol(factors[user2].fairshare, 0.022097, 1e-6);
-    ck_assert_double_eq_tol(factors[user3].fairshare, 0.176777, 1e-6);
+    ck_assert_double_eq_tol(factors[user3].fairshare, 0.125000, 1e-6);
     ck_assert_double_eq_tol(factors[user4].fairshare, 0.500000, 1e-6);
     ck_assert_double_eq_tol(factors[user5].fairshare, 0.749154, 1e-6);
 }

@@ -1,35 +1,28 @@
 #include "analyze/waste.h"
 
 struct Waste {
-    bool *whole_nodes; /* by Owner.index */
+    GPtrArray *queues; /* of QueueFacts *, by Owner.index */
     double gpu_busy;   /* the use of each GPU from which it counts as busy */
 };
 
-static bool is_listed(const char *list, const char *queue) {
-    g_auto(GStrv) names = g_strsplit_set(list ? list : "", ", \t", -1);
-    return g_strv_contains((const char *const *)names, "*") ||
-           (queue && *queue && g_strv_contains((const char *const *)names, queue));
-}
-
 Waste *waste_new(const Scope *scope, GError **error) {
-    (void)error;
-    const GPtrArray *owners = runs_owners(scope->runs);
+    GPtrArray *queues = queue_facts_by_owner(scope, error);
+    if (!queues)
+        return NULL;
     Waste *waste = g_new(Waste, 1);
-    waste->whole_nodes = g_new0(bool, owners->len);
-    waste->gpu_busy = settings_number(scope->settings, "advice.gpu_busy_percent") / 100;
-    for (guint i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
-        waste->whole_nodes[i] =
-            is_listed(settings_cluster_text(scope->settings, owner->cluster->name, "whole_node_queues"), owner->queue);
-    }
+    *waste = (Waste){queues, settings_number(scope->settings, "advice.gpu_busy_percent") / 100};
     return waste;
 }
 
 void waste_free(Waste *waste) {
     if (!waste)
         return;
-    g_free(waste->whole_nodes);
+    g_ptr_array_unref(waste->queues);
     g_free(waste);
+}
+
+const QueueFacts *waste_queue(const Waste *waste, const Owner *owner) {
+    return waste->queues->pdata[owner->index];
 }
 
 /* Rounding up to cores adds one thread on each node or, with a core for each task, doubles the count. Anything more
@@ -40,7 +33,7 @@ static bool rounded_past_cores(const Shape *shape) {
 }
 
 bool waste_whole_nodes(const Waste *waste, const Run *run) {
-    return waste->whole_nodes[run->owner->index] || (run->outcome->flags & RUN_EXCLUSIVE) ||
+    return waste_queue(waste, run->owner)->whole_nodes || (run->outcome->flags & RUN_EXCLUSIVE) ||
            rounded_past_cores(run->shape);
 }
 
@@ -62,12 +55,16 @@ Excuse waste_excuse(const Waste *waste, const Run *run) {
 }
 
 int64_t waste_chosen_cpus(const Waste *waste, const Run *run) {
-    (void)waste;
     const Shape *shape = run->shape;
-    if (shape->requested_cpus > 0)
-        return MIN(shape->cpus, shape->requested_cpus);
+    const int64_t asked = shape_asked_cpus(shape);
+    if (run->owner->cluster->scheduler != SLURM)
+        return asked;
     /* Without ReqCPUS, two CPUs may be the one that was asked for and its sibling. */
-    return run->owner->cluster->scheduler == SLURM && shape->cpus == 2 ? 1 : shape->cpus;
+    if (shape->requested_cpus <= 0 && shape->cpus == 2)
+        return 1;
+    /* A program that keeps one thread of each core busy leaves no core idle. */
+    const int64_t threads = waste_queue(waste, run->owner)->threads_per_core;
+    return threads > 1 ? MIN(asked, (shape->cpus + threads - 1) / threads) : asked;
 }
 
 double waste_idle_seconds(const Waste *waste, const Run *run) {

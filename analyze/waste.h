@@ -2,7 +2,7 @@
  * was not measured or what they did not choose. */
 #pragma once
 
-#include "analyze/scope.h"
+#include "analyze/queue_facts.h"
 
 typedef struct Waste Waste;
 
@@ -10,6 +10,13 @@ typedef struct Waste Waste;
 Waste *waste_new(const Scope *scope, GError **error);
 void waste_free(Waste *waste);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waste, waste_free)
+
+const QueueFacts *waste_queue(const Waste *waste, const Owner *owner);
+
+/* The CPUs in the job's script: those allocated, less any that the scheduler is known to have added. */
+static inline int64_t shape_asked_cpus(const Shape *shape) {
+    return shape->requested_cpus > 0 ? MIN(shape->cpus, shape->requested_cpus) : shape->cpus;
+}
 
 /* Why a run's idle CPUs are not held against its user. */
 typedef enum {
@@ -25,7 +32,7 @@ Excuse waste_excuse(const Waste *waste, const Run *run);
 /* Whether the run was given whole nodes, whatever it asked for. */
 bool waste_whole_nodes(const Waste *waste, const Run *run);
 
-/* The CPUs that the user chose: those allocated, less the hyper-threads that came with them. */
+/* The CPUs that the user answers for: those asked for, less any that are a core's second hyper-thread. */
 int64_t waste_chosen_cpus(const Waste *waste, const Run *run);
 
 /* The idle CPU-seconds that its user may be blamed for, over the whole run: multiply by run_fraction() for a period.

@@ -1,0 +1,22 @@
+/* The findings on every family of runs in a period. */
+#pragma once
+
+#include "analyze/advice/families.h"
+#include "analyze/waste.h"
+#include "core/rates.h"
+
+typedef struct {
+    GArray *findings; /* of Finding: the dearest first, then those without a price by weight */
+    Families *families;
+    Waste *waste;
+    GPtrArray *names; /* owns Finding.name */
+} Advice;
+
+/* `card` may be NULL. */
+Advice *advice_new(const Scope *scope, const RateCard *card, GError **error);
+void advice_free(Advice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
+
+/* A row for each kind that was found: finding, users, families, jobs, wasted_hours, unit and amount. Kinds overlap,
+ * so the rows must not be added up. */
+Table *advice_totals(const Advice *advice, const Settings *settings);

@@ -1,0 +1,26 @@
+/* Sorts the runs of a period into kins and families.
+ *
+ * A kin is one user's runs on one cluster whose names are alike but for their numbers; an array is never split. A
+ * family is those of a kin that have the same Owner and ask for the same CPUs, GPUs, memory and time. */
+#pragma once
+
+#include "analyze/scope.h"
+#include "core/finding.h"
+
+typedef struct Families Families;
+
+/* Of the runs that ran in the scope's period. Only the filter's cluster and user apply, so that kins are whole. */
+Families *families_new(const Scope *scope, GError **error);
+void families_free(Families *families);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Families, families_free)
+
+size_t families_kin_count(const Families *families);
+RunGroup families_kin(const Families *families, size_t kin);
+/* The kin that a job called `name`, or a family of that name, belongs to. Empty if there is none. */
+RunGroup families_find_kin(const Families *families, const char *cluster, const char *user, const char *name);
+
+/* Takes the next family off the front of a kin that is not empty. */
+RunGroup families_take(const Families *families, RunGroup *kin);
+
+/* The runs' name, with "*" for its numbers if they differ; NULL if they have none. The caller frees it. */
+char *family_name(RunGroup family);

@@ -1,0 +1,90 @@
+#include "analyze/advice/profile.h"
+
+/* Memory is polled, by default every 30 seconds, so a shorter run's peak says little. */
+enum { POLLED_SECONDS = 120 };
+
+History kin_history(RunGroup kin) {
+    History history = {false, false};
+    for (size_t i = 0; i < kin.count; i++) {
+        /* A kin's runs lie all over memory, and this is the first look at them. */
+        if (i + 16 < kin.count) {
+            __builtin_prefetch(kin.at[i + 16]);
+            __builtin_prefetch(&kin.at[i + 16]->mem_used);
+        }
+        history.out_of_memory |= kin.at[i]->outcome->state == STATE_OUT_OF_MEMORY;
+        history.timed_out |= kin.at[i]->outcome->state == STATE_TIMEOUT;
+    }
+    return history;
+}
+
+static void sample_add(Sample *sample, const Run *run, double hours) {
+    sample->runs++;
+    sample->hours += hours;
+    if (run->outcome->state == STATE_COMPLETED && (!sample->example || run->elapsed > sample->example->elapsed))
+        sample->example = run;
+}
+
+static void raise_high_ends(Profile *profile, const Run *run) {
+    /* Elapsed is in whole seconds, so a very short run would seem busier than it was. */
+    if (run_is_measured(run))
+        profile->most_cpus =
+            MAX(profile->most_cpus, (double)run->cpu_micros / (double)(MAX(run->elapsed, 30) * MICROS));
+    profile->peak_cpus = MAX(profile->peak_cpus, (double)run->extra->cpu_peak_milli / 1000);
+    profile->most_gpus = MAX(profile->most_gpus, (double)run->extra->gpu_busy_milli / 1000);
+    profile->most_bytes = MAX(profile->most_bytes, MAX(run->mem_used, run->extra->mem_side_by_side));
+    profile->most_seconds = MAX(profile->most_seconds, run->elapsed);
+    profile->tasks = MAX(profile->tasks, run->outcome->tasks);
+    if (run->shape->nodes < profile->shape->nodes)
+        profile->shape = run->shape;
+}
+
+static void add_run(Profile *profile, const Run *run, const Waste *waste, double fraction) {
+    const double hours = fraction * (double)run->elapsed / HOUR;
+    const State state = run->outcome->state;
+    profile->hours += hours;
+    Losses *losses = state == STATE_FAILED          ? &profile->failed
+                     : state == STATE_OUT_OF_MEMORY ? &profile->out_of_memory
+                                                    : NULL;
+    if (losses)
+        *losses = (Losses){losses->runs + 1, losses->cpu_hours + hours * (double)profile->cpus, run};
+
+    const Excuse excuse = waste_excuse(waste, run);
+    if (excuse == EXCUSE_UNMEASURED || excuse == EXCUSE_KILLED)
+        return;
+    sample_add(&profile->time, run, hours);
+    if (excuse == EXCUSE_WHOLE_NODES)
+        return;
+    if (run->shape->gpus > 0 && run->extra->gpu_busy_milli != UNKNOWN) {
+        sample_add(&profile->gpu, run, hours);
+        profile->idle_gpu_hours += hours * MAX((double)run->shape->gpus - (double)run->extra->gpu_busy_milli / 1000, 0);
+    }
+    if (run->mem_used > 0 && run->elapsed >= POLLED_SECONDS)
+        sample_add(&profile->memory, run, hours);
+    if (excuse == EXCUSE_NONE) {
+        sample_add(&profile->cpu, run, hours);
+        profile->idle_cpu_hours += fraction * waste_idle_seconds(waste, run) / HOUR;
+        profile->busy_cpu_hours += fraction * (double)run->cpu_micros / (double)(HOUR * MICROS);
+    }
+}
+
+void profile_init(Profile *profile, RunGroup family, History history, const Waste *waste, Period period) {
+    const Run *first = family.at[0];
+    *profile = (Profile){
+        .family = family,
+        .history = history,
+        .queue = waste_queue(waste, first->owner),
+        .shape = first->shape,
+        .cpus = MAX(shape_asked_cpus(first->shape), 0),
+        .tasks = UNKNOWN,
+        .most_bytes = UNKNOWN,
+    };
+    for (size_t i = 0; i < family.count; i++) {
+        raise_high_ends(profile, family.at[i]);
+        add_run(profile, family.at[i], waste, run_fraction(family.at[i], period));
+    }
+    profile->nodes = MAX(profile->shape->nodes, 1);
+}
+
+bool profile_trusts(const Profile *profile, const Sample *sample) {
+    return sample->example && 2 * sample->hours >= profile->hours;
+}

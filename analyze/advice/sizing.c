@@ -1,0 +1,103 @@
+#include "analyze/advice/sizing.h"
+
+/* A single-threaded program shows a little over one busy CPU, from helper threads and the shell around it. */
+static const double ONE_BUSY = 1.05;
+static const double ONE_BUSY_PEAK = 1.25;
+static const double WELL_UNDER_ONE = 0.5;
+static const double MEMORY_GROWTH = 1.5;
+
+static int64_t divide_up(int64_t amount, int64_t step) {
+    return (amount + step - 1) / step;
+}
+
+static int64_t round_up(int64_t amount, int64_t step) {
+    return divide_up(amount, step) * step;
+}
+
+static int64_t scale_up(double amount, double factor) {
+    const double scaled = ceil(amount * factor - 1e-9);
+    return (int64_t)MIN(scaled, 1e18);
+}
+
+static int64_t round_memory(int64_t bytes) {
+    return round_up(MAX(bytes, 512 * MIB), bytes > 2 * GIB ? GIB : 256 * MIB);
+}
+
+int64_t size_count(double busy, double headroom) {
+    return busy <= ONE_BUSY ? 1 : scale_up(busy, headroom);
+}
+
+int64_t size_memory(const Profile *profile, double headroom) {
+    return profile->most_bytes > 0 ? round_memory(scale_up((double)profile->most_bytes, headroom)) : UNKNOWN;
+}
+
+int64_t asked_memory(const Profile *profile) {
+    const Shape *shape = profile->shape;
+    return shape->mem_bytes > 0 && !shape->mem_assumed ? divide_up(shape->mem_bytes, profile->nodes) : UNKNOWN;
+}
+
+/* Whether `cpus` and all of the family's memory fit in what it has on each node today. */
+static bool fits_one_node(const Profile *profile, int64_t cpus, double headroom) {
+    const int64_t needed = size_memory(profile, headroom);
+    return profile->shape->gpus <= 0 && cpus * profile->nodes <= profile->cpus && needed != UNKNOWN &&
+           needed <= asked_memory(profile);
+}
+
+/* For a job that started several tasks. */
+static void size_tasks(const Profile *profile, double busy, double headroom, int64_t threads, Finding *finding) {
+    const int64_t each_now = MAX(profile->cpus / profile->tasks, 1);
+    const int64_t each = size_count(busy / (double)profile->tasks, headroom);
+    const bool fewer_threads = each * threads < each_now && busy > ONE_BUSY;
+    finding->hints |= fewer_threads ? HINT_IDLE_THREADS : HINT_IDLE_TASKS;
+    finding->change.tasks = profile->tasks;
+    finding->change.cpus_per_task = each == 1 ? 1 : MIN(each * threads, each_now);
+    if (!fewer_threads && each == 1)
+        finding->change.tasks = busy > ONE_BUSY ? size_count(busy, headroom) * threads : 1;
+}
+
+void size_cpus(const Profile *profile, double headroom, int64_t threads, Finding *finding) {
+    const bool has_phases = profile->peak_cpus > MAX(ONE_BUSY_PEAK, profile->most_cpus);
+    const double busy = has_phases ? profile->peak_cpus : profile->most_cpus;
+    const bool on_slurm = profile->family.at[0]->owner->cluster->scheduler == SLURM;
+    Change *change = &finding->change;
+    finding->hints |= has_phases ? HINT_PARALLEL_PEAK : busy <= ONE_BUSY ? HINT_SINGLE_THREADED : 0;
+    finding->hints |= profile->most_cpus < WELL_UNDER_ONE ? HINT_WAITING : 0;
+    if (on_slurm && profile->tasks > 1) {
+        size_tasks(profile, busy, headroom, threads, finding);
+    } else {
+        change->tasks = 1;
+        change->cpus_per_task = busy <= ONE_BUSY ? 1 : size_count(busy, headroom) * threads;
+        finding->hints |= on_slurm && change->cpus_per_task > 1 ? HINT_TASKS_UNSEEN : 0;
+    }
+    change->nodes = fits_one_node(profile, change->tasks * change->cpus_per_task, headroom) ? 1 : profile->nodes;
+    if (change->tasks < change->nodes) {
+        change->cpus_per_task = divide_up(change->tasks * change->cpus_per_task, change->nodes);
+        change->tasks = change->nodes;
+    }
+    finding->suggested = change->tasks * change->cpus_per_task;
+}
+
+int64_t size_more_memory(const Profile *profile, double headroom, unsigned *hints) {
+    /* A run that is killed for its memory is often killed between two polls, so its recorded use may be far too low. */
+    const int64_t reached = MAX(asked_memory(profile), profile->most_bytes / profile->nodes);
+    if (reached <= 0)
+        return UNKNOWN;
+    const int64_t wanted = round_memory(scale_up((double)reached, MAX(MEMORY_GROWTH, headroom)));
+    const int64_t most = queue_most_memory(profile->queue, divide_up(profile->cpus, profile->nodes));
+    if (most == UNKNOWN) {
+        *hints |= HINT_NODE_UNKNOWN;
+        return wanted;
+    }
+    /* Some of a node's memory may be kept back for its system. */
+    const int64_t usable = most / 100 * 95 / (most > 20 * GIB ? GIB : MIB) * (most > 20 * GIB ? GIB : MIB);
+    if (usable <= reached) {
+        *hints |= HINT_NODE_FULL;
+        return UNKNOWN;
+    }
+    return MIN(wanted, usable);
+}
+
+int64_t size_time_limit(const Profile *profile, double headroom) {
+    const int64_t seconds = scale_up((double)profile->most_seconds, MAX(2, headroom));
+    return round_up(MAX(seconds, 1), seconds > 2 * HOUR ? HOUR : 30 * MINUTE);
+}

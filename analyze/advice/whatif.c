@@ -1,0 +1,220 @@
+#include "analyze/advice/whatif.h"
+
+#include "analyze/advice/replay.h"
+
+typedef struct {
+    const Scope *scope;
+    RunSet set;
+    ReplayJob *jobs;  /* by cluster */
+    const Run **runs; /* of each job */
+    size_t count;
+    uint32_t *places; /* by position in `set`: the run's position in `jobs` plus 1, or 0 */
+    bool *passes;     /* by Owner.index */
+} Queue;
+
+typedef struct {
+    int64_t jobs, peak;
+    double mean_wait_hours, makespan_hours;
+    double mean_error_hours; /* from each job's real start */
+} Result;
+
+static ReplayJob job_of(const Run *run, Period period) {
+    const Shape *shape = run->shape;
+    /* A job that was already running when the period began stays where it was. */
+    const Time ready = MIN(run->start, MAX(period.from, MAX(run->queued, run->eligible)));
+    const Room needs = {MAX(shape->cpus, 0), shape->mem_assumed ? 0 : MAX(shape->mem_bytes, 0), MAX(shape->gpus, 0)};
+    return (ReplayJob){ready, run->start, MAX(run->end - run->start, 0), needs, run->start};
+}
+
+static void list_jobs(Queue *queue) {
+    const Scope *scope = queue->scope;
+    for (size_t i = 0; i < queue->set.count; i++) {
+        const Run *run = &queue->set.at[i];
+        if (run->start == UNKNOWN || !run_ran_in(run, scope->period) ||
+            !filter_passes_cluster(&scope->filter, run->owner->cluster))
+            continue;
+        queue->jobs[queue->count] = job_of(run, scope->period);
+        queue->runs[queue->count++] = run;
+        queue->places[i] = (uint32_t)queue->count;
+    }
+}
+
+static bool is_counted(const Queue *queue, size_t job) {
+    return queue->passes[queue->runs[job]->owner->index] && queue->jobs[job].actual >= queue->scope->period.from;
+}
+
+static Result measure(const Queue *queue) {
+    g_autofree ReplayJob *counted = g_new(ReplayJob, queue->count + 1);
+    size_t count = 0;
+    double waited = 0;
+    double error = 0;
+    Period span = {INT64_MAX, 0};
+    for (size_t i = 0; i < queue->count; i++) {
+        const ReplayJob *job = &queue->jobs[i];
+        if (!is_counted(queue, i))
+            continue;
+        const Time queued = queue->runs[i]->queued != UNKNOWN ? MIN(queue->runs[i]->queued, job->ready) : job->ready;
+        counted[count++] = *job;
+        waited += (double)(job->start - queued);
+        error += fabs((double)(job->start - job->actual));
+        span = (Period){MIN(span.from, MAX(queued, queue->scope->period.from)), MAX(span.to, job->start + job->seconds)};
+    }
+    if (count == 0)
+        return (Result){0, 0, NAN, NAN, NAN};
+    return (Result){(int64_t)count, replay_peak(counted, count).jobs, waited / HOUR / (double)count,
+                    (double)(span.to - span.from) / HOUR, error / HOUR / (double)count};
+}
+
+/* One cluster's jobs, and what they share. */
+typedef struct {
+    size_t first, count;
+    GArray *steps; /* of ReplayStep */
+} Pool;
+
+static void pool_clear(void *pool) {
+    g_array_unref(((Pool *)pool)->steps);
+}
+
+static GArray *steps_of(const Queue *queue, Pool pool, const Capacities *capacities, Table *table) {
+    const Cluster *cluster = queue->runs[pool.first]->owner->cluster;
+    const Room seen = replay_peak(queue->jobs + pool.first, pool.count).room;
+    GArray *steps = g_array_new(false, false, sizeof(ReplayStep));
+    bool guessed = false;
+    int64_t most = 0;
+    for (Time time = queue->scope->period.from; steps->len == 0 || time < queue->scope->period.to;) {
+        const Capacity *capacity = capacity_at(capacities, cluster, NULL, time);
+        ReplayStep step = {time, capacity->total};
+        guessed |= step.room.cpus == UNKNOWN;
+        if (step.room.cpus == UNKNOWN)
+            step.room = (Room){seen.cpus, UNKNOWN, UNKNOWN};
+        if (step.room.gpus <= 0)
+            step.room.gpus = seen.gpus;
+        /* A cluster that hands out more memory than it has does not schedule by memory. */
+        if (step.room.mem_bytes < seen.mem_bytes)
+            step.room.mem_bytes = UNKNOWN;
+        most = MAX(most, step.room.cpus);
+        g_array_append_val(steps, step);
+        time = MAX(capacity->period.to, time + 1);
+    }
+    if (guessed)
+        table_note(table,
+                   "%s: its capacity is not known, so the replay uses the observed peak of %" G_GINT64_FORMAT
+                   " allocated CPUs, with memory unlimited.",
+                   cluster->name, seen.cpus);
+    else
+        table_note(table, "%s: replayed on its capacity of %s%" G_GINT64_FORMAT " CPUs%s.", cluster->name,
+                   steps->len > 1 ? "up to " : "", most,
+                   g_array_index(steps, ReplayStep, 0).room.mem_bytes == UNKNOWN ? ", with memory unlimited"
+                                                                                 : " and their memory");
+    return steps;
+}
+
+static GArray *list_pools(const Queue *queue, const Capacities *capacities, Table *table) {
+    GArray *pools = g_array_new(false, false, sizeof(Pool));
+    g_array_set_clear_func(pools, pool_clear);
+    for (size_t next = 0; next < queue->count;) {
+        Pool pool = {next, 0, NULL};
+        while (next < queue->count && queue->runs[next]->owner->cluster == queue->runs[pool.first]->owner->cluster)
+            next++;
+        pool.count = next - pool.first;
+        pool.steps = steps_of(queue, pool, capacities, table);
+        g_array_append_val(pools, pool);
+    }
+    return pools;
+}
+
+static Result replay_pools(const Queue *queue, const GArray *pools) {
+    for (guint i = 0; i < pools->len; i++) {
+        const Pool *pool = &g_array_index(pools, Pool, i);
+        replay(queue->jobs + pool->first, pool->count, &g_array_index(pool->steps, ReplayStep, 0), pool->steps->len);
+    }
+    return measure(queue);
+}
+
+static void shrink(Room *needs, const Finding *finding, const Advice *advice, const Run *run) {
+    if (finding->kind == FINDING_IDLE_CPUS) {
+        const int64_t core = MAX(waste_queue(advice->waste, run->owner)->threads_per_core,
+                                 run->shape->cpus == 2 * shape_asked_cpus(run->shape) ? 2 : 1);
+        needs->cpus = MIN(needs->cpus, (finding->suggested + core - 1) / core * core);
+    } else if (finding->kind == FINDING_SPARE_MEMORY || finding->kind == FINDING_STRANDED_CPUS) {
+        needs->mem_bytes = MIN(needs->mem_bytes, finding->suggested);
+    } else if (finding->kind == FINDING_IDLE_GPUS) {
+        needs->gpus = MIN(needs->gpus, finding->suggested);
+    }
+}
+
+static void apply_advice(Queue *queue, const Advice *advice) {
+    for (guint i = 0; i < advice->findings->len; i++) {
+        const Finding *finding = &g_array_index(advice->findings, Finding, i);
+        for (size_t n = 0; n < finding->family.count; n++) {
+            const Run *run = finding->family.at[n];
+            const uint32_t place = queue->places[run - queue->set.at];
+            if (place && run->start >= queue->scope->period.from && !waste_whole_nodes(advice->waste, run))
+                shrink(&queue->jobs[place - 1].needs, finding, advice, run);
+        }
+    }
+}
+
+static const Label SCENARIOS[] = {
+    {"actual", N_("Requests as they were")}, {"right_sized", N_("Advice applied")}, {NULL, NULL}};
+
+static const Column COLUMNS[] = {
+    {"scenario", N_("Scenario"), COLUMN_TEXT, 0, SCENARIOS},
+    {"jobs", N_("Jobs"), COLUMN_COUNT},
+    {"peak_running", N_("Most at once"), COLUMN_COUNT},
+    {"mean_wait_hours", N_("Mean wait (h)"), COLUMN_HOURS},
+    {"makespan_hours", N_("Total time (h)"), COLUMN_HOURS},
+    {"recorded_peak_running", N_("Recorded most at once"), COLUMN_COUNT, COLUMN_DETAIL},
+    {"recorded_mean_wait_hours", N_("Recorded mean wait (h)"), COLUMN_HOURS, COLUMN_DETAIL},
+    {"recorded_makespan_hours", N_("Recorded total time (h)"), COLUMN_HOURS, COLUMN_DETAIL},
+    {"mean_error_hours", N_("Mean error (h)"), COLUMN_HOURS, COLUMN_DETAIL},
+};
+
+static void add_row(Table *table, const char *scenario, Result result, Result recorded, double error_hours) {
+    table_add(table, (Cell[]){{.text = scenario},
+                              {.integer = result.jobs},
+                              {.integer = result.peak},
+                              {.real = result.mean_wait_hours},
+                              {.real = result.makespan_hours},
+                              {.integer = recorded.peak},
+                              {.real = recorded.mean_wait_hours},
+                              {.real = recorded.makespan_hours},
+                              {.real = error_hours}});
+}
+
+static void compare(Queue *queue, const Advice *advice, const Capacities *capacities, Table *table) {
+    const Result recorded = measure(queue);
+    if (recorded.jobs == 0) {
+        table_note(table, "No job with dates started in this period, so there is nothing to replay.");
+        return;
+    }
+    g_autoptr(GArray) pools = list_pools(queue, capacities, table);
+    const Result actual = replay_pools(queue, pools);
+    apply_advice(queue, advice);
+    add_row(table, "actual", actual, recorded, actual.mean_error_hours);
+    add_row(table, "right_sized", replay_pools(queue, pools), (Result){0, UNKNOWN, NAN, NAN, NAN}, NAN);
+    table_note(table, "Both rows are replays. Each cluster is one pool, without queues, limits or node boundaries. Jobs "
+                      "become ready when they did, go in the order in which they really started, and run as long.");
+    table_note(table,
+               "With the requests as they were, the replay gives a mean wait of %.2f h against the %.2f h recorded, "
+               "and is off by %.2f h for the average job.%s",
+               actual.mean_wait_hours, recorded.mean_wait_hours, actual.mean_error_hours,
+               actual.mean_error_hours > recorded.mean_wait_hours / 2
+                   ? " That is a poor match: read the difference between the rows as a rough guide only."
+                   : "");
+}
+
+Table *whatif_table(const Scope *scope, const Advice *advice, GError **error) {
+    Queue queue = {.scope = scope};
+    g_autoptr(Capacities) capacities = capacities_new(scope, error);
+    if (!capacities || !runs_load(scope->runs, scope->period, &queue.set, error))
+        return NULL;
+    g_autofree ReplayJob *jobs = queue.jobs = g_new(ReplayJob, queue.set.count + 1);
+    g_autofree const Run **runs = queue.runs = g_new(const Run *, queue.set.count + 1);
+    g_autofree uint32_t *places = queue.places = g_new0(uint32_t, queue.set.count + 1);
+    g_autofree bool *passes = queue.passes = scope_passing_owners(scope);
+    list_jobs(&queue);
+    Table *table = table_new(COLUMNS, G_N_ELEMENTS(COLUMNS));
+    compare(&queue, advice, capacities, table);
+    return table;
+}

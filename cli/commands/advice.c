@@ -1,0 +1,43 @@
+#include "analyze/advice/advice.h"
+#include "cli/billing.h"
+#include "cli/command.h"
+#include "report/advice/words.h"
+
+enum { EXPLAINED = 5 };
+
+/* The terminal has no room for sentences in a row, so the first findings are explained below the table. */
+static void explain(Table *table, const GArray *findings) {
+    for (guint i = 0; i < MIN(findings->len, EXPLAINED); i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        g_autofree char *evidence = finding_evidence(finding, NULL);
+        table_note(table, "%u. %s Example: job %s. %s", i + 1, evidence, table_cell(table, i, "example").text,
+                   table_cell(table, i, "hints").text);
+    }
+    if (findings->len > EXPLAINED)
+        table_note(table, "--format csv has the example job and the hints of every row.");
+    if (findings->len == 0)
+        table_note(table, "No family of measured jobs wastes enough to pass the thresholds under [advice].");
+}
+
+static bool run(Session *session, GError **error) {
+    const Scope *scope = session_scope(session, error);
+    g_autoptr(RateCard) card = scope ? load_rate_card(session, error) : NULL;
+    g_autoptr(Advice) advice = card ? advice_new(scope, card, error) : NULL;
+    if (!advice)
+        return false;
+    const GArray *findings = advice->findings;
+    g_autoptr(Table) table = findings_table((const Finding *)findings->data, findings->len, scope->settings, NULL);
+    if (session->format == FORMAT_TABLE)
+        explain(table, findings);
+    return session_print(session, table);
+}
+
+const Command advice_command = {
+    .name = "advice",
+    .operands = "[FILE...]",
+    .summary = "What each user could change, by family of jobs, with the line to change",
+    .example = "jobledger advice --month last --user ann",
+    .shared = TAKES_VIEW,
+    .options = (const Option[]){RATES_OPTION, {NULL}},
+    .run = run,
+};

@@ -1,0 +1,130 @@
+#include "report/advice/script.h"
+
+#include "core/holding.h"
+
+#define NUMBER "%" G_GINT64_FORMAT
+
+static int64_t in_units(int64_t amount, int64_t unit) {
+    return (amount + unit - 1) / unit;
+}
+
+/* "8G" or "1536M", rounded up. */
+static void append_size(GString *line, int64_t bytes) {
+    const bool whole = in_units(bytes, MIB) % 1024 == 0;
+    g_string_append_printf(line, NUMBER "%c", in_units(bytes, whole ? GIB : MIB), whole ? 'G' : 'M');
+}
+
+static int64_t gpus_to_write(const Finding *finding) {
+    return script_line_goes(finding) ? in_units(finding->requested, MAX(finding->example->shape->nodes, 1))
+                                     : finding->change.gpus_per_node;
+}
+
+/* "gpu:TYPE" if the job had one type, and its name is safe in a script. */
+static const char *gpu_name(const Shape *shape) {
+    const char *name = NULL;
+    for (uint32_t i = 0; i < shape->holding_count; i++)
+        if (g_str_has_prefix(shape->holdings[i].name, "gpu:"))
+            name = name ? "gpu" : shape->holdings[i].name;
+    return name && !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":._-")] ? name : "gpu";
+}
+
+static void append_slurm(GString *line, const Finding *finding) {
+    const Change *change = &finding->change;
+    /* --mem is for each node, so a line that names it must also fix how many there are. */
+    const int64_t nodes = change->nodes != UNKNOWN ? change->nodes : finding->suggested / MAX(change->mem_per_node, 1);
+    if (change->tasks != UNKNOWN && (change->tasks > 1 || finding->example->shape->nodes > 1))
+        g_string_append_printf(line, " --nodes=" NUMBER, nodes);
+    else if (change->tasks == UNKNOWN && change->mem_per_node != UNKNOWN && nodes > 1)
+        g_string_append_printf(line, " --nodes=" NUMBER, nodes);
+    if (change->tasks != UNKNOWN)
+        g_string_append_printf(line, " --ntasks=" NUMBER " --cpus-per-task=" NUMBER, change->tasks,
+                               change->cpus_per_task);
+    if (change->mem_per_node != UNKNOWN)
+        append_size(g_string_append(line, " --mem="), change->mem_per_node);
+    if (change->gpus_per_node != UNKNOWN)
+        g_string_append_printf(line, " --gres=%s:" NUMBER, gpu_name(finding->example->shape), gpus_to_write(finding));
+    if (change->time_limit != UNKNOWN)
+        g_string_append_printf(line, " --time=%02d:%02d:00", (int)(change->time_limit / HOUR),
+                               (int)(change->time_limit % HOUR / MINUTE));
+    if (change->array_task != UNKNOWN)
+        g_string_append_printf(line, " --array=" NUMBER, change->array_task);
+    if (change->tell_of_failure)
+        g_string_append(line, " --mail-type=FAIL");
+}
+
+/* A bare number where the settings say how the cluster reads one, which every release of LSF takes. Otherwise the unit
+ * and the scope are spelt out. */
+static void append_rusage(GString *line, const Finding *finding, HoldingRules rules) {
+    const Change *change = &finding->change;
+    const Shape *shape = finding->example->shape;
+    g_string_append(line, "rusage[mem=");
+    if (rules.mem_unit_assumed || rules.mem_scope_assumed) {
+        append_size(line, change->mem_per_node);
+        g_string_append(line, "B/host]");
+        return;
+    }
+    Shape changed = *shape;
+    changed.nodes = MAX(change->nodes != UNKNOWN ? change->nodes : shape->nodes, 1);
+    if (change->tasks != UNKNOWN)
+        changed.requested_cpus = finding->suggested;
+    const int64_t each =
+        in_units(change->mem_per_node * changed.nodes, MAX(holding_multiple(&changed, rules.mem_scope), 1));
+    const int64_t thousandths = in_units(each * 1000, rules.mem_unit);
+    if (rules.mem_unit <= MIB || thousandths % 1000 == 0)
+        g_string_append_printf(line, NUMBER "]", in_units(each, rules.mem_unit));
+    else
+        g_string_append_printf(line, NUMBER ".%03d]", thousandths / 1000, (int)(thousandths % 1000));
+}
+
+static void append_lsf_memory(GString *line, const Finding *finding, HoldingRules rules) {
+    const int64_t bytes = finding->change.mem_per_node;
+    append_rusage(g_string_append(line, " -R \""), finding, rules);
+    g_string_append_c(line, '"');
+    /* It is the limit that ends a job, not the reservation. */
+    if (finding->kind != FINDING_OUT_OF_MEMORY)
+        return;
+    if (rules.mem_unit_assumed) {
+        append_size(g_string_append(line, " -M "), bytes);
+        g_string_append_c(line, 'B');
+    } else {
+        g_string_append_printf(line, " -M " NUMBER, in_units(bytes, rules.mem_unit));
+    }
+}
+
+static void append_lsf(GString *line, const Finding *finding, const Settings *settings) {
+    const Change *change = &finding->change;
+    if (change->tasks != UNKNOWN)
+        g_string_append_printf(line, " -n " NUMBER, finding->suggested);
+    if (change->tasks != UNKNOWN && change->nodes > 1)
+        g_string_append_printf(line, " -R \"span[ptile=" NUMBER "]\"", change->cpus_per_task);
+    else if (change->tasks != UNKNOWN && finding->suggested > 1)
+        g_string_append(line, " -R \"span[hosts=1]\"");
+    if (change->mem_per_node != UNKNOWN)
+        append_lsf_memory(line, finding, holding_rules(settings, finding->example->owner->cluster->name));
+    /* Not every release takes -R twice. */
+    g_string_replace(line, "\" -R \"", " ", 1);
+    if (change->gpus_per_node != UNKNOWN)
+        g_string_append_printf(line, " -gpu \"num=" NUMBER "\"", gpus_to_write(finding));
+    if (change->time_limit != UNKNOWN)
+        g_string_append_printf(line, " -W %d:%02d", (int)(change->time_limit / HOUR),
+                               (int)(change->time_limit % HOUR / MINUTE));
+    if (change->array_task != UNKNOWN)
+        g_string_append_printf(line, " -J \"trial[" NUMBER "]\"", change->array_task);
+    if (change->tell_of_failure)
+        g_string_append(line, " -N");
+}
+
+char *script_line(const Finding *finding, const Settings *settings) {
+    const bool on_slurm = finding->example->owner->cluster->scheduler == SLURM;
+    GString *line = g_string_new(on_slurm ? "#SBATCH" : "bsub");
+    const size_t bare = line->len;
+    if (on_slurm)
+        append_slurm(line, finding);
+    else
+        append_lsf(line, finding, settings);
+    return g_string_free(line, line->len == bare);
+}
+
+bool script_line_goes(const Finding *finding) {
+    return finding->change.gpus_per_node == 0;
+}

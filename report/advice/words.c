@@ -1,0 +1,167 @@
+#include "report/advice/words.h"
+
+#include "report/advice/script.h"
+
+Human finding_quantity(FindingKind kind, int64_t quantity, const Language *language) {
+    if (kind == FINDING_LONG_TIME_LIMIT)
+        return human_seconds(quantity);
+    if (quantity == UNKNOWN || (kind != FINDING_IDLE_CPUS && kind != FINDING_IDLE_GPUS))
+        return human_bytes(quantity);
+    Human result;
+    g_snprintf(result.text, sizeof result.text,
+               kind == FINDING_IDLE_CPUS ? tr_count(language, "%s CPU", "%s CPUs", quantity)
+                                         : tr_count(language, "%s GPU", "%s GPUs", quantity),
+               human_count(quantity).text);
+    return result;
+}
+
+static Human most_used(const Finding *finding) {
+    if (isnan(finding->most_used) || finding->kind == FINDING_IDLE_CPUS || finding->kind == FINDING_IDLE_GPUS)
+        return human_number(finding->most_used);
+    return finding_quantity(finding->kind, (int64_t)finding->most_used, NULL);
+}
+
+char *finding_evidence(const Finding *finding, const Language *language) {
+    const int64_t count = finding->jobs;
+    Human jobs;
+    g_snprintf(jobs.text, sizeof jobs.text, tr_count(language, "%s job", "%s jobs", count), human_count(count).text);
+    const Human asked = finding_quantity(finding->kind, finding->requested, language);
+    const Human most = most_used(finding);
+    const Human hours = human_number(finding->wasted_hours);
+    switch (finding->kind) {
+    case FINDING_IDLE_CPUS:
+        return g_strdup_printf(tr(language, "%s asked for %s and kept at most %s busy on average, which left %s "
+                                            "CPU-hours idle."),
+                               jobs.text, asked.text, most.text, hours.text);
+    case FINDING_SPARE_MEMORY:
+        return g_strdup_printf(tr(language, "%s asked for %s of memory and used at most %s. A smaller request would "
+                                            "have freed %s GiB-hours."),
+                               jobs.text, asked.text, most.text, hours.text);
+    case FINDING_STRANDED_CPUS:
+        return g_strdup_printf(tr(language, "%s asked for %s of memory and used at most %s. With so much of a node's "
+                                            "memory taken, up to %s of its CPU-hours could go to nobody."),
+                               jobs.text, asked.text, most.text, hours.text);
+    case FINDING_LONG_TIME_LIMIT:
+        return g_strdup_printf(tr(language, "%s asked for %s and ran for at most %s. A job with a shorter limit fits "
+                                            "into gaps in the schedule, and so can start sooner."),
+                               jobs.text, asked.text, most.text);
+    case FINDING_IDLE_GPUS:
+        return g_strdup_printf(tr(language, "%s asked for %s and kept at most %s busy on average, which left %s "
+                                            "GPU-hours idle."),
+                               jobs.text, asked.text, most.text, hours.text);
+    case FINDING_OUT_OF_MEMORY:
+        return g_strdup_printf(tr(language, "%s ran out of memory, after %s CPU-hours of work."), jobs.text,
+                               hours.text);
+    default:
+        return g_strdup_printf(tr(language, "%s of %s failed, after %s CPU-hours of work."), jobs.text,
+                               human_count((int64_t)finding->family.count).text, hours.text);
+    }
+}
+
+static const struct {
+    Hint hint;
+    const char *text;
+} HINTS[] = {
+    {HINT_SINGLE_THREADED, N_("This looks like a single-threaded program. Try the change on a few cases first, and "
+                              "compare their run times. If it should run in parallel, check its thread options.")},
+    {HINT_WAITING, N_("Well under one CPU was busy, so the jobs may be waiting for I/O or for a licence.")},
+    {HINT_PARALLEL_PEAK, N_("A recorded peak shows parallel phases, and the suggestion leaves room for them.")},
+    {HINT_IDLE_TASKS, N_("The jobs started more tasks than they kept busy. --ntasks starts copies of a program; it "
+                         "does not make one copy faster.")},
+    {HINT_IDLE_THREADS, N_("The number of tasks can stay: it is --cpus-per-task that is too high.")},
+    {HINT_TASKS_UNSEEN, N_("If the program uses MPI rather than threads, give that number of CPUs as --ntasks, with "
+                           "--cpus-per-task=1.")},
+    {HINT_MEMORY_KEPT, N_("The line also names the memory, so that it does not shrink with the CPUs.")},
+    {HINT_MEMORY_UNKNOWN, N_("Memory is often granted for each CPU, and the records do not show how much these jobs "
+                             "need. Ask for as much in total as they have now.")},
+    {HINT_NODE_FULL, N_("No node in this queue has more memory. Use a queue with larger nodes, or split the work.")},
+    {HINT_NODE_UNKNOWN, N_("The size of this queue's nodes is not on record, so check that they have that much.")},
+    {HINT_GPU_UNUSED, N_("Check that the program was built for GPUs and finds them. If it does not need them, use a "
+                         "queue without GPUs.")},
+    {HINT_GPU_MEMORY, N_("Try it on one job first: the program may need the other GPUs for their memory.")},
+    {HINT_ONE_TASK_FIRST, N_("Read the output of the example job, and run that one task until it works before you "
+                             "submit the whole array again.")},
+    {HINT_TEST_FIRST, N_("Read the output of the example job, and get one small case to work before you submit the "
+                         "rest. With this line the scheduler tells you when a job fails.")},
+};
+
+GPtrArray *finding_hints(const Finding *finding, const Language *language) {
+    GPtrArray *hints = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
+        if (finding->hints & HINTS[i].hint)
+            g_ptr_array_add(hints, (void *)tr(language, HINTS[i].text));
+    if (finding->change.mem_per_node != UNKNOWN)
+        g_ptr_array_add(hints, (void *)(finding->example->owner->cluster->scheduler == SLURM
+                                            ? tr(language, "Take out any --mem-per-cpu: it cannot stand beside --mem.")
+                                            : tr(language, "Keep any other parts of -R, such as licences.")));
+    return hints;
+}
+
+static const Column COLUMNS[] = {
+    {"cluster", N_("Cluster"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"user", N_("User"), COLUMN_TEXT},
+    {"project", N_("Project"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"queue", N_("Queue"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"name", N_("Job name"), COLUMN_TEXT},
+    {"finding", N_("Finding"), COLUMN_TEXT, 0, finding_titles},
+    {"jobs", N_("Jobs"), COLUMN_COUNT},
+    {"requested", N_("Requested"), COLUMN_COUNT, COLUMN_DETAIL},
+    {"suggested", N_("Suggested"), COLUMN_COUNT, COLUMN_DETAIL},
+    {"most_used", N_("Most used"), COLUMN_NUMBER, COLUMN_DETAIL},
+    {"use", N_("Most used"), COLUMN_TEXT},
+    {"wasted_hours", N_("Wasted"), COLUMN_HOURS},
+    {"unit", N_("Unit"), COLUMN_TEXT, 0, finding_units},
+    {"amount", N_("At list price"), COLUMN_DECIMAL},
+    {"change", N_("Change"), COLUMN_TEXT},
+    {"example", N_("Example job"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"hints", N_("Hints"), COLUMN_TEXT, COLUMN_DETAIL},
+};
+
+static char *change_text(const Finding *finding, const Settings *settings, const Language *language) {
+    g_autofree char *line = script_line(finding, settings);
+    return script_line_goes(finding) ? g_strdup_printf(tr(language, "remove %s"), line) : g_steal_pointer(&line);
+}
+
+static void add_row(Table *table, const Finding *finding, const Settings *settings, const Language *language) {
+    const Owner *owner = finding->example->owner;
+    char use[2 * sizeof(Human) + 8];
+    g_snprintf(use, sizeof use, "%s / %s", most_used(finding).text,
+               finding_quantity(finding->kind, finding->requested, language).text);
+    const Estimate amount = estimate_text(finding->amount, settings);
+    g_autofree char *change = change_text(finding, settings, language);
+    g_autoptr(GString) example = g_string_new(NULL);
+    run_append_id(finding->example, example);
+    g_autoptr(GPtrArray) hints = finding_hints(finding, language);
+    g_ptr_array_add(hints, NULL);
+    g_autofree char *hint_text = g_strjoinv(" ", (char **)hints->pdata);
+    table_add(table, (Cell[]){{.text = owner->cluster->name},
+                              {.text = owner->user},
+                              {.text = owner->project},
+                              {.text = owner->queue},
+                              {.text = finding->name},
+                              {.text = finding_titles[finding->kind].word},
+                              {.integer = finding->jobs},
+                              {.integer = finding->requested},
+                              {.integer = finding->suggested},
+                              {.real = finding->most_used},
+                              {.text = isnan(finding->most_used) ? NULL : use},
+                              {.real = finding->wasted_hours},
+                              {.text = finding_units[finding->kind].word},
+                              {.text = isnan(finding->amount) ? NULL : amount.text},
+                              {.text = change},
+                              {.text = example->str},
+                              {.text = hint_text}});
+}
+
+Table *findings_table(const Finding *findings, size_t count, const Settings *settings, const Language *language) {
+    Column columns[G_N_ELEMENTS(COLUMNS)];
+    memcpy(columns, COLUMNS, sizeof COLUMNS);
+    /* Priced findings come first, so the first shows whether a column of amounts would be empty. */
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        if (columns[i].type == COLUMN_DECIMAL && (count == 0 || isnan(findings[0].amount)))
+            columns[i].flags |= COLUMN_DETAIL;
+    Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    for (size_t i = 0; i < count; i++)
+        add_row(table, &findings[i], settings, language);
+    return table;
+}

@@ -88,9 +88,15 @@ typedef struct {
     double failed_share;
 } Record;
 
+typedef enum { VERDICT_NONE, VERDICT_UNCHANGED, VERDICT_FOLLOWED } Verdict;
+
+/* A finding that was delivered, and what became of it. */
 typedef struct {
     FindingKind kind;
     const char *cluster, *user, *queue, *name;
+    Period period; /* that it was about */
     int64_t suggested;
-    Record before, after; /* after.jobs is 0 if no job of that name has run since */
+    Record before, after;
+    Verdict verdict;
+    bool failures_rose;
 } FollowUp;

@@ -19,14 +19,10 @@ static double amount_of(const Finding *finding, const Prices *prices) {
     }
 }
 
-static int larger_first(double a, double b) {
-    return (a < b) - (a > b);
-}
-
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = left;
     const Finding *b = right;
-    int order = larger_first(isnan(a->amount) ? 0 : a->amount, isnan(b->amount) ? 0 : b->amount);
+    int order = larger_first(a->amount, b->amount);
     order = order ? order : larger_first(a->weight, b->weight);
     order = order ? order : larger_first(a->wasted_hours, b->wasted_hours);
     /* Runs lie in order of cluster and job id, which does not depend on the order of imports. */
@@ -43,6 +39,13 @@ static void describe(Advice *advice, guint first, RunGroup family, const Prices 
     }
 }
 
+static double elapsed_hours(RunGroup family, Period period) {
+    double seconds = 0;
+    for (size_t i = 0; i < family.count; i++)
+        seconds += (double)family.at[i]->elapsed * run_fraction(family.at[i], period);
+    return seconds / HOUR;
+}
+
 static void find_all(Advice *advice, const Scope *scope, const Prices *prices) {
     const Thresholds limits = thresholds_from(scope->settings);
     g_autofree bool *passes = scope_passing_owners(scope);
@@ -51,7 +54,11 @@ static void find_all(Advice *advice, const Scope *scope, const Prices *prices) {
         const History history = kin_history(kin);
         while (kin.count > 0) {
             const RunGroup family = families_take(advice->families, &kin);
-            if (!passes[family.at[0]->owner->index] || !rules_may_apply(&limits, family))
+            if (!passes[family.at[0]->owner->index])
+                continue;
+            const double hours = elapsed_hours(family, scope->period);
+            advice->cpu_hours += hours * (double)MAX(family.at[0]->shape->cpus, 0);
+            if (!rules_may_apply(&limits, family, hours))
                 continue;
             Profile profile;
             profile_init(&profile, family, history, advice->waste, scope->period);
@@ -85,6 +92,15 @@ void advice_free(Advice *advice) {
     families_free(advice->families);
     waste_free(advice->waste);
     g_free(advice);
+}
+
+double advice_idle_share(const Advice *advice) {
+    double idle = 0;
+    for (guint i = 0; i < advice->findings->len; i++) {
+        const Finding *finding = &g_array_index(advice->findings, Finding, i);
+        idle += finding->kind == FINDING_IDLE_CPUS ? finding->wasted_hours : 0;
+    }
+    return idle > 0 ? idle / advice->cpu_hours : 0;
 }
 
 static void add_total(Table *table, const Advice *advice, FindingKind kind, const Settings *settings) {

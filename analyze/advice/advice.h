@@ -9,6 +9,7 @@ typedef struct {
     GArray *findings; /* of Finding: the dearest first, then those without a price by weight */
     Families *families;
     Waste *waste;
+    double cpu_hours; /* allocated to all the runs that pass the filter */
     GPtrArray *names; /* owns Finding.name */
 } Advice;
 
@@ -20,3 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
 /* A row for each kind that was found: finding, users, families, jobs, wasted_hours, unit and amount. Kinds overlap,
  * so the rows must not be added up. */
 Table *advice_totals(const Advice *advice, const Settings *settings);
+
+/* The hours of idle_cpus, as a part of `cpu_hours`. */
+double advice_idle_share(const Advice *advice);
+
+/* For sorting. NAN counts as 0. */
+static inline int larger_first(double a, double b) {
+    a = isnan(a) ? 0 : a;
+    b = isnan(b) ? 0 : b;
+    return (a < b) - (a > b);
+}

@@ -29,12 +29,9 @@ static bool reaches(double hours, double threshold) {
     return hours > 0 && hours >= threshold - 1e-6;
 }
 
-bool rules_may_apply(const Thresholds *limits, RunGroup family) {
+bool rules_may_apply(const Thresholds *limits, RunGroup family, double hours) {
     if ((int64_t)family.count >= limits->least_runs)
         return true;
-    double hours = 0;
-    for (size_t i = 0; i < family.count; i++)
-        hours += (double)family.at[i]->elapsed / HOUR;
     const Shape *shape = family.at[0]->shape;
     /* A GiB strands at most one CPU on any real node. */
     return reaches(hours * (double)shape->cpus, MIN(limits->idle_cpu_hours, limits->lost_cpu_hours)) ||

@@ -17,8 +17,8 @@ typedef struct {
 
 Thresholds thresholds_from(const Settings *settings);
 
-/* A quick look at whether the family is large enough for any finding. */
-bool rules_may_apply(const Thresholds *limits, RunGroup family);
+/* A quick look at whether a family that ran for `hours` is large enough for any finding. */
+bool rules_may_apply(const Thresholds *limits, RunGroup family, double hours);
 
 /* Appends the family's findings, without their names and amounts, to a GArray of Finding. */
 void rules_apply(const Thresholds *limits, const Profile *profile, const Waste *waste, GArray *findings);

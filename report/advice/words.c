@@ -15,6 +15,11 @@ Human finding_quantity(FindingKind kind, int64_t quantity, const Language *langu
     return result;
 }
 
+char *finding_money(double amount, const Settings *settings) {
+    return g_strjoin(" ", human_decimal(estimate_text(amount, settings).text).text,
+                     settings_text(settings, "billing.currency"), NULL);
+}
+
 static Human most_used(const Finding *finding) {
     if (isnan(finding->most_used) || finding->kind == FINDING_IDLE_CPUS || finding->kind == FINDING_IDLE_GPUS)
         return human_number(finding->most_used);

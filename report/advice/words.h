@@ -7,6 +7,9 @@
 /* A request or use in the unit of `kind`: "8 CPUs", "128 GiB", "2d 00h". */
 Human finding_quantity(FindingKind kind, int64_t quantity, const Language *language);
 
+/* "1,234.50 EUR". The caller frees it. */
+char *finding_money(double amount, const Settings *settings);
+
 /* The sentences that say what was seen. The caller frees them. */
 char *finding_evidence(const Finding *finding, const Language *language);
 

@@ -1,0 +1,199 @@
+#include "analyze/advice/briefings.h"
+
+#include "analyze/usage.h"
+#include "analyze/waits.h"
+
+typedef struct {
+    Usage usage;
+    double idle_seconds;
+} Spent;
+
+typedef struct {
+    Spent now, before;
+    double waited[WAIT_CATEGORY_COUNT], inferred[WAIT_CATEGORY_COUNT]; /* seconds */
+    bool has_waited;
+    GPtrArray *findings; /* of const Finding *; may be NULL */
+} Sums;
+
+struct Briefings {
+    const Scope *scope;
+    const Advice *advice;
+    bool *passes; /* by Owner.index */
+    Sums *sums;   /* by Owner.index */
+};
+
+typedef struct {
+    Briefings *briefings;
+    Period period;
+    bool is_before;
+} Pass;
+
+static void add_runs(const Run *batch, size_t count, void *data) {
+    const Pass *pass = data;
+    for (const Run *run = batch; run < batch + count; run++) {
+        if (!pass->briefings->passes[run->owner->index] || (pass->is_before && run->start == UNKNOWN))
+            continue;
+        Sums *sums = &pass->briefings->sums[run->owner->index];
+        Spent *spent = pass->is_before ? &sums->before : &sums->now;
+        const Usage usage = usage_of(run, pass->period);
+        usage_add(&spent->usage, &usage);
+        spent->idle_seconds += waste_idle_seconds(pass->briefings->advice->waste, run) * run_fraction(run, pass->period);
+    }
+}
+
+static void add_waits(const Run *run, const WaitPart *parts, size_t count, void *data) {
+    Sums *sums = &((Briefings *)data)->sums[run->owner->index];
+    const int64_t jobs = run_job_count(run);
+    sums->has_waited = true;
+    for (const WaitPart *part = parts; part < parts + count; part++) {
+        const double seconds = (double)(part->period.to - part->period.from) * (double)jobs;
+        sums->waited[part->category] += seconds;
+        sums->inferred[part->category] += part->evidence == EVIDENCE_INFERRED ? seconds : 0;
+    }
+}
+
+Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error) {
+    g_autoptr(Briefings) briefings = g_new(Briefings, 1);
+    *briefings = (Briefings){scope, advice, scope_passing_owners(scope), g_new0(Sums, runs_owners(scope->runs)->len)};
+    for (guint i = 0; i < advice->findings->len; i++) {
+        Finding *finding = &g_array_index(advice->findings, Finding, i);
+        Sums *sums = &briefings->sums[finding->example->owner->index];
+        sums->findings = sums->findings ? sums->findings : g_ptr_array_new();
+        g_ptr_array_add(sums->findings, finding);
+    }
+    Pass now = {briefings, scope->period, false};
+    if (!runs_each(scope->runs, now.period, WITHOUT_TEXT, add_runs, &now, error) ||
+        !waits_each(scope, true, add_waits, briefings, error))
+        return NULL;
+    if (scope->period_given) {
+        Pass before = {briefings, period_previous(scope->period, scope->zone), true};
+        if (!runs_each(scope->runs, before.period, WITHOUT_TEXT, add_runs, &before, error))
+            return NULL;
+    }
+    return g_steal_pointer(&briefings);
+}
+
+void briefings_free(Briefings *briefings) {
+    if (!briefings)
+        return;
+    for (guint i = 0; i < runs_owners(briefings->scope->runs)->len; i++)
+        if (briefings->sums[i].findings)
+            g_ptr_array_unref(briefings->sums[i].findings);
+    g_free(briefings->sums);
+    g_free(briefings->passes);
+    g_free(briefings);
+}
+
+bool briefings_active(const Briefings *briefings, const Owner *owner) {
+    const Sums *sums = &briefings->sums[owner->index];
+    return sums->now.usage.jobs > 0 || sums->has_waited;
+}
+
+static void spent_add(Spent *sum, const Spent *part) {
+    usage_add(&sum->usage, &part->usage);
+    sum->idle_seconds += part->idle_seconds;
+}
+
+static void sums_add(Sums *sum, const Sums *part) {
+    spent_add(&sum->now, &part->now);
+    spent_add(&sum->before, &part->before);
+    for (int category = 0; category < WAIT_CATEGORY_COUNT; category++) {
+        sum->waited[category] += part->waited[category];
+        sum->inferred[category] += part->inferred[category];
+    }
+}
+
+static Standing standing_of(const Spent *spent) {
+    const Usage *usage = &spent->usage;
+    return (Standing){
+        .jobs = usage->jobs,
+        .cpu_hours = usage->jobs_with_cpus > 0 ? usage->allocated / HOUR : NAN,
+        .gpu_hours = usage->jobs_with_gpus > 0 ? usage->gpu / HOUR : NAN,
+        .cpu_efficiency = usage_cpu_efficiency(usage),
+        .measured_share = usage_measured_share(usage),
+        .mem_efficiency = usage_mem_efficiency(usage),
+        .idle_hours = usage->measured_jobs > 0 ? spent->idle_seconds / HOUR : NAN,
+    };
+}
+
+static int longer_wait_first(const void *a, const void *b) {
+    return larger_first(((const WaitShare *)a)->hours, ((const WaitShare *)b)->hours);
+}
+
+static void list_waits(Briefing *briefing, const Sums *sums) {
+    for (int category = 0; category < WAIT_CATEGORY_COUNT; category++)
+        briefing->wait_hours += sums->waited[category] / HOUR;
+    for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++) {
+        const double hours = sums->waited[category] / HOUR;
+        const WaitShare share = {category, hours, share_of(hours, briefing->wait_hours),
+                                 2 * sums->inferred[category] > sums->waited[category]};
+        if (hours > 0)
+            g_array_append_val(briefing->waits, share);
+    }
+    g_array_sort(briefing->waits, longer_wait_first);
+}
+
+static int idler_first(const void *left, const void *right) {
+    const UserStanding *a = left;
+    const UserStanding *b = right;
+    const int order = larger_first(a->now.idle_hours, b->now.idle_hours);
+    return order ? order : strcmp(a->login, b->login);
+}
+
+static void list_users(Briefing *briefing, const Briefings *briefings, const GPtrArray *owners) {
+    g_autoptr(GHashTable) by_login = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < owners->len; i++) {
+        const Owner *owner = owners->pdata[i];
+        if (!owner->user)
+            continue;
+        if (!g_hash_table_contains(by_login, owner->user))
+            g_hash_table_insert(by_login, (void *)owner->user, g_new0(Sums, 1));
+        sums_add(g_hash_table_lookup(by_login, owner->user), &briefings->sums[owner->index]);
+    }
+    GHashTableIter each;
+    void *login = NULL;
+    void *value = NULL;
+    for (g_hash_table_iter_init(&each, by_login); g_hash_table_iter_next(&each, &login, &value);) {
+        const Sums *sums = value;
+        const UserStanding user = {login, standing_of(&sums->now), standing_of(&sums->before), 0};
+        if (user.now.jobs > 0)
+            g_array_append_val(briefing->users, user);
+    }
+    g_array_sort(briefing->users, idler_first);
+}
+
+/* Findings lie in one array, in their rank. */
+static int by_address(const void *left, const void *right) {
+    const Finding *a = *(const Finding *const *)left;
+    const Finding *b = *(const Finding *const *)right;
+    return (a > b) - (a < b);
+}
+
+Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners) {
+    Briefing *briefing = g_new0(Briefing, 1);
+    briefing->findings = g_ptr_array_new();
+    briefing->waits = g_array_new(false, false, sizeof(WaitShare));
+    briefing->users = g_array_new(false, false, sizeof(UserStanding));
+    Sums total = {0};
+    for (guint i = 0; i < owners->len; i++) {
+        const Sums *sums = &briefings->sums[((const Owner *)owners->pdata[i])->index];
+        sums_add(&total, sums);
+        if (sums->findings)
+            g_ptr_array_extend(briefing->findings, sums->findings, NULL, NULL);
+    }
+    g_ptr_array_sort(briefing->findings, by_address);
+    briefing->now = standing_of(&total.now);
+    briefing->before = standing_of(&total.before);
+    list_waits(briefing, &total);
+    list_users(briefing, briefings, owners);
+    return briefing;
+}
+
+void briefing_free(Briefing *briefing) {
+    if (!briefing)
+        return;
+    g_ptr_array_unref(briefing->findings);
+    g_array_unref(briefing->waits);
+    g_array_unref(briefing->users);
+    g_free(briefing);
+}

@@ -1,0 +1,20 @@
+/* Sums up a period once for each Owner, so that a briefing of any person, project or cluster is then cheap. */
+#pragma once
+
+#include "analyze/advice/advice.h"
+#include "core/briefing.h"
+
+typedef struct Briefings Briefings;
+
+/* `scope` and `advice` must outlive it. */
+Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error);
+void briefings_free(Briefings *briefings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefings, briefings_free)
+
+/* Whether the owner passes the filter, and had a job that ran or waited in the period. */
+bool briefings_active(const Briefings *briefings, const Owner *owner);
+
+/* Of the jobs of `owners` (of Owner *) that pass the filter, and of nobody else's. */
+Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners);
+void briefing_free(Briefing *briefing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)

@@ -1,0 +1,116 @@
+#include "analyze/advice/follow_up.h"
+
+#include "analyze/advice/replay.h"
+
+/* Jobs that are submitted within this time of each other are one batch. */
+#define BATCH_GAP (10 * MINUTE)
+/* A rise in the share of failures that is worth a warning. */
+static const double NOTABLE_RISE = 0.05;
+
+static int64_t request_of(FindingKind kind, const Shape *shape) {
+    switch (kind) {
+    case FINDING_IDLE_CPUS:
+        return shape_asked_cpus(shape);
+    case FINDING_IDLE_GPUS:
+        return shape->gpus;
+    case FINDING_LONG_TIME_LIMIT:
+        return shape->time_limit;
+    case FINDING_REPEATED_FAILURES:
+        return UNKNOWN;
+    default:
+        return shape->mem_assumed ? UNKNOWN : shape->mem_bytes;
+    }
+}
+
+static void measure_largest_batch(Record *record, RunGroup family) {
+    for (size_t next = 0; next < family.count;) {
+        const size_t first = next;
+        Period span = {INT64_MAX, 0};
+        bool ended = true;
+        do {
+            const Run *run = family.at[next++];
+            span = (Period){MIN(span.from, run->submit), MAX(span.to, run->end)};
+            ended &= !run_is_open(run) && run->submit != UNKNOWN;
+        } while (next < family.count && llabs(family.at[next]->submit - family.at[next - 1]->submit) <= BATCH_GAP);
+        if (ended && (int64_t)(next - first) >= record->batch_jobs) {
+            record->batch_jobs = (int64_t)(next - first);
+            record->batch_seconds = span.to - span.from;
+        }
+    }
+}
+
+static Record record_of(FindingKind kind, RunGroup family) {
+    g_autofree ReplayJob *jobs = g_new0(ReplayJob, family.count);
+    int64_t ended = 0;
+    int64_t failed = 0;
+    for (size_t i = 0; i < family.count; i++) {
+        const Run *run = family.at[i];
+        const State state = run->outcome->state;
+        jobs[i] = (ReplayJob){.start = run->start, .seconds = run->end - run->start};
+        ended += !run_is_open(run);
+        failed += state == STATE_FAILED || state == STATE_OUT_OF_MEMORY || state == STATE_TIMEOUT;
+    }
+    Record record = {
+        .request = request_of(kind, family.at[0]->shape),
+        .jobs = (int64_t)family.count,
+        .peak_running = replay_peak(jobs, family.count).jobs,
+        .batch_jobs = UNKNOWN,
+        .batch_seconds = UNKNOWN,
+        .failed_share = ended > 0 ? (double)failed / (double)ended : NAN,
+    };
+    measure_largest_batch(&record, family);
+    return record;
+}
+
+FollowUp follow_up_begin(const Finding *finding) {
+    const Owner *owner = finding->example->owner;
+    return (FollowUp){
+        .kind = finding->kind,
+        .cluster = owner->cluster->name,
+        .user = owner->user,
+        .queue = owner->queue,
+        .name = finding->name,
+        .suggested = finding->suggested,
+        .before = record_of(finding->kind, finding->family),
+    };
+}
+
+static Time last_submit(RunGroup family) {
+    return family.at[family.count - 1]->submit;
+}
+
+static Verdict verdict_of(const FollowUp *follow_up) {
+    const Record *before = &follow_up->before;
+    const Record *after = &follow_up->after;
+    if (follow_up->kind == FINDING_REPEATED_FAILURES)
+        return after->failed_share < before->failed_share / 2 ? VERDICT_FOLLOWED : VERDICT_NONE;
+    if (before->request == UNKNOWN || after->request == UNKNOWN)
+        return VERDICT_NONE;
+    if (after->request == before->request)
+        return VERDICT_UNCHANGED;
+    const bool wanted_more = follow_up->kind == FINDING_OUT_OF_MEMORY;
+    return (after->request > before->request) == wanted_more ? VERDICT_FOLLOWED : VERDICT_NONE;
+}
+
+bool follow_up_finish(FollowUp *follow_up, const Advice *advice, const Filter *filter) {
+    RunGroup kin = families_find_kin(advice->families, follow_up->cluster, follow_up->user, follow_up->name);
+    RunGroup latest = {NULL, 0};
+    bool in_queue = false;
+    while (kin.count > 0) {
+        const RunGroup family = families_take(advice->families, &kin);
+        const Owner *owner = family.at[0]->owner;
+        const bool same_queue = g_strcmp0(owner->queue, follow_up->queue) == 0;
+        /* What was submitted before the advice was given cannot have followed it. */
+        if (!filter_passes(filter, owner) || last_submit(family) < follow_up->period.to || same_queue < in_queue)
+            continue;
+        if (latest.count == 0 || same_queue > in_queue || last_submit(family) > last_submit(latest))
+            latest = family;
+        in_queue = same_queue;
+    }
+    if (latest.count == 0)
+        return false;
+    follow_up->after = record_of(follow_up->kind, latest);
+    follow_up->verdict = verdict_of(follow_up);
+    follow_up->failures_rose = follow_up->after.failed_share > follow_up->before.failed_share + NOTABLE_RISE;
+    return true;
+}

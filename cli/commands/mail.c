@@ -1,0 +1,179 @@
+#include "cli/billing.h"
+#include "cli/command.h"
+#include "cli/mail/mailing.h"
+#include "cli/mail/sendmail.h"
+#include "cli/output.h"
+#include "ingest/user_list.h"
+
+static void mailing_clear(Mailing *mailing) {
+    g_ptr_array_unref(mailing->messages);
+    mail_history_free(mailing->history);
+    briefings_free(mailing->briefings);
+    advice_free(mailing->advice);
+    people_free(mailing->people);
+    stationery_free(mailing->stationery);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mailing, mailing_clear)
+
+static bool check_address(const char *what, const char *address, GError **error) {
+    return !address || address_is_valid(address) ||
+           fail_usage(error, "%s: \"%s\" is not one plain address, such as hpc@example.org", what, address);
+}
+
+static bool read_addresses(Mailing *mailing, bool sends, GError **error) {
+    const Settings *settings = mailing->session->settings;
+    const char *from = settings_text(settings, "mail.from_address");
+    const char *reply_to = settings_text(settings, "mail.reply_to");
+    const char *domain = settings_text(settings, "mail.domain");
+    const char *list = settings_text(settings, "mail.user_list");
+    if (sends && !from)
+        return fail_usage(error, "--send needs a sender: give --from-address, or set from_address under [mail]");
+    mailing->from = from ? from : "jobledger@invalid";
+    mailing->reply_to = reply_to ? reply_to : mailing->from;
+    mailing->trial_to = session_option(mailing->session, "trial");
+    g_autofree char *sample = g_strconcat("login@", domain, NULL);
+    if (domain && !address_is_valid(sample))
+        return fail_usage(error, "domain: \"%s\" is not a domain, such as example.org", domain);
+    mailing->people = people_new(domain);
+    return check_address("from_address", from, error) && check_address("reply_to", reply_to, error) &&
+           check_address("--trial", mailing->trial_to, error) &&
+           (!list || user_list_read(mailing->people, list, settings_text(settings, "mail.encoding"),
+                                    stationery_languages(mailing->stationery), error));
+}
+
+static bool analyze(Mailing *mailing, bool sends, GError **error) {
+    Session *session = mailing->session;
+    if (sends && session->operands[0])
+        return fail_usage(error, "--send works on the ledger, which records who was mailed; import the files first");
+    if (sends && !session_option(session, "month") && !(session_option(session, "from") && session_option(session, "to")))
+        return fail_usage(error, "--send needs a period: --month, or --from and --to");
+    if (sends && !mailing->trial_to && !session_open(session, LEDGER_WRITE, error))
+        return false;
+    const Scope *scope = session_scope(session, error);
+    g_autoptr(RateCard) card = scope ? load_rate_card(session, error) : NULL;
+    mailing->advice = card ? advice_new(scope, card, error) : NULL;
+    mailing->briefings = mailing->advice ? briefings_new(scope, mailing->advice, error) : NULL;
+    mailing->history = mailing->briefings ? mail_history_read(scope->ledger, scope->period.from, error) : NULL;
+    return mailing->history != NULL;
+}
+
+static bool write_files(const Mailing *mailing, const char *folder, GError **error) {
+    for (guint i = 0; i < mailing->messages->len; i++) {
+        const Message *message = mailing->messages->pdata[i];
+        if (message->content && !output_write(folder, message->file, message->content, error))
+            return false;
+    }
+    return true;
+}
+
+static const Label FATES[] = {
+    [FATE_WRITTEN] = {"written", "Written, not sent"},
+    [FATE_SENT] = {"sent", "Sent"},
+    [FATE_TRIAL] = {"trial", "Sent to the trial address"},
+    [FATE_OPTED_OUT] = {"opted_out", "Opted out"},
+    [FATE_ALREADY_SENT] = {"already_sent", "Sent before"},
+    [FATE_COOLDOWN] = {"cooldown", "In cooldown"},
+    [FATE_NO_ADMINS] = {"no_admins", "No admins are set"},
+    [FATE_NO_ADDRESS] = {"no_address", "No address"},
+    [FATE_FAILED] = {"failed", "Failed"},
+    [FATE_UNCERTAIN] = {"uncertain", "May have been sent"},
+    [FATE_NOT_TRIED] = {"not_tried", "Not tried"},
+    {NULL, NULL},
+};
+
+static const char *const CURES[G_N_ELEMENTS(FATES)] = {
+    [FATE_WRITTEN] = "--send delivers them, and --send --trial ADDRESS sends them all to you.",
+    [FATE_NO_ADMINS] = "The digest goes only to the addresses in admins under [mail].",
+    [FATE_NO_ADDRESS] = "Give --domain, or an address in the user list.",
+    [FATE_FAILED] = "The same command tries these again.",
+    [FATE_UNCERTAIN] = "Look in the mail server's log; --resend ADDRESS sends one that did not go.",
+    [FATE_NOT_TRIED] = "The same command sends these.",
+};
+
+static Table *list_fates(const Mailing *mailing, bool has_files) {
+    const Column columns[] = {
+        {"kind", "To", COLUMN_TEXT, 0, AUDIENCES},
+        {"about", "About", COLUMN_TEXT},
+        {"address", "Address", COLUMN_TEXT},
+        {"findings", "Findings", COLUMN_COUNT},
+        {"result", "Result", COLUMN_TEXT, 0, FATES},
+        {"file", "File", COLUMN_TEXT, COLUMN_DETAIL},
+    };
+    Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    int counts[G_N_ELEMENTS(FATES)] = {0};
+    for (guint i = 0; i < mailing->messages->len; i++) {
+        const Message *message = mailing->messages->pdata[i];
+        counts[message->fate]++;
+        table_add(table, (Cell[]){{.text = AUDIENCES[message->audience].word},
+                                  {.text = message->about},
+                                  {.text = message->person->address},
+                                  {.integer = message->content ? (int64_t)message->findings->len : UNKNOWN},
+                                  {.text = FATES[message->fate].word},
+                                  {.text = has_files ? message->file : NULL}});
+    }
+    for (size_t fate = 0; FATES[fate].word; fate++)
+        if (counts[fate] > 0)
+            table_note(table, "%s: %d.%s%s", FATES[fate].title, counts[fate], CURES[fate] ? " " : "",
+                       CURES[fate] ? CURES[fate] : "");
+    return table;
+}
+
+static void send_all(Mailing *mailing, GStrv command) {
+    /* Once a message may have gone, "failed, and nothing changed" is no longer true. */
+    g_autoptr(GError) problem = NULL;
+    if (!mailing_send(mailing, command, &problem))
+        say("%s", problem->message);
+    mailing->session->incomplete |= problem != NULL;
+    for (guint i = 0; i < mailing->messages->len; i++)
+        mailing->session->incomplete |= ((Message *)mailing->messages->pdata[i])->fate >= FATE_NO_ADDRESS;
+}
+
+static bool run(Session *session, GError **error) {
+    const bool sends = session_flag(session, "send");
+    const char *folder = sends ? session_option(session, "out") : session_required(session, "out", error);
+    if (!sends && !folder)
+        return false;
+    g_auto(Mailing) mailing = {session, .messages = g_ptr_array_new_with_free_func((GDestroyNotify)message_free)};
+    mailing.stationery = stationery_new(session->settings, error);
+    if (!mailing.stationery || !read_addresses(&mailing, sends, error) || !analyze(&mailing, sends, error) ||
+        !mailing_list_readers(&mailing, error))
+        return false;
+    g_auto(GStrv) command = sends ? sendmail_command(session->settings, error) : NULL;
+    if (sends && !command)
+        return false;
+    mailing_compose(&mailing, session_flag(session, "all"));
+    if (folder && !write_files(&mailing, folder, error))
+        return false;
+    if (sends)
+        send_all(&mailing, command);
+    g_autoptr(Table) fates = list_fates(&mailing, folder != NULL);
+    return session_print(session, fates);
+}
+
+static const Option OPTIONS[] = {
+    {"out", "DIR", "Write each message there as an .eml file"},
+    {"send", NULL, "Deliver the messages, and record who got one"},
+    {"trial", "ADDRESS", "With --send, deliver them all to this address and record nothing"},
+    {"all", NULL, "Write also to users who have no finding"},
+    {"resend", "ADDRESS", "Send again although an earlier message to this address may have gone"},
+    {"domain", "DOMAIN", "Mail unlisted users as login@DOMAIN", "mail.domain"},
+    {"from-address", "ADDRESS", "The sender", "mail.from_address"},
+    {"admins", "ADDRESSES", "Who gets the digest", "mail.admins"},
+    {"users", "FILE", "The user list", "mail.user_list"},
+    {"templates", "DIR", "A folder of edited templates", "mail.templates"},
+    {"sendmail", "COMMAND", "The command that delivers a message", "mail.sendmail"},
+    {"lang", "CODE", "The language for those who have none in the user list: en, zh_CN or zh_TW", "report.language"},
+    RATES_OPTION,
+    PROJECTS_OPTION,
+    {NULL},
+};
+
+const Command mail_command = {
+    .name = "mail",
+    .operands = "[FILE...]",
+    .summary = "Write the efficiency e-mails, and with --send deliver them",
+    .example = "jobledger mail --month last --out mail --domain example.org",
+    .shared = TAKES_VIEW,
+    .options = OPTIONS,
+    .run = run,
+};

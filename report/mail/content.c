@@ -1,0 +1,179 @@
+#include "report/mail/content.h"
+
+#include "report/advice/script.h"
+#include "report/advice/words.h"
+
+enum { NAME_CHARACTERS = 60, WAITS_SHOWN = 4, USERS_SHOWN = 15 };
+
+#define STANDING_NAMES                                                                                                 \
+    "jobs cpu_hours cpu_efficiency measured_share idle_hours mem_efficiency gpu_hours jobs_before cpu_hours_before "   \
+    "cpu_efficiency_before measured_share_before idle_hours_before mem_efficiency_before gpu_hours_before"
+
+const Vocabulary MAIL_VOCABULARY[] = {
+    {NULL, "site period previous_period only reply_to name about for_admins has_before has_gpus partly_measured "
+           "finding_count more_findings wait_hours waited_for_room has_inferred follow_up_count followed_count "
+           STANDING_NAMES},
+    {"findings", "number title user cluster project queue job_name evidence example requested suggested wasted unit "
+                 "amount change remove idle_cpus spare_memory out_of_memory long_time_limit idle_gpus stranded_cpus "
+                 "repeated_failures"},
+    {"hints", "hint"},
+    {"waits", "reason hours share inferred"},
+    {"follow_ups", "title user job_name then suggested followed unchanged failures_rose request request_before "
+                   "runs runs_before at_once at_once_before batch_jobs batch_jobs_before batch_time "
+                   "batch_time_before failed failed_before"},
+    {"users", "user times_told " STANDING_NAMES},
+    {NULL, NULL},
+};
+
+static void set_pair(Fields *fields, const char *name, Human now, const char *name_before, Human before) {
+    fields_set(fields, name, now.text);
+    fields_set(fields, name_before, before.text);
+}
+
+/* Sets NAME and NAME_before from one member of two structs. */
+#define SET_PAIR(fields, name, human, now, before, member)                                                             \
+    set_pair(fields, name, human((now)->member), name "_before", human((before)->member))
+
+static void set_standing(Fields *fields, const Standing *now, const Standing *before) {
+    static const Standing NOTHING = {UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN};
+    before = before->jobs > 0 ? before : &NOTHING;
+    SET_PAIR(fields, "jobs", human_count, now, before, jobs);
+    SET_PAIR(fields, "cpu_hours", human_number, now, before, cpu_hours);
+    SET_PAIR(fields, "cpu_efficiency", human_ratio, now, before, cpu_efficiency);
+    SET_PAIR(fields, "measured_share", human_ratio, now, before, measured_share);
+    SET_PAIR(fields, "idle_hours", human_number, now, before, idle_hours);
+    SET_PAIR(fields, "mem_efficiency", human_ratio, now, before, mem_efficiency);
+    SET_PAIR(fields, "gpu_hours", human_number, now, before, gpu_hours);
+}
+
+/* An LSF job without a name is called by its whole command. */
+static void set_job_name(Fields *fields, const char *name, const Language *language) {
+    name = name && *name ? name : tr(language, "(no name)");
+    g_autofree char *start = g_utf8_strlen(name, -1) > NAME_CHARACTERS ? g_utf8_substring(name, 0, NAME_CHARACTERS) : NULL;
+    g_autofree char *cut = start ? g_strconcat(start, "…", NULL) : NULL;
+    fields_set(fields, "job_name", cut ? cut : name);
+}
+
+static void set_quantity(Fields *fields, const char *name, FindingKind kind, int64_t value, const Language *language) {
+    const Human quantity = finding_quantity(kind, value, language);
+    fields_set(fields, name, value != UNKNOWN ? quantity.text : NULL);
+}
+
+static void set_finding(Fields *fields, const Finding *finding, const Settings *settings, const Language *language) {
+    const Owner *owner = finding->example->owner;
+    fields_flag(fields, finding_titles[finding->kind].word, true);
+    fields_set(fields, "title", tr(language, finding_titles[finding->kind].title));
+    fields_set(fields, "user", owner->user);
+    fields_set(fields, "cluster", owner->cluster->name);
+    fields_set(fields, "project", owner->project);
+    fields_set(fields, "queue", owner->queue);
+    set_job_name(fields, finding->name, language);
+    g_autofree char *evidence = finding_evidence(finding, language);
+    fields_set(fields, "evidence", evidence);
+    g_autoptr(GString) example = g_string_new(NULL);
+    run_append_id(finding->example, example);
+    fields_set(fields, "example", example->str);
+    set_quantity(fields, "requested", finding->kind, finding->requested, language);
+    set_quantity(fields, "suggested", finding->kind, finding->suggested, language);
+    fields_set(fields, "wasted", human_number(finding->wasted_hours).text);
+    fields_set(fields, "unit", tr(language, finding_units[finding->kind].title));
+    g_autofree char *amount = finding->amount > 0 ? finding_money(finding->amount, settings) : NULL;
+    fields_set(fields, "amount", amount);
+    g_autofree char *line = script_line(finding, settings);
+    fields_set(fields, script_line_goes(finding) ? "remove" : "change", line);
+    g_autoptr(GPtrArray) hints = finding_hints(finding, language);
+    for (guint i = 0; i < hints->len; i++)
+        fields_set(fields_add(fields, "hints"), "hint", hints->pdata[i]);
+}
+
+static void set_follow_up(Fields *fields, const FollowUp *follow_up, const Zone *zone, const Language *language) {
+    const Record *after = &follow_up->after;
+    const Record *before = &follow_up->before;
+    fields_set(fields, "title", tr(language, finding_titles[follow_up->kind].title));
+    fields_set(fields, "user", follow_up->user);
+    set_job_name(fields, follow_up->name, language);
+    fields_set(fields, "then", human_period(follow_up->period, zone, language).text);
+    set_quantity(fields, "suggested", follow_up->kind, follow_up->suggested, language);
+    fields_flag(fields, "followed", follow_up->verdict == VERDICT_FOLLOWED);
+    fields_flag(fields, "unchanged", follow_up->verdict == VERDICT_UNCHANGED);
+    fields_flag(fields, "failures_rose", follow_up->failures_rose);
+    set_quantity(fields, "request", follow_up->kind, after->request, language);
+    fields_set(fields, "request_before", finding_quantity(follow_up->kind, before->request, language).text);
+    SET_PAIR(fields, "runs", human_count, after, before, jobs);
+    SET_PAIR(fields, "at_once", human_count, after, before, peak_running);
+    SET_PAIR(fields, "batch_jobs", human_count, after, before, batch_jobs);
+    SET_PAIR(fields, "batch_time", human_seconds, after, before, batch_seconds);
+    SET_PAIR(fields, "failed", human_ratio, after, before, failed_share);
+}
+
+static void set_follow_ups(Fields *fields, const Letter *letter, const Zone *zone, const Language *language) {
+    int64_t followed = 0;
+    for (guint i = 0; i < letter->follow_ups->len; i++) {
+        const FollowUp *follow_up = &g_array_index(letter->follow_ups, FollowUp, i);
+        followed += follow_up->verdict == VERDICT_FOLLOWED;
+        set_follow_up(fields_add(fields, "follow_ups"), follow_up, zone, language);
+    }
+    fields_set(fields, "follow_up_count", human_count(letter->follow_ups->len).text);
+    fields_set(fields, "followed_count", human_count(followed).text);
+}
+
+static void set_waits(Fields *fields, const Briefing *briefing, const Language *language) {
+    bool has_inferred = false;
+    bool for_room = false;
+    /* Less than an hour in a whole period is not worth the reader's time. */
+    for (guint i = 0; briefing->wait_hours >= 1 && i < MIN(briefing->waits->len, WAITS_SHOWN); i++) {
+        const WaitShare *wait = &g_array_index(briefing->waits, WaitShare, i);
+        Fields *item = fields_add(fields, "waits");
+        fields_set(item, "reason", tr(language, wait_titles[wait->category].title));
+        fields_set(item, "hours", human_number(wait->hours).text);
+        fields_set(item, "share", human_ratio(wait->share).text);
+        fields_flag(item, "inferred", wait->inferred);
+        has_inferred |= wait->inferred;
+        for_room |= i == 0 && wait_is_for_room(wait->category);
+    }
+    fields_set(fields, "wait_hours", human_number(briefing->wait_hours).text);
+    fields_flag(fields, "has_inferred", has_inferred);
+    fields_flag(fields, "waited_for_room", for_room);
+}
+
+static void set_users(Fields *fields, const GArray *users) {
+    for (guint i = 0; i < MIN(users->len, USERS_SHOWN); i++) {
+        const UserStanding *user = &g_array_index(users, UserStanding, i);
+        if (!(user->now.idle_hours >= 1))
+            break;
+        Fields *item = fields_add(fields, "users");
+        fields_set(item, "user", user->login);
+        fields_set(item, "times_told", human_count(user->times_told).text);
+        set_standing(item, &user->now, &user->before);
+    }
+}
+
+Fields *letter_fields(const Letter *letter, const Occasion *occasion, const Language *language) {
+    const Briefing *briefing = letter->briefing;
+    Fields *fields = fields_new();
+    fields_set(fields, "site", settings_text(occasion->settings, "report.site_name"));
+    fields_set(fields, "period", human_period(occasion->period, occasion->zone, language).text);
+    fields_set(fields, "previous_period",
+               human_period(period_previous(occasion->period, occasion->zone), occasion->zone, language).text);
+    fields_set(fields, "only", occasion->only);
+    fields_set(fields, "reply_to", occasion->reply_to);
+    fields_set(fields, "name", letter->name ? letter->name : letter->is_digest ? NULL : letter->about);
+    fields_set(fields, "about", letter->about);
+    fields_flag(fields, "for_admins", !letter->about);
+    set_standing(fields, &briefing->now, &briefing->before);
+    fields_flag(fields, "has_before", briefing->before.jobs > 0);
+    fields_flag(fields, "has_gpus", briefing->now.gpu_hours > 0 || briefing->before.gpu_hours > 0);
+    fields_flag(fields, "partly_measured", briefing->now.measured_share < 0.95);
+    fields_set(fields, "finding_count", human_count(briefing->findings->len).text);
+    fields_flag(fields, "more_findings", briefing->findings->len > letter->findings->len);
+    for (guint i = 0; i < letter->findings->len; i++) {
+        Fields *item = fields_add(fields, "findings");
+        fields_set(item, "number", human_count(i + 1).text);
+        set_finding(item, letter->findings->pdata[i], occasion->settings, language);
+    }
+    set_follow_ups(fields, letter, occasion->zone, language);
+    set_waits(fields, briefing, language);
+    if (letter->is_digest)
+        set_users(fields, briefing->users);
+    return fields;
+}

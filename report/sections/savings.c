@@ -1,0 +1,55 @@
+#include "report/sections/savings.h"
+
+#include "report/advice/words.h"
+
+enum { FINDINGS_SHOWN = 12 };
+
+static void name_idle_cpus(Review *review, const Savings *savings) {
+    const Table *totals = savings->totals;
+    if (strcmp(table_cell(totals, 0, "finding").text, finding_titles[FINDING_IDLE_CPUS].word) != 0)
+        return;
+    const Language *language = review_language(review);
+    const int64_t families = table_cell(totals, 0, "families").integer;
+    review_finding(review, savings->idle_share,
+                   tr_count(language,
+                            "%s family of jobs left %s CPU-hours idle, %s of all that were allocated. A smaller "
+                            "request would free most of them: see Largest savings.",
+                            "%s families of jobs left %s CPU-hours idle, %s of all that were allocated. Smaller "
+                            "requests would free most of them: see Largest savings.",
+                            families),
+                   human_count(families).text, human_number(table_cell(totals, 0, "wasted_hours").real).text,
+                   human_ratio(savings->idle_share).text);
+}
+
+void savings_draw(Review *review, const Savings *savings, const Settings *settings) {
+    const Language *language = review_language(review);
+    Document *document = review_body(review);
+    const GArray *findings = savings->findings;
+    g_autoptr(Table) table = findings_table((const Finding *)findings->data, findings->len, settings, language);
+    review_csv(review, "advice", table);
+    document_heading(document, 1, tr(language, "Largest savings"));
+    if (findings->len == 0) {
+        document_paragraph(document, "%s", tr(language, "No family of measured jobs wasted enough to mention."));
+        return;
+    }
+    const bool priced = !isnan(g_array_index(findings, Finding, 0).amount);
+    document_paragraph(document, "%s",
+                       tr(language, "What users could change in their requests. A family is one user's jobs with like "
+                                    "names and the same request. One family can have several findings, so the rows "
+                                    "do not add up."));
+    document_table(document, savings->totals,
+                   priced ? "finding,users,families,jobs,wasted_hours,unit,amount"
+                          : "finding,users,families,jobs,wasted_hours,unit",
+                   0);
+    document_heading(document, 2, tr(language, "Where to begin"));
+    document_table(document, table,
+                   priced ? "user,name,finding,use,wasted_hours,unit,amount,change"
+                          : "user,name,finding,use,wasted_hours,unit,change",
+                   FINDINGS_SHOWN);
+    name_idle_cpus(review, savings);
+    review_method(review,
+                  tr(language, "A suggestion covers the most that any job of its family used, plus %s. Nobody is "
+                               "blamed for jobs that were killed or not measured, for whole-node queues or "
+                               "hyper-threads, or for the CPUs of a job whose GPUs may have been busy."),
+                  human_ratio(settings_number(settings, "advice.headroom_percent") / 100).text);
+}

@@ -1,0 +1,1 @@
+INSERT INTO mail_login (delivery, login) VALUES (?1, ?2);

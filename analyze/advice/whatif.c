@@ -156,18 +156,18 @@ static void apply_advice(Queue *queue, const Advice *advice) {
 }
 
 static const Label SCENARIOS[] = {
-    {"actual", N_("Requests as they were")}, {"right_sized", N_("Advice applied")}, {NULL, NULL}};
+    {"actual", "Requests as they were"}, {"right_sized", "Advice applied"}, {NULL, NULL}};
 
 static const Column COLUMNS[] = {
-    {"scenario", N_("Scenario"), COLUMN_TEXT, 0, SCENARIOS},
-    {"jobs", N_("Jobs"), COLUMN_COUNT},
-    {"peak_running", N_("Most at once"), COLUMN_COUNT},
-    {"mean_wait_hours", N_("Mean wait (h)"), COLUMN_HOURS},
-    {"makespan_hours", N_("Total time (h)"), COLUMN_HOURS},
-    {"recorded_peak_running", N_("Recorded most at once"), COLUMN_COUNT, COLUMN_DETAIL},
-    {"recorded_mean_wait_hours", N_("Recorded mean wait (h)"), COLUMN_HOURS, COLUMN_DETAIL},
-    {"recorded_makespan_hours", N_("Recorded total time (h)"), COLUMN_HOURS, COLUMN_DETAIL},
-    {"mean_error_hours", N_("Mean error (h)"), COLUMN_HOURS, COLUMN_DETAIL},
+    {"scenario", "Scenario", COLUMN_TEXT, 0, SCENARIOS},
+    {"jobs", "Jobs", COLUMN_COUNT},
+    {"peak_running", "Most at once", COLUMN_COUNT},
+    {"mean_wait_hours", "Mean wait (h)", COLUMN_HOURS},
+    {"makespan_hours", "Total time (h)", COLUMN_HOURS},
+    {"recorded_peak_running", "Recorded most at once", COLUMN_COUNT, COLUMN_DETAIL},
+    {"recorded_mean_wait_hours", "Recorded mean wait (h)", COLUMN_HOURS, COLUMN_DETAIL},
+    {"recorded_makespan_hours", "Recorded total time (h)", COLUMN_HOURS, COLUMN_DETAIL},
+    {"mean_error_hours", "Mean error (h)", COLUMN_HOURS, COLUMN_DETAIL},
 };
 
 static void add_row(Table *table, const char *scenario, Result result, Result recorded, double error_hours) {

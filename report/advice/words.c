@@ -113,7 +113,7 @@ static const Column COLUMNS[] = {
     {"requested", N_("Requested"), COLUMN_COUNT, COLUMN_DETAIL},
     {"suggested", N_("Suggested"), COLUMN_COUNT, COLUMN_DETAIL},
     {"most_used", N_("Most used"), COLUMN_NUMBER, COLUMN_DETAIL},
-    {"use", N_("Most used"), COLUMN_TEXT},
+    {"use", N_("Most used / asked"), COLUMN_TEXT},
     {"wasted_hours", N_("Wasted"), COLUMN_HOURS},
     {"unit", N_("Unit"), COLUMN_TEXT, 0, finding_units},
     {"amount", N_("At list price"), COLUMN_DECIMAL},

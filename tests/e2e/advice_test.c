@@ -1,0 +1,197 @@
+#include "tests/support/job_family.h"
+#include "tests/support/program.h"
+
+#define GIB 1073741824LL
+#define FAMILY(...) write_family("jobs.txt", (JobFamily){__VA_ARGS__})
+
+/* A ledger with jobs.txt, and two nodes of 32 CPUs and 128 GiB in the queues cpu and whole. */
+static void import_with_nodes(int threads_per_core, const char *queue_options) {
+    write_file("slurm.conf",
+               "ClusterName=alpha\nNodeName=n[1-2] CPUs=32 ThreadsPerCore=%d RealMemory=131072\n"
+               "PartitionName=cpu Nodes=n[1-2] %s\nPartitionName=whole Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
+               threads_per_core, queue_options);
+    shell(0, "jobledger import jobs.txt && jobledger import --at 2025-01-01 slurm.conf");
+}
+
+START_TEST(one_thread_on_eight_cpus) {
+    view("advice $SAMPLES/cases/full-but-idle.txt.gz");
+    expect("* : rows=1 finding=idle_cpus user=ann name=sim jobs=1000 requested=8 suggested=1 wasted_hours=7000 "
+           "'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=8G'");
+    expect_output("on a few cases first");
+    view("whatif $SAMPLES/cases/full-but-idle.txt.gz");
+    /* 1,000 one-hour jobs in waves of 32, and of 256. */
+    expect("scenario=actual : peak_running=32 makespan_hours=32 mean_wait_hours=15.128 mean_error_hours=0");
+    expect("scenario=right_sized : peak_running=256 makespan_hours=4 mean_wait_hours=1.464");
+    expect_errors("observed peak of 256 allocated CPUs, with memory unlimited");
+}
+END_TEST
+
+START_TEST(only_the_real_waster_is_blamed) {
+    view("advice $SAMPLES/cases/who-wastes.txt.gz");
+    expect("* : rows=3");
+    expect("finding=idle_cpus : user=waster suggested=1 'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=3G'");
+    expect("finding=spare_memory : user=waster suggested=%lld", 3 * GIB);
+    expect("finding=out_of_memory : user=spiky suggested=%lld wasted_hours=12800", 192 * GIB);
+}
+END_TEST
+
+START_TEST(small_waste_is_ignored_up_to_a_setting) {
+    FAMILY(.user = "under", .jobs = 7, .hours = 1, .limit_hours = 2, .busy = 1);
+    FAMILY(.user = "at", .jobs = 10, .hours = 1, .limit_hours = 2, .cpus = 6, .busy = 1);
+    view("advice jobs.txt");
+    expect("* : rows=1 user=at wasted_hours=50 name=sim_*");
+    write_file("my.conf", "[advice]\nidle_cpu_hours = 49\n");
+    view("advice jobs.txt --config my.conf");
+    expect("* : rows=2");
+}
+END_TEST
+
+START_TEST(the_high_end_sizes_a_suggestion) {
+    FAMILY(.cpus = 32, .busy = 1, .jobs = 20);
+    FAMILY(.cpus = 32, .busy = 10, .jobs = 1);
+    FAMILY(.user = "bob", .cpus = 32, .busy = 1, .jobs = 20);
+    FAMILY(.user = "bob", .cpus = 32, .busy = 30, .jobs = 1, .state = "CANCELLED");
+    FAMILY(.user = "cy", .busy = 0.1);
+    view("advice jobs.txt");
+    expect("user=ann : rows=1 jobs=21 suggested=12");
+    expect("user=bob : rows=0");
+    expect_output("waiting for I/O or for a licence");
+}
+END_TEST
+
+START_TEST(tasks_are_told_from_threads) {
+    FAMILY(.user = "copies", .tasks = 8, .busy = 1);
+    FAMILY(.user = "threads", .cpus = 32, .tasks = 4, .busy = 4);
+    FAMILY(.user = "ranks", .cpus = 32, .tasks = 32, .busy = 5);
+    FAMILY(.user = "spread", .cpus = 64, .nodes = 2, .tasks = 2, .busy = 2, .gib = 16, .used_gib = 12);
+    view("advice jobs.txt");
+    expect("user=copies : 'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=8G'");
+    expect("user=threads : 'change=#SBATCH --nodes=1 --ntasks=4 --cpus-per-task=1 --mem=8G'");
+    expect("user=ranks : 'change=#SBATCH --nodes=1 --ntasks=6 --cpus-per-task=1 --mem=8G'");
+    expect("user=spread : 'change=#SBATCH --nodes=2 --ntasks=2 --cpus-per-task=1 --mem=8G'");
+}
+END_TEST
+
+START_TEST(nobody_is_blamed_for_what_they_did_not_choose) {
+    FAMILY(.user = "whole", .queue = "whole", .cpus = 32, .busy = 1, .gib = 128);
+    FAMILY(.user = "listed", .queue = "big", .cpus = 32, .busy = 1);
+    FAMILY(.user = "rounded", .queue = "other", .cpus = 32, .asked_cpus = 6, .busy = 1);
+    FAMILY(.user = "cores", .cpus = 16, .busy = 8);
+    FAMILY(.user = "default", .cpus = 16, .busy = 16, .gib = 64);
+    FAMILY(.user = "crashes", .busy = 1, .jobs = 4, .state = "FAILED");
+    import_with_nodes(2, "DefMemPerCPU=4096");
+    write_file("my.conf", "[cluster alpha]\nwhole_node_queues = huge, big\n");
+    view("advice --config my.conf");
+    expect("* : rows=0");
+}
+END_TEST
+
+START_TEST(memory_is_never_cut_where_it_ran_out) {
+    FAMILY(.busy = 8, .gib = 16, .jobs = 1, .hours = 1, .state = "OUT_OF_MEMORY");
+    FAMILY(.busy = 8, .gib = 100);
+    FAMILY(.name = "other", .busy = 8, .gib = 100, .used_gib = 10);
+    view("advice jobs.txt");
+    expect("* : rows=1 name=other_* finding=spare_memory suggested=%lld wasted_hours=8800", 12 * GIB);
+}
+END_TEST
+
+START_TEST(more_memory_fits_a_node) {
+    FAMILY(.user = "some", .busy = 8, .gib = 100, .state = "OUT_OF_MEMORY");
+    FAMILY(.user = "all", .busy = 8, .gib = 128, .state = "OUT_OF_MEMORY");
+    import_with_nodes(1, "");
+    view("advice");
+    expect("user=some : suggested>%lld suggested<%lld", 100 * GIB, 128 * GIB);
+    expect("user=all : finding=out_of_memory suggested= change=");
+}
+END_TEST
+
+START_TEST(memory_strands_cpus) {
+    FAMILY(.cpus = 1, .busy = 1, .gib = 128, .used_gib = 3);
+    FAMILY(.user = "needs_it", .cpus = 1, .busy = 1, .gib = 128, .used_gib = 110);
+    import_with_nodes(1, "");
+    view("advice");
+    expect("finding=stranded_cpus : rows=1 user=ann wasted_hours=3100 'change=#SBATCH --mem=4G'");
+}
+END_TEST
+
+START_TEST(gpus_are_judged_only_on_record) {
+    FAMILY(.user = "busy", .busy = 1, .gpus = 1, .gpu_use = "90");
+    FAMILY(.user = "unrecorded", .busy = 1, .gpus = 1);
+    FAMILY(.user = "idle", .busy = 8, .gpus = 2, .gpu_use = "0");
+    FAMILY(.user = "one_of_four", .busy = 8, .gpus = 4, .gpu_use = "90");
+    view("advice jobs.txt");
+    expect("* : rows=2 finding=idle_gpus");
+    expect("user=idle : suggested=0 wasted_hours=200 'change=remove #SBATCH --gres=gpu:a100:2'");
+    expect("user=one_of_four : suggested=1 wasted_hours=310 'change=#SBATCH --gres=gpu:a100:1'");
+}
+END_TEST
+
+START_TEST(time_limits_and_failures) {
+    FAMILY(.user = "long", .busy = 8, .hours = 2, .limit_hours = 48);
+    FAMILY(.user = "timed_out", .busy = 8, .hours = 2, .limit_hours = 48);
+    FAMILY(.user = "timed_out", .busy = 8, .hours = 5, .limit_hours = 5, .jobs = 1, .state = "TIMEOUT");
+    FAMILY(.user = "fails", .busy = 8, .state = "FAILED", .is_array = true);
+    view("advice jobs.txt");
+    expect("* : rows=2");
+    expect("user=long : finding=long_time_limit suggested=14400 'change=#SBATCH --time=04:00:00'");
+    expect("user=fails : finding=repeated_failures wasted_hours=800 'change=#SBATCH --array=9'");
+}
+END_TEST
+
+START_TEST(money_periods_and_filters) {
+    FAMILY(.busy = 1, .day = "2025-06-30", .hours = 48, .limit_hours = 72);
+    FAMILY(.user = "bob", .queue = "dear", .busy = 1);
+    write_file("rates.csv", "resource,price,queue\ncpu,0.01,\ncpu,0.10,dear\n");
+    shell(0, "jobledger advice jobs.txt --month 2025-06 --rates rates.csv --format csv | head -2");
+    expect("* : user=bob amount=70.00");
+    view("advice jobs.txt --month 2025-06 --rates rates.csv --user ann");
+    expect("* : rows=1 wasted_hours=1680 amount=16.80");
+}
+END_TEST
+
+START_TEST(whatif_keeps_to_known_memory) {
+    FAMILY(.busy = 1, .jobs = 64, .at_once = 8, .gib = 16, .used_gib = 12);
+    import_with_nodes(1, "");
+    view("whatif");
+    expect("scenario=actual : peak_running=8 makespan_hours=80");
+    expect("scenario=right_sized : peak_running=16 makespan_hours=40");
+}
+END_TEST
+
+/* A job of 20 hours on 8 slots, which kept one busy and used 6 GiB. */
+static void write_lsf_job(const char *more) {
+    write_file("bacct.txt",
+               "Job <7>, Job Name <sim>, User <ann>, Project <chip>, Status <DONE>, Queue <normal>, Command <sim>\n"
+               "Tue Jun 10 00:00:00 2025: Submitted from host <login>, CWD <$HOME>, 8 Task(s), Requested Resources "
+               "<rusage[mem=1024]>;\n"
+               "Tue Jun 10 00:00:00 2025: Dispatched 8 Task(s) on Host(s) <8*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>;\n"
+               "Tue Jun 10 20:00:00 2025: Completed <done>.\n\n"
+               "Accounting information about this job:\n"
+               "     CPU_T     WAIT     TURNAROUND   STATUS     HOG_FACTOR    MEM    SWAP\n"
+               "  72000.00        0          72000     done         1.0000     6G      0M\n%s",
+               more);
+}
+
+START_TEST(lsf_lines_keep_the_memory) {
+    write_lsf_job("");
+    view("advice bacct.txt --cluster birch");
+    expect("* : rows=1 wasted_hours=140 'change=bsub -n 1 -R \"rusage[mem=8GB/host]\"'");
+    write_file("my.conf", "[cluster]\nlsf_mem_unit = MB\nlsf_mem_scope = task\n");
+    view("advice bacct.txt --cluster birch --config my.conf");
+    expect("* : rows=1 'change=bsub -n 1 -R \"rusage[mem=8192]\"'");
+}
+END_TEST
+
+START_TEST(a_recorded_peak_shows_parallel_phases) {
+    write_lsf_job("     CPU_PEAK     CPU_EFFICIENCY      MEM_EFFICIENCY\n"
+                  "         3.00             37.50%              75.00%\n");
+    view("advice bacct.txt --cluster birch");
+    expect("* : suggested=4 'change=bsub -n 4 -R \"span[hosts=1] rusage[mem=8GB/host]\"'");
+}
+END_TEST
+
+SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_waste_is_ignored_up_to_a_setting,
+      the_high_end_sizes_a_suggestion, tasks_are_told_from_threads, nobody_is_blamed_for_what_they_did_not_choose,
+      memory_is_never_cut_where_it_ran_out, more_memory_fits_a_node, memory_strands_cpus,
+      gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters, whatif_keeps_to_known_memory,
+      lsf_lines_keep_the_memory, a_recorded_peak_shows_parallel_phases)

@@ -41,8 +41,8 @@ static void learn(QueueFacts *facts, const SiteLayout *layout, const SiteQueue *
 static QueueFacts *facts_new(const Scope *scope, const Owner *owner, const GPtrArray *layouts) {
     const char *listed = settings_cluster_text(scope->settings, owner->cluster->name, "whole_node_queues");
     QueueFacts *facts = g_rc_box_new(QueueFacts);
-    *facts = (QueueFacts){is_listed(listed, owner->queue), 1, UNKNOWN, UNKNOWN,
-                          g_array_new(false, false, sizeof(NodeSize))};
+    *facts =
+        (QueueFacts){is_listed(listed, owner->queue), 1, UNKNOWN, UNKNOWN, g_array_new(false, false, sizeof(NodeSize))};
     for (guint i = 0; i < layouts->len; i++) {
         const SiteQueue *queue = site_layout_queue(layouts->pdata[i], owner->queue);
         if (queue)

@@ -25,7 +25,7 @@ const Label finding_units[] = {
 Estimate estimate_text(double amount, const Settings *settings) {
     Estimate estimate = {""};
     if (!isnan(amount))
-        g_snprintf(estimate.text, sizeof estimate.text, "%.*f", (int)MIN(settings_count(settings, "billing.decimals"), 6),
-                   amount);
+        g_snprintf(estimate.text, sizeof estimate.text, "%.*f",
+                   (int)MIN(settings_count(settings, "billing.decimals"), 6), amount);
     return estimate;
 }

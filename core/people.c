@@ -54,7 +54,7 @@ Person *people_add(People *people, const char *login, const char *address) {
     g_autofree char *made = !address && people->domain ? g_strconcat(login, "@", people->domain, NULL) : NULL;
     address = made && address_is_valid(made) ? made : address;
     Person *known = g_hash_table_lookup(people->by_login, login);
-    Person *person = address                   ? people_by_address(people, address)
+    Person *person = address                    ? people_by_address(people, address)
                      : known && !known->address ? known
                                                 : person_new(people, NULL);
     if (known && known != person)

@@ -45,7 +45,8 @@ static bool read_row(People *people, const Sheet *sheet, size_t row, const char 
     bool opted_out = false;
     if (address && !address_is_valid(address))
         return sheet_fail_cell(sheet, row, EMAIL, "is not one plain address, such as ann@example.org", error);
-    if (!read_language(sheet, row, languages, &language, error) || !sheet_switch(sheet, row, OPT_OUT, &opted_out, error))
+    if (!read_language(sheet, row, languages, &language, error) ||
+        !sheet_switch(sheet, row, OPT_OUT, &opted_out, error))
         return false;
     g_auto(GStrv) logins = g_strsplit_set(sheet_text(sheet, row, USER), " ,;", -1);
     for (char **login = logins; *login; login++) {

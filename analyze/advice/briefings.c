@@ -37,7 +37,8 @@ static void add_runs(const Run *batch, size_t count, void *data) {
         Spent *spent = pass->is_before ? &sums->before : &sums->now;
         const Usage usage = usage_of(run, pass->period);
         usage_add(&spent->usage, &usage);
-        spent->idle_seconds += waste_idle_seconds(pass->briefings->advice->waste, run) * run_fraction(run, pass->period);
+        spent->idle_seconds +=
+            waste_idle_seconds(pass->briefings->advice->waste, run) * run_fraction(run, pass->period);
     }
 }
 

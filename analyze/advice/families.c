@@ -147,7 +147,7 @@ Families *families_new(const Scope *scope, GError **error) {
 
     g_autofree Entry *entries = g_new(Entry, set.count + 1);
     const size_t count = list_entries(families, scope, set, entries);
-    Entry *spare = g_new(Entry, count + 1);
+    Entry *spare = g_new0(Entry, count + 1);
     sort_by(&entries, &spare, count, BY_REQUEST, runs_shapes(scope->runs)->len);
     sort_by(&entries, &spare, count, BY_OWNER, runs_owners(scope->runs)->len);
     g_free(spare);

@@ -57,7 +57,8 @@ static Result measure(const Queue *queue) {
         counted[count++] = *job;
         waited += (double)(job->start - queued);
         error += fabs((double)(job->start - job->actual));
-        span = (Period){MIN(span.from, MAX(queued, queue->scope->period.from)), MAX(span.to, job->start + job->seconds)};
+        span =
+            (Period){MIN(span.from, MAX(queued, queue->scope->period.from)), MAX(span.to, job->start + job->seconds)};
     }
     if (count == 0)
         return (Result){0, 0, NAN, NAN, NAN};
@@ -155,8 +156,7 @@ static void apply_advice(Queue *queue, const Advice *advice) {
     }
 }
 
-static const Label SCENARIOS[] = {
-    {"actual", "Requests as they were"}, {"right_sized", "Advice applied"}, {NULL, NULL}};
+static const Label SCENARIOS[] = {{"actual", "Requests as they were"}, {"right_sized", "Advice applied"}, {NULL, NULL}};
 
 static const Column COLUMNS[] = {
     {"scenario", "Scenario", COLUMN_TEXT, 0, SCENARIOS},
@@ -193,8 +193,9 @@ static void compare(Queue *queue, const Advice *advice, const Capacities *capaci
     apply_advice(queue, advice);
     add_row(table, "actual", actual, recorded, actual.mean_error_hours);
     add_row(table, "right_sized", replay_pools(queue, pools), (Result){0, UNKNOWN, NAN, NAN, NAN}, NAN);
-    table_note(table, "Both rows are replays. Each cluster is one pool, without queues, limits or node boundaries. Jobs "
-                      "become ready when they did, go in the order in which they really started, and run as long.");
+    table_note(table,
+               "Both rows are replays. Each cluster is one pool, without queues, limits or node boundaries. Jobs "
+               "become ready when they did, go in the order in which they really started, and run as long.");
     table_note(table,
                "With the requests as they were, the replay gives a mean wait of %.2f h against the %.2f h recorded, "
                "and is off by %.2f h for the average job.%s",
@@ -209,8 +210,8 @@ Table *whatif_table(const Scope *scope, const Advice *advice, GError **error) {
     g_autoptr(Capacities) capacities = capacities_new(scope, error);
     if (!capacities || !runs_load(scope->runs, scope->period, &queue.set, error))
         return NULL;
-    g_autofree ReplayJob *jobs = queue.jobs = g_new(ReplayJob, queue.set.count + 1);
-    g_autofree const Run **runs = queue.runs = g_new(const Run *, queue.set.count + 1);
+    g_autofree ReplayJob *jobs = queue.jobs = g_new0(ReplayJob, queue.set.count + 1);
+    g_autofree const Run **runs = queue.runs = g_new0(const Run *, queue.set.count + 1);
     g_autofree uint32_t *places = queue.places = g_new0(uint32_t, queue.set.count + 1);
     g_autofree bool *passes = queue.passes = scope_passing_owners(scope);
     list_jobs(&queue);

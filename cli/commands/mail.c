@@ -45,7 +45,8 @@ static bool analyze(Mailing *mailing, bool sends, GError **error) {
     Session *session = mailing->session;
     if (sends && session->operands[0])
         return fail_usage(error, "--send works on the ledger, which records who was mailed; import the files first");
-    if (sends && !session_option(session, "month") && !(session_option(session, "from") && session_option(session, "to")))
+    if (sends && !session_option(session, "month") &&
+        !(session_option(session, "from") && session_option(session, "to")))
         return fail_usage(error, "--send needs a period: --month, or --from and --to");
     if (sends && !mailing->trial_to && !session_open(session, LEDGER_WRITE, error))
         return false;
@@ -92,12 +93,9 @@ static const char *const CURES[G_N_ELEMENTS(FATES)] = {
 
 static Table *list_fates(const Mailing *mailing, bool has_files) {
     const Column columns[] = {
-        {"kind", "To", COLUMN_TEXT, 0, AUDIENCES},
-        {"about", "About", COLUMN_TEXT},
-        {"address", "Address", COLUMN_TEXT},
-        {"findings", "Findings", COLUMN_COUNT},
-        {"result", "Result", COLUMN_TEXT, 0, FATES},
-        {"file", "File", COLUMN_TEXT, COLUMN_DETAIL},
+        {"kind", "To", COLUMN_TEXT, 0, AUDIENCES},   {"about", "About", COLUMN_TEXT},
+        {"address", "Address", COLUMN_TEXT},         {"findings", "Findings", COLUMN_COUNT},
+        {"result", "Result", COLUMN_TEXT, 0, FATES}, {"file", "File", COLUMN_TEXT, COLUMN_DETAIL},
     };
     Table *table = table_new(columns, G_N_ELEMENTS(columns));
     int counts[G_N_ELEMENTS(FATES)] = {0};

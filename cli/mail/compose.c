@@ -43,7 +43,8 @@ static char *join(const char *const *words, size_t count) {
 }
 
 static char *file_name(const Message *message) {
-    g_autofree char *safe = text_file_name(message->audience == TO_USER ? message->names->pdata[0] : message->person->address);
+    g_autofree char *safe =
+        text_file_name(message->audience == TO_USER ? message->names->pdata[0] : message->person->address);
     g_autoptr(GString) name = g_string_new(safe);
     g_string_replace(name, "%40", "@", 0);
     return g_strconcat(AUDIENCES[message->audience].word, "-", name->str, ".eml", NULL);
@@ -57,7 +58,8 @@ static void compose(const Mailing *mailing, Message *message, Briefing *briefing
     message->file = file_name(message);
     pick_findings(message, briefing);
     g_autoptr(GArray) follow_ups = follow_up(mailing, message, briefing);
-    const Letter letter = {message->audience != TO_USER, person->name, message->about, briefing, message->findings, follow_ups};
+    const Letter letter = {
+        message->audience != TO_USER, person->name, message->about, briefing, message->findings, follow_ups};
     const Envelope envelope = {
         .from_name = from_name ? from_name : settings_text(occasion->settings, "report.site_name"),
         .from = mailing->from,
@@ -72,7 +74,8 @@ static void compose(const Mailing *mailing, Message *message, Briefing *briefing
 
 void mailing_compose(Mailing *mailing, bool to_all) {
     const Scope *scope = &mailing->session->scope;
-    g_autofree char *only = join((const char *[]){scope->filter.cluster, scope->filter.project, scope->filter.queue}, 3);
+    g_autofree char *only =
+        join((const char *[]){scope->filter.cluster, scope->filter.project, scope->filter.queue}, 3);
     const Occasion occasion = {scope->settings, scope->zone, scope->period, only, mailing->reply_to};
     for (guint i = 0; i < mailing->messages->len;) {
         Message *message = mailing->messages->pdata[i];

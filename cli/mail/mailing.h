@@ -57,5 +57,6 @@ void message_free(Message *message);
 /* Gives each message its content, and drops those to users who have no finding unless `to_all`. */
 void mailing_compose(Mailing *mailing, bool to_all);
 
-/* Delivers the messages with `command`, and sets their fates. Fails, after setting every fate, only if the ledger does. */
+/* Delivers the messages with `command`, and sets their fates. Fails, after setting every fate, only if the ledger does.
+ */
 bool mailing_send(Mailing *mailing, GStrv command, GError **error);

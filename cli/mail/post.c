@@ -5,8 +5,9 @@
 
 static Fate hand_over(const Mailing *mailing, const Message *message, GStrv command, GError **problem) {
     const char *to = mailing->trial_to ? mailing->trial_to : message->person->address;
-    const Handover handover = sendmail_run(command, mailing->from, to, message->content,
-                                           settings_count(mailing->session->settings, "mail.sendmail_seconds"), problem);
+    const Handover handover =
+        sendmail_run(command, mailing->from, to, message->content,
+                     settings_count(mailing->session->settings, "mail.sendmail_seconds"), problem);
     if (handover == HANDOVER_TAKEN)
         return mailing->trial_to ? FATE_TRIAL : FATE_SENT;
     say("%s: %s", to, (*problem)->message);

@@ -10,7 +10,8 @@
 GStrv sendmail_command(const Settings *settings, GError **error) {
     const char *line = settings_text(settings, "mail.sendmail");
     g_auto(GStrv) words = NULL;
-    g_autofree char *program = g_shell_parse_argv(line ? line : "", NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
+    g_autofree char *program =
+        g_shell_parse_argv(line ? line : "", NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
     if (!program) {
         fail(error, "cannot run '%s'; set sendmail under [mail] to a program such as /usr/sbin/sendmail or msmtp",
              line ? line : "");

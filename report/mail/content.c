@@ -11,8 +11,8 @@ enum { NAME_CHARACTERS = 60, WAITS_SHOWN = 4, USERS_SHOWN = 15 };
 
 const Vocabulary MAIL_VOCABULARY[] = {
     {NULL, "site period previous_period only reply_to name about for_admins has_before has_gpus partly_measured "
-           "finding_count more_findings wait_hours waited_for_room has_inferred follow_up_count followed_count "
-           STANDING_NAMES},
+           "finding_count more_findings wait_hours waited_for_room has_inferred follow_up_count "
+           "followed_count " STANDING_NAMES},
     {"findings", "number title user cluster project queue job_name evidence example requested suggested wasted unit "
                  "amount change remove idle_cpus spare_memory out_of_memory long_time_limit idle_gpus stranded_cpus "
                  "repeated_failures"},
@@ -49,7 +49,8 @@ static void set_standing(Fields *fields, const Standing *now, const Standing *be
 /* An LSF job without a name is called by its whole command. */
 static void set_job_name(Fields *fields, const char *name, const Language *language) {
     name = name && *name ? name : tr(language, "(no name)");
-    g_autofree char *start = g_utf8_strlen(name, -1) > NAME_CHARACTERS ? g_utf8_substring(name, 0, NAME_CHARACTERS) : NULL;
+    g_autofree char *start =
+        g_utf8_strlen(name, -1) > NAME_CHARACTERS ? g_utf8_substring(name, 0, NAME_CHARACTERS) : NULL;
     g_autofree char *cut = start ? g_strconcat(start, "…", NULL) : NULL;
     fields_set(fields, "job_name", cut ? cut : name);
 }

@@ -74,7 +74,8 @@ static bool check_folder(const char *folder, GError **error) {
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *path = g_strconcat(BUILT_IN, name, NULL);
         if (*name != '.' && (g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".html")) && !embedded_find(path))
-            return fail(error, "%s/%s: no template has that name; they are user.LANGUAGE.txt, digest.LANGUAGE.txt and " FRAME,
+            return fail(error,
+                        "%s/%s: no template has that name; they are user.LANGUAGE.txt, digest.LANGUAGE.txt and " FRAME,
                         folder, name);
     }
     return files != NULL;
@@ -101,7 +102,8 @@ Stationery *stationery_new(const Settings *settings, GError **error) {
         return NULL;
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         Span name = span_of(file->path);
-        if (span_take(&name, BUILT_IN "user.") && !add_language(stationery, folder, span_dup(span_cut(&name, '.')), error))
+        if (span_take(&name, BUILT_IN "user.") &&
+            !add_language(stationery, folder, span_dup(span_cut(&name, '.')), error))
             return NULL;
     }
     g_ptr_array_add(stationery->codes, NULL);

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct Template Template;
 
-/* `source` is valid UTF-8. A mistake anywhere in it, even in a branch that is never taken, is an error "FILE:LINE: ". */
+/* `source` is valid UTF-8. A mistake anywhere in it, even in a branch that is never taken, is an error "FILE:LINE: ".
+ */
 Template *template_parse(const char *file, const char *source, const Vocabulary *vocabulary, GError **error);
 void template_free(Template *template);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)

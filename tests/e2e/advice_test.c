@@ -160,16 +160,17 @@ END_TEST
 
 /* A job of 20 hours on 8 slots, which kept one busy and used 6 GiB. */
 static void write_lsf_job(const char *more) {
-    write_file("bacct.txt",
-               "Job <7>, Job Name <sim>, User <ann>, Project <chip>, Status <DONE>, Queue <normal>, Command <sim>\n"
-               "Tue Jun 10 00:00:00 2025: Submitted from host <login>, CWD <$HOME>, 8 Task(s), Requested Resources "
-               "<rusage[mem=1024]>;\n"
-               "Tue Jun 10 00:00:00 2025: Dispatched 8 Task(s) on Host(s) <8*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>;\n"
-               "Tue Jun 10 20:00:00 2025: Completed <done>.\n\n"
-               "Accounting information about this job:\n"
-               "     CPU_T     WAIT     TURNAROUND   STATUS     HOG_FACTOR    MEM    SWAP\n"
-               "  72000.00        0          72000     done         1.0000     6G      0M\n%s",
-               more);
+    write_file(
+        "bacct.txt",
+        "Job <7>, Job Name <sim>, User <ann>, Project <chip>, Status <DONE>, Queue <normal>, Command <sim>\n"
+        "Tue Jun 10 00:00:00 2025: Submitted from host <login>, CWD <$HOME>, 8 Task(s), Requested Resources "
+        "<rusage[mem=1024]>;\n"
+        "Tue Jun 10 00:00:00 2025: Dispatched 8 Task(s) on Host(s) <8*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>;\n"
+        "Tue Jun 10 20:00:00 2025: Completed <done>.\n\n"
+        "Accounting information about this job:\n"
+        "     CPU_T     WAIT     TURNAROUND   STATUS     HOG_FACTOR    MEM    SWAP\n"
+        "  72000.00        0          72000     done         1.0000     6G      0M\n%s",
+        more);
 }
 
 START_TEST(lsf_lines_keep_the_memory) {

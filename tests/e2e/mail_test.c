@@ -93,8 +93,9 @@ END_TEST
 START_TEST(names_stay_text) {
     FAMILY(.user = "../x y", .name = "<script>{{name}}</p>&\rBcc: b@example.org", .busy = 1);
     set_up();
-    shell(0, "mkdir mine && printf 'Subject: s\\n{{each findings}}\\nSubject: {{job_name}}\\n{{job_name}}\\n{{end}}\\n' "
-             ">mine/user.en.txt && " JUNE "--out out --templates mine");
+    shell(0,
+          "mkdir mine && printf 'Subject: s\\n{{each findings}}\\nSubject: {{job_name}}\\n{{job_name}}\\n{{end}}\\n' "
+          ">mine/user.en.txt && " JUNE "--out out --templates mine");
     expect("'about=../x y' : result=no_address");
     read_mail("out/*.eml");
     expect_output("Subject: <script>{{name}}</p>&");
@@ -106,8 +107,9 @@ END_TEST
 
 START_TEST(a_wrong_template_is_an_error_before_anything_is_written) {
     static const char *const TEMPLATES[][2] = {
-        {"Subject: x\n{{if only}}\n{{cpu_eficiency}}\n{{end}}\n", "digest.zh_TW.txt:3: there is no placeholder "
-                                                                  "{{cpu_eficiency}} here; did you mean cpu_efficiency"},
+        {"Subject: x\n{{if only}}\n{{cpu_eficiency}}\n{{end}}\n",
+         "digest.zh_TW.txt:3: there is no placeholder "
+         "{{cpu_eficiency}} here; did you mean cpu_efficiency"},
         {"Subject: {{evidence}}\n", ":1: there is no placeholder"},
         {"Subject: x\n{{each findings}}\n", ":2: this block has no {{end}}"},
         {"Subject: x\n{{else}}\n", ":2: {{else}} has no {{if}}"},
@@ -220,7 +222,8 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
     set_up();
     g_autoptr(GRand) dice = g_rand_new_with_seed(8);
     for (int i = 0; i < KILLS; i++)
-        shell(0, "timeout --foreground -s KILL 0.%03d " JUNE SEND "--out out 2>&1 | cat", g_rand_int_range(dice, 5, 150));
+        shell(0, "timeout --foreground -s KILL 0.%03d " JUNE SEND "--out out 2>&1 | cat",
+              g_rand_int_range(dice, 5, 150));
     shell(0, JUNE SEND "& " JUNE SEND "; wait; " JUNE SEND ">last.csv; cat last.csv");
     expect("kind=user : rows=%d", USERS);
     const double sent = column_sum("result=already_sent", "findings");

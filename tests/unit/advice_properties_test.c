@@ -19,8 +19,11 @@ START_TEST(a_replay_keeps_to_the_pool_and_leaves_no_room_unused) {
         ReplayJob jobs[JOBS];
         for (size_t i = 0; i < JOBS; i++) {
             const Time ready = g_rand_int_range(dice, 0, 2000);
-            jobs[i] = (ReplayJob){ready, ready + g_rand_int_range(dice, 0, 500), g_rand_int_range(dice, 0, 100),
-                                  {g_rand_int_range(dice, 1, 17), 0, 0}, UNKNOWN};
+            jobs[i] = (ReplayJob){ready,
+                                  ready + g_rand_int_range(dice, 0, 500),
+                                  g_rand_int_range(dice, 0, 100),
+                                  {g_rand_int_range(dice, 1, 17), 0, 0},
+                                  UNKNOWN};
         }
         replay(jobs, JOBS, &(ReplayStep){0, {pool, UNKNOWN, UNKNOWN}}, 1);
         int64_t most = 0;

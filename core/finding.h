@@ -36,6 +36,7 @@ typedef enum {
     HINT_GPU_MEMORY = 1 << 11, /* the GPUs may be there for their memory */
     HINT_ONE_TASK_FIRST = 1 << 12,
     HINT_TEST_FIRST = 1 << 13,
+    HINT_MEMORY_SIZED = 1 << 14, /* the change of CPUs also changes the memory, to suit its use */
 } Hint;
 
 /* The options to set in the job script. Those that are UNKNOWN stay as they are. */
@@ -49,6 +50,10 @@ typedef struct {
 } Change;
 
 #define NO_CHANGE ((Change){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, false})
+
+static inline int64_t change_cpus(const Change *change) {
+    return change->tasks * change->cpus_per_task;
+}
 
 /* Runs that someone else owns, by job id. */
 typedef struct {

@@ -71,13 +71,30 @@ static bool find_idle_cpus(const Thresholds *limits, const Profile *profile, con
 /* Memory is often granted for each CPU, so a change of CPUs always says how much to keep. */
 static void keep_memory(const Thresholds *limits, const Profile *profile, Finding *finding) {
     const int64_t asked = asked_memory(profile);
-    finding->change.mem_per_node = asked != UNKNOWN ? asked : size_memory(profile, limits->headroom);
-    if (asked == UNKNOWN && (profile->history.out_of_memory || !profile_trusts(profile, &profile->memory)))
-        finding->change.mem_per_node = UNKNOWN;
+    const bool measured = !profile->history.out_of_memory && profile_trusts(profile, &profile->memory);
+    const bool gathered = finding->change.nodes < profile->nodes;
+    int64_t kept = asked;
+    if (measured && (asked == UNKNOWN || (gathered && size_memory(profile, limits->headroom) > asked)))
+        kept = size_memory(profile, limits->headroom);
+    else if (!measured && gathered && asked != UNKNOWN)
+        kept = profile->shape->mem_bytes;
     const int64_t most = queue_most_memory(profile->queue, 1);
-    if (asked == UNKNOWN && most != UNKNOWN)
-        finding->change.mem_per_node = MIN(finding->change.mem_per_node, most);
-    finding->hints |= finding->change.mem_per_node != UNKNOWN ? HINT_MEMORY_KEPT : HINT_MEMORY_UNKNOWN;
+    finding->change.mem_per_node = kept > asked && most != UNKNOWN ? MIN(kept, most) : kept;
+    finding->hints |= kept != UNKNOWN ? HINT_MEMORY_KEPT : HINT_MEMORY_UNKNOWN;
+}
+
+/* The lines of one family must not undo each other. `memory` are its findings on memory. */
+static void agree_on_memory(const Thresholds *limits, const Profile *profile, Finding *idle, Finding *memory,
+                            size_t count) {
+    if (count == 0 || memory->change.mem_per_node == UNKNOWN) {
+        keep_memory(limits, profile, idle);
+        return;
+    }
+    idle->change.mem_per_node = memory->change.mem_per_node;
+    idle->hints |= HINT_MEMORY_SIZED;
+    /* LSF may reserve memory for each slot, so there an amount is right only beside its number of slots. */
+    for (size_t i = 0; i < count && idle->example->owner->cluster->scheduler == LSF; i++)
+        memory[i].change = idle->change;
 }
 
 static bool has_default_memory(const Profile *profile) {
@@ -198,11 +215,8 @@ void rules_apply(const Thresholds *limits, const Profile *profile, const Waste *
     else if (find_less_memory(limits, profile, &other))
         add_memory_findings(limits, profile, other, has_idle_cpus ? idle.suggested : profile->cpus, findings);
     if (has_idle_cpus) {
-        /* Two findings of one family must not name different amounts of memory. */
-        idle.change.mem_per_node =
-            findings->len > first ? g_array_index(findings, Finding, first).change.mem_per_node : UNKNOWN;
-        if (idle.change.mem_per_node == UNKNOWN)
-            keep_memory(limits, profile, &idle);
+        const size_t count = findings->len - first;
+        agree_on_memory(limits, profile, &idle, count ? &g_array_index(findings, Finding, first) : NULL, count);
         g_array_append_val(findings, idle);
     }
     if (find_idle_gpus(limits, profile, &other))

@@ -36,11 +36,14 @@ int64_t asked_memory(const Profile *profile) {
     return shape->mem_bytes > 0 && !shape->mem_assumed ? divide_up(shape->mem_bytes, profile->nodes) : UNKNOWN;
 }
 
-/* Whether `cpus` and all of the family's memory fit in what it has on each node today. */
-static bool fits_one_node(const Profile *profile, int64_t cpus, double headroom) {
+/* Whether `cpus` and all of the family's memory fit in what it has on each node today. LSF scatters slots unless it is
+ * told not to, and there a single thread already does all its work on the first host. */
+static bool fits_one_node(const Profile *profile, int64_t cpus, double headroom, bool on_slurm) {
+    if (profile->shape->gpus > 0 || cpus * profile->nodes > profile->cpus)
+        return false;
     const int64_t needed = size_memory(profile, headroom);
-    return profile->shape->gpus <= 0 && cpus * profile->nodes <= profile->cpus && needed != UNKNOWN &&
-           needed <= asked_memory(profile);
+    return (!on_slurm && cpus == 1) ||
+           (!profile->history.out_of_memory && needed != UNKNOWN && needed <= asked_memory(profile));
 }
 
 /* For a job that started several tasks. */
@@ -69,12 +72,12 @@ void size_cpus(const Profile *profile, double headroom, int64_t threads, Finding
         change->cpus_per_task = busy <= ONE_BUSY ? 1 : size_count(busy, headroom) * threads;
         finding->hints |= on_slurm && change->cpus_per_task > 1 ? HINT_TASKS_UNSEEN : 0;
     }
-    change->nodes = fits_one_node(profile, change->tasks * change->cpus_per_task, headroom) ? 1 : profile->nodes;
+    change->nodes = fits_one_node(profile, change_cpus(change), headroom, on_slurm) ? 1 : profile->nodes;
     if (change->tasks < change->nodes) {
-        change->cpus_per_task = divide_up(change->tasks * change->cpus_per_task, change->nodes);
+        change->cpus_per_task = divide_up(change_cpus(change), change->nodes);
         change->tasks = change->nodes;
     }
-    finding->suggested = change->tasks * change->cpus_per_task;
+    finding->suggested = change_cpus(change);
 }
 
 int64_t size_more_memory(const Profile *profile, double headroom, unsigned *hints) {

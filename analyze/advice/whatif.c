@@ -27,6 +27,7 @@ static ReplayJob job_of(const Run *run, Period period) {
 }
 
 static void list_jobs(Queue *queue) {
+    queue->count = 0;
     const Scope *scope = queue->scope;
     for (size_t i = 0; i < queue->set.count; i++) {
         const Run *run = &queue->set.at[i];

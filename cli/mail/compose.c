@@ -4,11 +4,15 @@
 
 enum { USER_FINDINGS = 3, DIGEST_FINDINGS = 10 };
 
+static bool is_about_spare_memory(const Finding *finding) {
+    return finding->kind == FINDING_SPARE_MEMORY || finding->kind == FINDING_STRANDED_CPUS;
+}
+
 /* Whether following one leaves nothing of the other. */
 static gboolean same_cure(const void *left, const void *right) {
     const Finding *a = left;
     const Finding *b = right;
-    return a->family.at == b->family.at && memcmp(&a->change, &b->change, offsetof(Change, tell_of_failure)) == 0;
+    return a->family.at == b->family.at && is_about_spare_memory(a) && is_about_spare_memory(b);
 }
 
 static void pick_findings(Message *message, const Briefing *briefing) {

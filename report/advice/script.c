@@ -30,12 +30,9 @@ static const char *gpu_name(const Shape *shape) {
 
 static void append_slurm(GString *line, const Finding *finding) {
     const Change *change = &finding->change;
-    /* --mem is for each node, so a line that names it must also fix how many there are. */
-    const int64_t nodes = change->nodes != UNKNOWN ? change->nodes : finding->suggested / MAX(change->mem_per_node, 1);
-    if (change->tasks != UNKNOWN && (change->tasks > 1 || finding->example->shape->nodes > 1))
-        g_string_append_printf(line, " --nodes=" NUMBER, nodes);
-    else if (change->tasks == UNKNOWN && change->mem_per_node != UNKNOWN && nodes > 1)
-        g_string_append_printf(line, " --nodes=" NUMBER, nodes);
+    /* --mem is for each node, so several tasks must not be left to scatter. */
+    if (change->tasks > 1 || (change->tasks == 1 && finding->example->shape->nodes > 1))
+        g_string_append_printf(line, " --nodes=" NUMBER, change->nodes);
     if (change->tasks != UNKNOWN)
         g_string_append_printf(line, " --ntasks=" NUMBER " --cpus-per-task=" NUMBER, change->tasks,
                                change->cpus_per_task);
@@ -66,7 +63,7 @@ static void append_rusage(GString *line, const Finding *finding, HoldingRules ru
     Shape changed = *shape;
     changed.nodes = MAX(change->nodes != UNKNOWN ? change->nodes : shape->nodes, 1);
     if (change->tasks != UNKNOWN)
-        changed.requested_cpus = finding->suggested;
+        changed.requested_cpus = change_cpus(change);
     const int64_t each =
         in_units(change->mem_per_node * changed.nodes, MAX(holding_multiple(&changed, rules.mem_scope), 1));
     const int64_t thousandths = in_units(each * 1000, rules.mem_unit);
@@ -94,10 +91,10 @@ static void append_lsf_memory(GString *line, const Finding *finding, HoldingRule
 static void append_lsf(GString *line, const Finding *finding, const Settings *settings) {
     const Change *change = &finding->change;
     if (change->tasks != UNKNOWN)
-        g_string_append_printf(line, " -n " NUMBER, finding->suggested);
+        g_string_append_printf(line, " -n " NUMBER, change_cpus(change));
     if (change->tasks != UNKNOWN && change->nodes > 1)
         g_string_append_printf(line, " -R \"span[ptile=" NUMBER "]\"", change->cpus_per_task);
-    else if (change->tasks != UNKNOWN && finding->suggested > 1)
+    else if (change->tasks != UNKNOWN && change_cpus(change) > 1)
         g_string_append(line, " -R \"span[hosts=1]\"");
     if (change->mem_per_node != UNKNOWN)
         append_lsf_memory(line, finding, holding_rules(settings, finding->example->owner->cluster->name));

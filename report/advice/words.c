@@ -77,6 +77,7 @@ static const struct {
     {HINT_TASKS_UNSEEN, N_("If the program uses MPI rather than threads, give that number of CPUs as --ntasks, with "
                            "--cpus-per-task=1.")},
     {HINT_MEMORY_KEPT, N_("The line also names the memory, so that it does not shrink with the CPUs.")},
+    {HINT_MEMORY_SIZED, N_("The line also sets the memory to what these jobs need, with room to spare.")},
     {HINT_MEMORY_UNKNOWN, N_("Memory is often granted for each CPU, and the records do not show how much these jobs "
                              "need. Ask for as much in total as they have now.")},
     {HINT_NODE_FULL, N_("No node in this queue has more memory. Use a queue with larger nodes, or split the work.")},

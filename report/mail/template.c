@@ -144,9 +144,10 @@ static bool parse_steps(Parser *parser, const char *file, Span rest, GError **er
         g_array_set_size(parser->steps, parser->steps->len + 1);
         Step *step = &g_array_index(parser->steps, Step, parser->steps->len - 1);
         step->line = number;
-        g_autoptr(GError) problem = NULL;
-        if (!parse_step(parser, step, line, &problem))
-            return fail_at(error, file, number, "%s", problem->message);
+        if (!parse_step(parser, step, line, error)) {
+            g_prefix_error(error, "%s:%" G_GINT64_FORMAT ": ", file, number);
+            return false;
+        }
         has_subject |= step->kind == LINE_SUBJECT;
     }
     if (parser->depth > 0)

@@ -48,7 +48,7 @@ START_TEST(a_suggestion_covers_the_high_end_and_fits_the_nodes) {
         const int nodes = g_rand_int_range(dice, 1, 5);
         const int tasks = nodes * g_rand_int_range(dice, 1, 9);
         const int cpus = tasks * g_rand_int_range(dice, 1, 9);
-        const Shape shape = {.cpus = cpus, .nodes = nodes, .mem_bytes = nodes * 16 * GIB};
+        const Shape shape = {.cpus = cpus, .nodes = nodes, .mem_bytes = 16 * GIB * nodes};
         const Profile profile = {.family = {&run, 1},
                                  .shape = &shape,
                                  .cpus = cpus,

@@ -23,7 +23,7 @@ bool fail_usage(GError **error, const char *format, ...) {
 bool fail_at(GError **error, const char *file, int64_t line, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    set_error(error, ERROR_FAILED, format, args);
+    set_error(error, ERROR_INPUT, format, args);
     va_end(args);
     g_prefix_error(error, "%s:%" G_GINT64_FORMAT ": ", file, line);
     return false;

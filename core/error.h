@@ -10,6 +10,7 @@
 typedef enum {
     ERROR_FAILED, /* exit status 1 */
     ERROR_USAGE,  /* exit status 2 */
+    ERROR_INPUT,  /* exit status 1; the message begins with a file and line */
 } ErrorCode;
 
 /* Each of these sets *error and returns false. A message names the cause and, where there is one, the cure. */

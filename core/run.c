@@ -28,7 +28,7 @@ const Run NO_RUN = {.shape = &NO_SHAPE,
                     .mem_used = UNKNOWN};
 
 const Extra *extra_copy(const Extra *extra, Arena *arena) {
-    if (memcmp(extra, &NO_EXTRA, sizeof *extra) == 0)
+    if (extra == &NO_EXTRA || memcmp(extra, &NO_EXTRA, sizeof *extra) == 0)
         return &NO_EXTRA;
     Extra *copy = arena_copy(arena, extra, sizeof *extra);
     copy->range = arena_text(arena, extra->range);

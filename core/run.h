@@ -80,17 +80,19 @@ typedef enum {
     RUN_HAD_DEPENDENCY = 1 << 5,   /* LSF: submitted with -w */
     RUN_HAD_BEGIN_TIME = 1 << 6,   /* LSF: submitted with -b; `eligible` is that time */
     RUN_EXCLUSIVE = 1 << 7,        /* the export says that it had whole nodes */
+    RUN_HAS_EXTRA = 1 << 8,        /* set by the ledger */
 } RunFlag;
 
 /* How far a source's word on one part of a run can be trusted, from 0 to 15. When two exports hold the same run, the
  * higher grade wins whichever came first, and only equal grades can disagree. */
 typedef struct {
-    uint8_t owner;   /* Owner, name, hosts, state and reason */
-    uint8_t shape;   /* Shape */
-    uint8_t times;   /* start and end */
-    uint8_t elapsed; /* elapsed */
-    uint8_t cpu;     /* cpu_micros */
-    uint8_t memory;  /* mem_used */
+    uint8_t owner;    /* Owner, name, hosts, state, reason and the number of CPUs */
+    uint8_t shape;    /* the rest of Shape */
+    uint8_t times;    /* start and end */
+    uint8_t elapsed;  /* elapsed */
+    uint8_t cpu;      /* cpu_micros */
+    uint8_t memory;   /* mem_used */
+    uint8_t spare[2]; /* zero; the ledger stores the whole as one number */
 } Grades;
 
 /* How the run ended. */

@@ -61,3 +61,17 @@ char *tasks_format(const GArray *tasks) {
     }
     return g_string_free(text, FALSE);
 }
+
+size_t tasks_remove(GArray *tasks, const GArray *others) {
+    const guint before = tasks->len;
+    guint kept = 0;
+    for (guint i = 0, j = 0; i < before; i++) {
+        const int32_t task = g_array_index(tasks, int32_t, i);
+        while (j < others->len && g_array_index(others, int32_t, j) < task)
+            j++;
+        if (j == others->len || g_array_index(others, int32_t, j) != task)
+            g_array_index(tasks, int32_t, kept++) = task;
+    }
+    g_array_set_size(tasks, kept);
+    return before - kept;
+}

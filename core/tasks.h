@@ -15,3 +15,6 @@ int64_t tasks_count(Span text);
 
 /* A sorted GArray of int32_t as text. The caller frees it. */
 char *tasks_format(const GArray *tasks);
+
+/* Takes out of `tasks` those in `others`; both are sorted. Returns how many. */
+size_t tasks_remove(GArray *tasks, const GArray *others);

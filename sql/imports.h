@@ -17,3 +17,12 @@ bool imports_open_rejects(Ledger *ledger, int64_t *count, GError **error);
 bool imports_oldest_open(Ledger *ledger, const Cluster *cluster, Time *submit, GError **error);
 /* The numbers of the jobs that have such a run, as a sorted GArray of uint32_t. */
 GArray *imports_open_jobs(Ledger *ledger, const Cluster *cluster, GError **error);
+
+/* Takes back the latest import, inside the caller's transaction. Returns the name of its file; the caller frees it. */
+char *imports_undo(Ledger *ledger, GError **error);
+
+/* Exports that still use the old name go on joining the cluster. */
+bool imports_rename_cluster(Ledger *ledger, const char *from, const char *to, GError **error);
+
+/* *name is that of the ledger's only cluster of that scheduler, else NULL. The caller frees it. */
+bool imports_only_cluster(Ledger *ledger, Scheduler scheduler, char **name, GError **error);

@@ -26,5 +26,5 @@ bool ledger_begin(Ledger *ledger, GError **error);
 bool ledger_commit(Ledger *ledger, GError **error);
 void ledger_rollback(Ledger *ledger);
 
-/* Writes a consistent copy to a file that does not exist yet. */
+/* Writes a consistent copy into an empty file. */
 bool ledger_backup(Ledger *ledger, const char *path, GError **error);

@@ -7,13 +7,14 @@
 #include "sql/ledger.h"
 
 typedef struct {
-    enum { ARG_END, ARG_IS_INTEGER, ARG_IS_REAL, ARG_IS_TEXT, ARG_IS_BLOB } type;
+    enum { ARG_END, ARG_IS_INTEGER, ARG_IS_SIGNED, ARG_IS_REAL, ARG_IS_TEXT, ARG_IS_BLOB } type;
     Cell value;  /* UNKNOWN, NAN and NULL bind as SQL's NULL */
     size_t size; /* of a blob */
 } Arg;
 
 /* clang-format off */
 #define ARG_INT(number) {ARG_IS_INTEGER, {.integer = (number)}, 0}
+#define ARG_SIGNED(number) {ARG_IS_SIGNED, {.integer = (number)}, 0} /* -1 stays -1 */
 #define ARG_REAL(number) {ARG_IS_REAL, {.real = (number)}, 0}
 #define ARG_TEXT(string) {ARG_IS_TEXT, {.text = (string)}, 0}
 #define ARG_BLOB(span) {ARG_IS_BLOB, {.text = (span).at}, (span).size}
@@ -41,3 +42,7 @@ Table *query_table(Ledger *ledger, const char *name, const Arg *args, const Colu
 bool query_insert_rows(Ledger *ledger, const char *name, int64_t key, const Table *rows, GError **error);
 /* The rowid of the row last inserted. */
 int64_t query_last_id(const Ledger *ledger);
+/* The first column of the last row; NULL if there is none. The caller frees it. */
+bool query_string(Ledger *ledger, const char *name, const Arg *args, char **text, GError **error);
+/* The first column of each row, as a GArray of uint32_t. */
+GArray *query_jobs(Ledger *ledger, const char *name, const Arg *args, GError **error);

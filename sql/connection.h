@@ -1,0 +1,34 @@
+/* The SQLite connection behind a Ledger, for the files of sql/ that need more than sql/query.h. */
+#pragma once
+
+#include "sql/query.h"
+
+#include <sqlite3.h>
+
+struct Ledger {
+    sqlite3 *db;
+    char *path; /* NULL if temporary */
+    const Settings *settings;
+    Zone *zone;
+    GHashTable *statements; /* a query's name to its prepared statements */
+    bool writing;
+    struct RowTaker *taker;   /* see sql/run_reader.c */
+    struct NewRuns *new_runs; /* see sql/run_writer.c */
+};
+
+/* Another connection to the same ledger, for one other thread to read from. */
+Ledger *ledger_share(const Ledger *ledger, GError **error);
+
+/* Holds the ledger still until it is closed, unless a transaction already does. */
+bool ledger_begin_read(Ledger *ledger, GError **error);
+
+/* Explains SQLite's last error and what to do about it. Returns false. */
+bool ledger_fail(const Ledger *ledger, GError **error);
+
+/* Runs SQL that takes no arguments. */
+bool ledger_execute(Ledger *ledger, const char *sql, GError **error);
+
+/* The text of a query in sql/queries/. */
+const char *query_text(const char *name);
+/* Frees one value of Ledger.statements. */
+void query_free(void *query);

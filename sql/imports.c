@@ -1,0 +1,71 @@
+#include "sql/imports.h"
+
+#include "sql/query.h"
+#include "sql/samples.h"
+
+#pragma weak samples_undo
+
+/* The last gap runs to the end of the period. Covered stretches come in the order of their starts. */
+static void cut_covered(Row *row, void *data) {
+    GArray *gaps = data;
+    const Period rest = g_array_index(gaps, Period, gaps->len - 1), covered = {row_int(row, 0), row_int(row, 1)};
+    if (covered.from > rest.from)
+        g_array_insert_val(gaps, gaps->len - 1, ((Period){rest.from, covered.from}));
+    g_array_index(gaps, Period, gaps->len - 1).from = MAX(rest.from, covered.to);
+}
+
+GArray *imports_gaps(Ledger *ledger, const Cluster *cluster, Period period, GError **error) {
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Period));
+    g_array_append_val(gaps, period);
+    if (!query_each(ledger, "import/coverage", ARGS(ARG_INT(cluster->id), ARG_INT(period.from), ARG_INT(period.to)),
+                    cut_covered, gaps, error))
+        return NULL;
+    if (g_array_index(gaps, Period, gaps->len - 1).from >= period.to)
+        g_array_set_size(gaps, gaps->len - 1);
+    return g_steal_pointer(&gaps);
+}
+
+bool imports_covered_until(Ledger *ledger, const Cluster *cluster, Time *until, GError **error) {
+    return query_int(ledger, "import/covered_until", ARGS(ARG_INT(cluster->id)), until, error);
+}
+
+bool imports_open_rejects(Ledger *ledger, int64_t *count, GError **error) {
+    return query_int(ledger, "reject/count", NULL, count, error);
+}
+
+bool imports_oldest_open(Ledger *ledger, const Cluster *cluster, Time *submit, GError **error) {
+    return query_int(ledger, "run/oldest_open", ARGS(ARG_INT(cluster->id)), submit, error);
+}
+
+GArray *imports_open_jobs(Ledger *ledger, const Cluster *cluster, GError **error) {
+    return query_jobs(ledger, "run/open_jobs", ARGS(ARG_INT(cluster->id)), error);
+}
+
+char *imports_undo(Ledger *ledger, GError **error) {
+    int64_t import = UNKNOWN;
+    g_autofree char *file = NULL;
+    const bool undone = query_int(ledger, "import/latest", NULL, &import, error) &&
+                        (import != UNKNOWN || fail(error, "there is no import left that can be taken back")) &&
+                        query_string(ledger, "import/file", ARGS(ARG_INT(import)), &file, error) &&
+                        (!samples_undo || samples_undo(ledger, import, error)) &&
+                        query_run(ledger, "import/remove_runs", ARGS(ARG_INT(import)), error) &&
+                        query_run(ledger, "run/restore", ARGS(ARG_INT(import), ARG_INT(UNKNOWN)), error) &&
+                        query_run(ledger, "import/remove", ARGS(ARG_INT(import)), error);
+    return undone ? g_steal_pointer(&file) : NULL;
+}
+
+bool imports_rename_cluster(Ledger *ledger, const char *from, const char *to, GError **error) {
+    int64_t cluster = UNKNOWN, taken = UNKNOWN;
+    if (!query_int(ledger, "cluster/find", ARGS(ARG_TEXT(from)), &cluster, error) ||
+        !query_int(ledger, "cluster/find", ARGS(ARG_TEXT(to)), &taken, error))
+        return false;
+    if (cluster == UNKNOWN)
+        return fail(error, "the ledger has no cluster %s; `jobledger status` lists them", from);
+    if (taken != UNKNOWN && taken != cluster)
+        return fail(error, "the ledger already has a cluster %s, and two clusters cannot be joined", to);
+    return query_run(ledger, "cluster/rename", ARGS(ARG_INT(cluster), ARG_TEXT(to)), error);
+}
+
+bool imports_only_cluster(Ledger *ledger, Scheduler scheduler, char **name, GError **error) {
+    return query_string(ledger, "cluster/only", ARGS(ARG_TEXT(scheduler_name(scheduler))), name, error);
+}

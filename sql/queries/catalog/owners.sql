@@ -1,0 +1,1 @@
+SELECT * FROM owner ORDER BY id

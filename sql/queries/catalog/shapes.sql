@@ -1,0 +1,1 @@
+SELECT * FROM shape ORDER BY id

@@ -1,0 +1,1 @@
+SELECT name FROM cluster WHERE scheduler = ?1 GROUP BY scheduler HAVING count(*) = 1

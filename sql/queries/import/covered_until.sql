@@ -1,0 +1,1 @@
+SELECT max(until) FROM coverage WHERE cluster = ?1

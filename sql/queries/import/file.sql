@@ -1,0 +1,1 @@
+SELECT file FROM import WHERE id = ?1

@@ -1,0 +1,1 @@
+SELECT id FROM import WHERE id = (SELECT max(id) FROM import) AND undoable

@@ -1,0 +1,2 @@
+BEGIN;
+SELECT 1 FROM ledger;

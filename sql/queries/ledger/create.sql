@@ -1,0 +1,1 @@
+INSERT INTO ledger (time_zone) VALUES (?1)

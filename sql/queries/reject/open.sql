@@ -1,0 +1,3 @@
+SELECT reject.id, file, line, time_zone, cluster, CAST(header || record AS BLOB)
+FROM reject JOIN import ON import.id = reject.import
+WHERE status = 'open' AND reject.id = coalesce(?1, reject.id) ORDER BY reject.id

@@ -1,0 +1,1 @@
+SELECT cluster, min(since), max(until) FROM run_block WHERE until >= 0 GROUP BY cluster

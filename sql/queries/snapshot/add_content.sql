@@ -1,0 +1,1 @@
+INSERT INTO snapshot_content (digest, import) VALUES (?1, ?2)

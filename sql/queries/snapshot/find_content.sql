@@ -1,0 +1,1 @@
+SELECT id FROM snapshot_content WHERE digest = ?1

@@ -1,0 +1,245 @@
+#include "core/holding.h"
+#include "sql/connection.h"
+#include "sql/run_rows.h"
+
+/* Two threads read blocks of runs while the caller visits the one before. */
+enum { READERS = 2, READ_AHEAD = 6 };
+
+typedef struct {
+    int64_t cluster;
+    Period period;
+} Extent;
+
+struct Runs {
+    Ledger *ledger;
+    Catalog *catalog;
+    GPtrArray *holdings; /* owns what the shapes point to */
+    GArray *extents;     /* of Extent */
+    GPtrArray *kept;     /* of Loaded */
+};
+
+/* What runs_load() read. */
+typedef struct {
+    Period period;
+    GArray *runs;
+    Arena *text;
+} Loaded;
+
+static void loaded_free(void *data) {
+    Loaded *loaded = data;
+    g_array_unref(loaded->runs);
+    arena_free(loaded->text);
+    g_free(loaded);
+}
+
+static void add_extent(Row *row, void *extents) {
+    const Extent extent = {row_int(row, 0), {row_int(row, 1), row_int(row, 2)}};
+    g_array_append_val(extents, extent);
+}
+
+Runs *runs_open(Ledger *ledger, GError **error) {
+    g_autoptr(Runs) runs = g_new0(Runs, 1);
+    runs->ledger = ledger;
+    runs->holdings = g_ptr_array_new_with_free_func(g_free);
+    runs->extents = g_array_new(FALSE, FALSE, sizeof(Extent));
+    runs->kept = g_ptr_array_new_with_free_func(loaded_free);
+    if (!ledger_begin_read(ledger, error) || !(runs->catalog = catalog_load(ledger, error)) ||
+        !query_each(ledger, "run/extents", NULL, add_extent, runs->extents, error))
+        return NULL;
+    const GPtrArray *shapes = runs_shapes(runs);
+    for (guint i = 0; i < shapes->len; i++)
+        holdings_resolve(shapes->pdata[i], catalog_record_cluster(shapes->pdata[i]), ledger->settings, runs->holdings);
+    return g_steal_pointer(&runs);
+}
+
+void runs_free(Runs *runs) {
+    if (!runs)
+        return;
+    catalog_free(runs->catalog);
+    g_ptr_array_unref(runs->holdings);
+    g_array_unref(runs->extents);
+    g_ptr_array_unref(runs->kept);
+    g_free(runs);
+}
+
+const GPtrArray *runs_clusters(const Runs *runs) {
+    return runs->catalog->clusters;
+}
+
+const GPtrArray *runs_owners(const Runs *runs) {
+    return runs->catalog->records[OWNERS];
+}
+
+const GPtrArray *runs_shapes(const Runs *runs) {
+    return runs->catalog->records[SHAPES];
+}
+
+const GPtrArray *runs_outcomes(const Runs *runs) {
+    return runs->catalog->records[OUTCOMES];
+}
+
+Period runs_extent(const Runs *runs, const Cluster *cluster) {
+    Period whole = {TIME_MAX, 0};
+    for (guint i = 0; i < runs->extents->len; i++) {
+        const Extent *extent = &g_array_index(runs->extents, Extent, i);
+        if (!cluster || cluster->id == extent->cluster)
+            whole = (Period){MIN(whole.from, extent->period.from), MAX(whole.to, extent->period.to)};
+    }
+    return whole.to ? whole : (Period){0, 0};
+}
+
+static const Loaded *find_loaded(const Runs *runs, Period period) {
+    for (guint i = 0; i < runs->kept->len; i++) {
+        const Loaded *loaded = runs->kept->pdata[i];
+        const Period all = runs_extent(runs, NULL);
+        if (loaded->period.from <= MAX(period.from, all.from) && loaded->period.to >= MIN(period.to, all.to + 1))
+            return loaded;
+    }
+    return NULL;
+}
+
+/* One block of runs on its way from a reading thread to the caller. */
+typedef struct {
+    RunQuery query;
+    GArray *runs;
+    Arena *text;
+    GError *error;
+    GAsyncQueue *done; /* receives the slot itself */
+} Slot;
+
+typedef struct {
+    const Catalog *catalog;
+    GAsyncQueue *connections; /* of Ledger, those not in use */
+    Slot slots[READ_AHEAD];
+} Scan;
+
+static void read_slot(void *item, void *data) {
+    Slot *slot = item;
+    const Scan *scan = data;
+    Ledger *ledger = g_async_queue_pop(scan->connections);
+    g_array_set_size(slot->runs, 0);
+    arena_reset(slot->text);
+    run_rows_read(ledger, scan->catalog, &slot->query, slot->runs, slot->text, &slot->error);
+    g_async_queue_push(scan->connections, ledger);
+    g_async_queue_push(slot->done, slot);
+}
+
+/* With no `pool`, reads on this thread. */
+static bool visit_blocks(Scan *scan, GThreadPool *pool, const GArray *queries, RunVisitor *visit, void *data,
+                         GError **error) {
+    for (guint asked = 0, visited = 0; visited < queries->len; visited++) {
+        for (; asked < queries->len && asked < visited + (pool ? READ_AHEAD : 1); asked++) {
+            Slot *slot = &scan->slots[asked % READ_AHEAD];
+            slot->query = g_array_index(queries, RunQuery, asked);
+            if (pool)
+                g_thread_pool_push(pool, slot, NULL);
+            else
+                read_slot(slot, scan);
+        }
+        Slot *slot = g_async_queue_pop(scan->slots[visited % READ_AHEAD].done);
+        if (slot->error) {
+            g_propagate_error(error, g_steal_pointer(&slot->error));
+            return false;
+        }
+        if (slot->runs->len)
+            visit((const Run *)(void *)slot->runs->data, slot->runs->len, data);
+    }
+    return true;
+}
+
+static bool scan_blocks(Runs *runs, const GArray *queries, RunVisitor *visit, void *data, GError **error) {
+    /* Other connections cannot reach a temporary ledger, nor one that this connection may lock by writing. */
+    const bool threaded = queries->len > READERS && runs->ledger->path && !runs->ledger->writing;
+    g_autoptr(GPtrArray) shared = g_ptr_array_new_with_free_func((GDestroyNotify)ledger_close);
+    g_autoptr(GAsyncQueue) connections = g_async_queue_new();
+    for (int i = 0; threaded && i < READERS; i++) {
+        Ledger *ledger = ledger_share(runs->ledger, error);
+        if (!ledger)
+            return false;
+        g_ptr_array_add(shared, ledger);
+        g_async_queue_push(connections, ledger);
+    }
+    if (!threaded)
+        g_async_queue_push(connections, runs->ledger);
+    Scan scan = {.catalog = runs->catalog, .connections = connections};
+    for (Slot *slot = scan.slots; slot < scan.slots + READ_AHEAD; slot++)
+        *slot =
+            (Slot){.runs = g_array_new(FALSE, FALSE, sizeof(Run)), .text = arena_new(), .done = g_async_queue_new()};
+    GThreadPool *pool = threaded ? g_thread_pool_new(read_slot, &scan, READERS, TRUE, NULL) : NULL;
+    const bool visited = visit_blocks(&scan, pool, queries, visit, data, error);
+    if (pool)
+        g_thread_pool_free(pool, TRUE, TRUE);
+    for (Slot *slot = scan.slots; slot < scan.slots + READ_AHEAD; slot++) {
+        g_array_unref(slot->runs);
+        arena_free(slot->text);
+        g_clear_error(&slot->error);
+        g_async_queue_unref(slot->done);
+    }
+    return visited;
+}
+
+typedef struct {
+    RunQuery pattern;
+    GArray *queries;
+} Plan;
+
+static void plan_block(Row *row, void *data) {
+    Plan *plan = data;
+    const uint32_t first = (uint32_t)row_int(row, 1) << BLOCK_BITS;
+    plan->pattern.cluster = row_int(row, 0);
+    plan->pattern.first = job_key(first, INT32_MIN);
+    plan->pattern.last = job_key(first + ((1 << BLOCK_BITS) - 1), INT32_MAX);
+    g_array_append_val(plan->queries, plan->pattern);
+}
+
+static void visit_loaded(const Loaded *loaded, Period period, RunVisitor *visit, void *data) {
+    const Run *runs = (const Run *)(void *)loaded->runs->data;
+    for (guint from = 0, to = 0; from < loaded->runs->len; from = ++to) {
+        /* Short stretches are still in the processor's cache when the visitor reads them. */
+        while (to < loaded->runs->len && to - from < 1024 && run_touches(&runs[to], period))
+            to++;
+        if (to > from)
+            visit(runs + from, to - from, data);
+        to -= to - from == 1024;
+    }
+}
+
+bool runs_each(Runs *runs, Period period, RunDetail detail, RunVisitor *visit, void *data, GError **error) {
+    const Loaded *loaded = find_loaded(runs, period);
+    if (loaded) {
+        visit_loaded(loaded, period, visit, data);
+        return true;
+    }
+    g_autoptr(GArray) queries = g_array_new(FALSE, FALSE, sizeof(RunQuery));
+    Plan plan = {{.period = period, .detail = detail}, queries};
+    return query_each(runs->ledger, "run/blocks", ARGS(ARG_SIGNED(period.from), ARG_SIGNED(period.to)), plan_block,
+                      &plan, error) &&
+           scan_blocks(runs, queries, visit, data, error);
+}
+
+static void keep_runs(const Run *batch, size_t count, void *data) {
+    const Loaded *loaded = data;
+    g_array_append_vals(loaded->runs, batch, (guint)count);
+    for (size_t i = loaded->runs->len - count; i < loaded->runs->len; i++) {
+        Run *run = &g_array_index(loaded->runs, Run, i);
+        run->name = arena_text(loaded->text, run->name);
+        run->hosts = arena_text(loaded->text, run->hosts);
+        run->extra = extra_copy(run->extra, loaded->text);
+    }
+}
+
+bool runs_load(Runs *runs, Period period, RunSet *set, GError **error) {
+    const Loaded *loaded = find_loaded(runs, period);
+    if (!loaded) {
+        Loaded *fresh = g_new(Loaded, 1);
+        *fresh = (Loaded){period, g_array_new(FALSE, FALSE, sizeof(Run)), arena_new()};
+        if (!runs_each(runs, period, WITH_TEXT, keep_runs, fresh, error)) {
+            loaded_free(fresh);
+            return false;
+        }
+        g_ptr_array_add(runs->kept, fresh);
+        loaded = fresh;
+    }
+    *set = (RunSet){(const Run *)(void *)loaded->runs->data, loaded->runs->len};
+    return true;
+}

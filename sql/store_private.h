@@ -1,0 +1,52 @@
+/* What the parts of the store share. */
+#pragma once
+
+#include "sql/run_rows.h"
+#include "sql/store.h"
+
+/* A cluster that this import puts runs into. */
+typedef struct {
+    StoredCluster *stored;
+    JobKey last_before;     /* the highest key that it held before; 0 if none */
+    JobKey lowest, highest; /* that this import has read */
+    GPtrArray *doubles;     /* of Cluster: others that could be this one under another name */
+} Target;
+
+/* Runs of which something must be said, and the first of them. */
+typedef struct {
+    int64_t count, line;
+    char *first;
+} Cases;
+
+struct Store {
+    Ledger *ledger;
+    const Source *source;
+    int64_t import;
+    Catalog *catalog;
+    GPtrArray *targets; /* of Target */
+    Tally tally;
+    Cases disputed, clipped;
+    Time latest;      /* the latest moment that the file mentions */
+    bool has_running; /* and so `latest` is when it was made */
+    uint8_t *met;     /* a bit for each hashed key that the file has held */
+    GArray *stored;   /* of Run: scratch, what the ledger has for the runs in hand */
+    GArray *outgoing; /* of Run: scratch, what is about to be inserted */
+    Arena *arena;     /* their text */
+    bool finished;
+};
+
+void store_note(Store *store, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The ledger's cluster for one that a file names, or leaves unnamed. `runs` are some of its runs; NULL for a snapshot.
+ */
+StoredCluster *store_find_cluster(Store *store, Cluster given, const GArray *runs, GError **error);
+/* Made when first asked for. */
+Target *store_target(Store *store, StoredCluster *cluster, GError **error);
+/* Fails if one of target->doubles already holds the run. */
+bool store_check_doubles(Store *store, const Target *target, const ReadRun *read, GError **error);
+
+/* `runs` is a GArray of ReadRun. */
+bool store_runs(Store *store, GArray *runs, GError **error);
+
+/* Takes the tasks that now have records of their own out of the array ranges that stood for them. */
+bool store_settle_ranges(Store *store, const Target *target, GError **error);

@@ -1,0 +1,224 @@
+/* Counts each run once: finds what the ledger has for a batch of runs, merges, and writes what changed. */
+#include "core/merge.h"
+#include "sql/store_private.h"
+
+enum {
+    MET_BITS = 1 << 25,
+    NEAR_KEYS = 4, /* reading past this many jobs or tasks costs about as much as a new search */
+};
+
+/* A run of the job and task in hand. */
+typedef struct {
+    Run run;
+    const Run *stored; /* its row in the ledger, or NULL */
+    bool changed, disputed;
+    bool read; /* the file has held it */
+} Member;
+
+static JobKey key_of(const Run *run) {
+    return job_key(run->job, run->task);
+}
+
+/* False only if the ledger cannot have the key. That spares a new file nearly every search. */
+static bool may_be_stored(Store *store, Target *target, JobKey key) {
+    if (!store->met)
+        store->met = g_malloc0(MET_BITS / 8);
+    const uint32_t bit = (key_job(key) + (uint32_t)(key_task(key) + 1) * UINT32_C(2654435761)) % MET_BITS;
+    const bool met = key <= target->highest && store->met[bit / 8] >> bit % 8 & 1;
+    store->met[bit / 8] |= (uint8_t)(1 << bit % 8);
+    return met || key <= target->last_before;
+}
+
+static bool are_near(JobKey a, JobKey b) {
+    return key_job(a) == key_job(b) ? b - a <= NEAR_KEYS : key_job(b) - key_job(a) <= NEAR_KEYS;
+}
+
+/* Fills store->stored with at least the ledger's runs for those keys. */
+static bool load_stored(Store *store, Target *target, ReadRun *const *reads, size_t count, GError **error) {
+    RunQuery query = {target->stored->cluster.id, 1, 0, {INT64_MIN, INT64_MAX}, WITH_TEXT};
+    g_array_set_size(store->stored, 0);
+    for (size_t i = 0; i <= count; i++) {
+        const JobKey key = i < count ? key_of(&reads[i]->run) : 0;
+        if (i < count && ((i > 0 && key == key_of(&reads[i - 1]->run)) || !may_be_stored(store, target, key)))
+            continue;
+        const bool begun = query.first <= query.last;
+        if (!begun || i == count || !are_near(query.last, key)) {
+            if (begun && !run_rows_read(store->ledger, store->catalog, &query, store->stored, store->arena, error))
+                return false;
+            query.first = key;
+        }
+        query.last = key;
+    }
+    target->lowest = MIN(target->lowest, key_of(&reads[0]->run));
+    target->highest = MAX(target->highest, key_of(&reads[count - 1]->run));
+    return true;
+}
+
+static bool same_extra(const Extra *a, const Extra *b) {
+    const size_t numbers = offsetof(Extra, held_seconds);
+    return a == b || (g_strcmp0(a->range, b->range) == 0 &&
+                      memcmp((const char *)a + numbers, (const char *)b + numbers, sizeof *a - numbers) == 0);
+}
+
+static bool same_row(const Run *a, const Run *b) {
+    return a->owner == b->owner && a->shape == b->shape && a->outcome == b->outcome && a->submit == b->submit &&
+           a->eligible == b->eligible && a->start == b->start && a->end == b->end && a->elapsed == b->elapsed &&
+           a->cpu_micros == b->cpu_micros && a->mem_used == b->mem_used && g_strcmp0(a->name, b->name) == 0 &&
+           g_strcmp0(a->hosts, b->hosts) == 0 && same_extra(a->extra, b->extra);
+}
+
+static void add_case(Cases *cases, const ReadRun *read, const char *what) {
+    if (cases->count++)
+        return;
+    GString *text = g_string_new("");
+    g_string_printf(text, "the %s of job ", what);
+    run_append_id(&read->run, text);
+    cases->first = g_string_free(text, FALSE);
+    cases->line = read->line;
+}
+
+static bool merge_into(Store *store, Member *member, const ReadRun *read, GError **error) {
+    Merged merged = {.run = member->run};
+    if (!same_row(&member->run, &read->run)) {
+        run_merge(&member->run, &read->run, &merged);
+        merged.run.extra = extra_copy(&merged.extra, store->arena);
+        if (!catalog_intern(store->catalog, store->ledger, store->import, member->run.owner->cluster, &merged.run,
+                            error))
+            return false;
+    }
+    if (merged.dispute)
+        add_case(&store->disputed, read, merged.dispute);
+    if (merged.clipped)
+        add_case(&store->clipped, read, "run");
+    const bool changed = !same_row(&member->run, &merged.run);
+    *(changed ? &store->tally.updated : &store->tally.unchanged) += 1;
+    /* A run that is still waiting is written again, to learn when this export last saw it. */
+    member->changed |= changed || (run_is_open(&merged.run) && !run_started(&merged.run));
+    member->disputed |= merged.dispute != NULL;
+    member->read = true;
+    member->run = merged.run;
+    return true;
+}
+
+static bool fail_shifted(const Store *store, const Run *stored, const ReadRun *read, GError **error) {
+    return fail_at(error, store->source->file, read->line,
+                   "job %u is in the ledger with times %g hours from these, so one of the two exports was read in the "
+                   "wrong time zone. This one was read as %s; give the zone that it was printed in with --tz",
+                   stored->job, (double)ABS(stored->submit - read->run.submit) / HOUR, zone_name(store->source->zone));
+}
+
+static bool take_run(Store *store, const Target *target, GArray *members, const ReadRun *read, GError **error) {
+    Member *same = NULL;
+    const Run *shifted = NULL;
+    for (guint i = 0; i < members->len; i++) {
+        Member *member = &g_array_index(members, Member, i);
+        const Likeness likeness = run_likeness(&member->run, &read->run);
+        const bool exact = member->run.submit == read->run.submit && member->run.start == read->run.start;
+        if (likeness == SAME_RUN && (!same || exact))
+            same = member;
+        if (likeness == SHIFTED_RUN && !member->read && member->run.submit != UNKNOWN)
+            shifted = &member->run;
+    }
+    if (same)
+        return merge_into(store, same, read, error);
+    /* What the file itself held in an earlier batch is in its own zone. */
+    if (shifted && key_of(shifted) <= target->last_before)
+        return fail_shifted(store, shifted, read, error);
+    store->tally.added++;
+    g_array_append_val(members, ((Member){.run = read->run, .changed = true, .read = true}));
+    return store_check_doubles(store, target, read, error);
+}
+
+static bool write_members(Store *store, GArray *members, GError **error) {
+    for (guint i = 0; i < members->len; i++) {
+        const Member *member = &g_array_index(members, Member, i);
+        if (!member->changed)
+            continue;
+        if (member->stored && !run_rows_remove(store->ledger, store->import, member->stored, member->disputed, error))
+            return false;
+        g_array_append_val(store->outgoing, member->run);
+    }
+    g_array_set_size(members, 0);
+    return true;
+}
+
+/* `reads` are one cluster's, in the order of their keys. */
+static bool store_sorted(Store *store, Target *target, ReadRun *const *reads, size_t count, GError **error) {
+    arena_reset(store->arena);
+    g_array_set_size(store->outgoing, 0);
+    if (!load_stored(store, target, reads, count, error))
+        return false;
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Member));
+    guint next_stored = 0;
+    for (size_t i = 0; i < count;) {
+        const JobKey key = key_of(&reads[i]->run);
+        for (; next_stored < store->stored->len; next_stored++) {
+            const Run *stored = &g_array_index(store->stored, Run, next_stored);
+            if (key_of(stored) > key)
+                break;
+            if (key_of(stored) == key)
+                g_array_append_val(members, ((Member){.run = *stored, .stored = stored}));
+        }
+        for (; i < count && key_of(&reads[i]->run) == key; i++)
+            if (!take_run(store, target, members, reads[i], error))
+                return false;
+        if (!write_members(store, members, error))
+            return false;
+    }
+    return run_rows_insert(store->ledger, store->import, (const Run *)(void *)store->outgoing->data,
+                           store->outgoing->len, error);
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const Run *a = &(*(ReadRun *const *)first)->run, *b = &(*(ReadRun *const *)second)->run;
+    return (key_of(a) > key_of(b)) - (key_of(a) < key_of(b));
+}
+
+static void observe(Store *store, Run *run) {
+    if (run->end == UNKNOWN && run->submit != UNKNOWN)
+        run->end = run->start != UNKNOWN ? run->start + run->elapsed : run->submit;
+    store->latest = MAX(store->latest, run->end);
+    store->has_running |= run_is_open(run) && run_started(run);
+}
+
+static bool same_name(const Cluster *a, const Cluster *b) {
+    return a == b || (a->scheduler == b->scheduler && g_strcmp0(a->name, b->name) == 0);
+}
+
+/* Stores those of `waiting` that name the same cluster as the first, and takes them out. */
+static bool store_one_cluster(Store *store, GPtrArray *waiting, const GArray *all, GError **error) {
+    const Cluster *given = ((const ReadRun *)waiting->pdata[0])->run.owner->cluster;
+    StoredCluster *cluster = store_find_cluster(store, *given, all, error);
+    Target *target = cluster ? store_target(store, cluster, error) : NULL;
+    if (!target)
+        return false;
+    g_autoptr(GPtrArray) reads = g_ptr_array_sized_new(waiting->len);
+    guint left = 0;
+    bool sorted = true;
+    for (guint i = 0; i < waiting->len; i++) {
+        ReadRun *read = waiting->pdata[i];
+        if (!same_name(read->run.owner->cluster, given)) {
+            waiting->pdata[left++] = read;
+            continue;
+        }
+        if (!catalog_intern(store->catalog, store->ledger, store->import, &cluster->cluster, &read->run, error))
+            return false;
+        observe(store, &read->run);
+        sorted = sorted && (reads->len == 0 || compare_keys(&reads->pdata[reads->len - 1], &read) <= 0);
+        g_ptr_array_add(reads, read);
+    }
+    g_ptr_array_set_size(waiting, (gint)left);
+    if (!sorted)
+        g_ptr_array_sort(reads, compare_keys);
+    return store_sorted(store, target, (ReadRun *const *)reads->pdata, reads->len, error);
+}
+
+bool store_runs(Store *store, GArray *runs, GError **error) {
+    g_autoptr(GPtrArray) waiting = g_ptr_array_sized_new(runs->len);
+    for (guint i = 0; i < runs->len; i++)
+        g_ptr_array_add(waiting, &g_array_index(runs, ReadRun, i));
+    while (waiting->len)
+        if (!store_one_cluster(store, waiting, runs, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "ingest/sacct/cells.h"
+
+#include "core/run.h"
+#include "ingest/ruler.h"
+
+#include <csv.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+Cells *cells_new(const Layout *layout) {
+    Cells *cells = g_new0(Cells, 1);
+    cells->row = (Row){.layout = layout, .ends = cells->places + 1};
+    cells->rebuilt = g_string_new("");
+    return cells;
+}
+
+void cells_free(Cells *cells) {
+    if (cells)
+        g_string_free(cells->rebuilt, TRUE);
+    g_free(cells);
+}
+
+static void begin(Cells *cells, const char *text, size_t gap) {
+    cells->row.text = text;
+    cells->row.gap = (uint32_t)gap;
+    cells->places[0] = -(uint32_t)gap;
+    cells->count = 0;
+}
+
+/* Writes where `delimiter` stands in the first whole blocks of 16 bytes, moves *done past them, and returns the next
+ * free place. This loop is a third of an import's reading time. */
+static uint32_t *find_in_blocks(Span record, char delimiter, uint32_t *place, size_t *done) {
+#ifdef __SSE2__
+    const __m128i wanted = _mm_set1_epi8(delimiter);
+    const uint32_t *const full = place + CELLS_MAX;
+    while (record.size >= 16 && *done < record.size && place < full) {
+        uint64_t found = 0;
+        const size_t base = *done;
+        for (int block = 0; block < 4 && *done < record.size; block++) {
+            /* The last block steps back over bytes that have been seen, rather than read past the end. */
+            const size_t from = MIN(*done, record.size - 16);
+            const __m128i bytes = _mm_loadu_si128((const void *)(record.at + from));
+            found |= (uint64_t)((uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, wanted)) >> (*done - from))
+                     << 16 * block;
+            *done = from + 16;
+        }
+        for (; found; found &= found - 1)
+            *place++ = (uint32_t)base + (uint32_t)__builtin_ctzll(found);
+    }
+#else
+    (void)record, (void)delimiter, (void)done;
+#endif
+    return place;
+}
+
+void cells_split(Cells *cells, Span record, Span delimiter) {
+    begin(cells, record.at, delimiter.size);
+    uint32_t *const first = cells->places + 1, *place = first;
+    size_t done = 0;
+    if (delimiter.size == 1)
+        place = find_in_blocks(record, delimiter.at[0], place, &done);
+    for (const char *found = NULL;
+         done < record.size && place - first < CELLS_MAX &&
+         (found = memmem(record.at + done, record.size - done, delimiter.at, delimiter.size));) {
+        *place++ = (uint32_t)(found - record.at);
+        done = (size_t)(found - record.at) + delimiter.size;
+    }
+    *place++ = (uint32_t)record.size;
+    cells->count = (int)(place - first);
+}
+
+void cells_clear(Cells *cells) {
+    begin(cells, g_string_truncate(cells->rebuilt, 0)->str, 0);
+}
+
+void cells_append(Cells *cells, Span text) {
+    if (cells->count > CELLS_MAX)
+        return;
+    cells->row.text = g_string_append_len(cells->rebuilt, text.at, (gssize)text.size)->str;
+    cells->places[++cells->count] = (uint32_t)cells->rebuilt->len;
+}
+
+static void append_quoted(void *text, size_t size, void *cells) {
+    cells_append(cells, (Span){size ? text : "", size});
+}
+
+bool cells_split_quoted(Cells *cells, Span record, char delimiter) {
+    cells_clear(cells);
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    const bool valid = csv_parse(&parser, record.at, record.size, append_quoted, NULL, cells) == record.size &&
+                       csv_fini(&parser, append_quoted, NULL, cells) == 0;
+    csv_free(&parser);
+    return valid;
+}
+
+/* What can be said of a value from its first part. */
+static Span uncut(Field field, Span part) {
+    if (field == F_JOB_ID && span_find(part, "."))
+        return part;
+    if (field == F_STATE) {
+        Span rest = part;
+        const Span word = span_word(&rest);
+        for (State state = STATE_PENDING; word.size > 4 && state < STATE_COUNT; state++)
+            if (strncmp(state_name(state), word.at, word.size) == 0)
+                return span_of(state_name(state));
+    }
+    return span_of(CUT_VALUE);
+}
+
+bool cells_split_fixed(Cells *cells, Span record, const GArray *ruler) {
+    const Layout *layout = cells->row.layout;
+    bool aligned = true;
+    cells_clear(cells);
+    for (guint i = 0; i < ruler->len; i++) {
+        const RulerColumn column = g_array_index(ruler, RulerColumn, i);
+        const Span cell = ruler_cell(column, record);
+        const bool cut = ruler_cell_is_cut(column, cell) && (int)i < layout->count;
+        aligned =
+            aligned && (column.from + column.width >= record.size || record.at[column.from + column.width] == ' ');
+        /* Numbers stand at the right, so a line that ends inside one has lost digits. */
+        aligned = aligned && (cell.size == column.width || !span_starts(cell, " ") || span_trim(cell).size == 0);
+        cells_append(cells, cut ? uncut(layout->fields[i], (Span){cell.at, cell.size - 1}) : span_trim(cell));
+    }
+    return aligned;
+}

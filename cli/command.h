@@ -29,13 +29,19 @@ typedef struct {
     unsigned shared;       /* SharedOptions bits */
     const Option *options; /* its own, ending with a NULL name; may be NULL */
     bool (*run)(Session *session, GError **error);
+    const char *details; /* a paragraph for its help; may be NULL */
 } Command;
 
 /* In the order of the help; ends with NULL. */
 const Command *const *commands(void);
 
-/* Every option of `command`, shared ones last, as a GPtrArray of const Option *. */
+/* A usage error, with the nearest name, if there is none. */
+const Command *command_find(const char *name, GError **error);
+
+/* Every option of `command`, shared ones last unless it has its own of that name, as a GPtrArray of const Option *. */
 GPtrArray *command_options(const Command *command);
+/* NULL if they have none of that name. */
+const Option *options_find(const GPtrArray *options, const char *name);
 
 extern const Command import_command, collect_command, status_command, jobs_command, efficiency_command,
     fairshare_command, guarantees_command, pending_command, load_command, advice_command, whatif_command, bill_command,

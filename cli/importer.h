@@ -21,3 +21,6 @@ bool import_input(Session *session, Input *input, const ImportOptions *options, 
 
 /* Does that for each operand, in a transaction of its own. Fails only if every file does. */
 bool import_operands(Session *session, GError **error);
+
+/* Reads the operands into a view's temporary ledger. Fails if any file does, since the view would lack its runs. */
+bool import_for_view(Session *session, bool undated_ok, GError **error);

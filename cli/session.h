@@ -16,6 +16,8 @@ typedef struct {
     Scope scope;     /* `ledger` is set by session_open(), the rest by session_scope() */
 } Session;
 
+void session_clear(Session *session);
+
 /* NULL if the option was not given. */
 const char *session_option(const Session *session, const char *name);
 bool session_flag(const Session *session, const char *name);
@@ -23,6 +25,12 @@ bool session_flag(const Session *session, const char *name);
 const char *session_required(const Session *session, const char *name, GError **error);
 /* *time is UNKNOWN if the option was not given. The ledger must be open. */
 bool session_time(const Session *session, const char *name, Time *time, GError **error);
+
+/* Reads a time that an option holds. The ledger must be open. */
+bool session_parse_time(const Session *session, const char *name, Span text, Time *time, GError **error);
+
+/* --tz, else the open ledger's zone. */
+const Zone *session_zone(const Session *session);
 
 /* The stored ledger's path if --db, $JOBLEDGER_DB or the settings name one, else NULL. */
 const char *session_named_ledger(const Session *session);
@@ -39,3 +47,5 @@ bool session_print(Session *session, const Table *table);
 
 /* A line for the person at the terminal, on standard error. Control characters are made visible. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The same for an error, with the program's name unless it begins with a file and line. */
+void say_error(const GError *error);

@@ -1,0 +1,97 @@
+#include "cli/command.h"
+
+#pragma weak collect_command
+#pragma weak status_command
+#pragma weak jobs_command
+#pragma weak efficiency_command
+#pragma weak fairshare_command
+#pragma weak guarantees_command
+#pragma weak pending_command
+#pragma weak load_command
+#pragma weak advice_command
+#pragma weak whatif_command
+#pragma weak bill_command
+#pragma weak report_command
+#pragma weak invoice_command
+#pragma weak mail_command
+#pragma weak rejects_command
+#pragma weak undo_command
+#pragma weak rename_cluster_command
+#pragma weak backup_command
+#pragma weak init_command
+#pragma weak help_command
+
+const Command *const *commands(void) {
+    static const Command *const all[] = {&import_command,     &collect_command,
+                                         &status_command,     &jobs_command,
+                                         &efficiency_command, &fairshare_command,
+                                         &guarantees_command, &pending_command,
+                                         &load_command,       &advice_command,
+                                         &whatif_command,     &bill_command,
+                                         &report_command,     &invoice_command,
+                                         &mail_command,       &rejects_command,
+                                         &undo_command,       &rename_cluster_command,
+                                         &backup_command,     &init_command,
+                                         &help_command,       NULL};
+    static const Command *linked[G_N_ELEMENTS(all)];
+    for (size_t i = 0, n = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i])
+            linked[n++] = all[i];
+    return linked;
+}
+
+const Command *command_find(const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Command *const *command = commands(); *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        g_ptr_array_add(names, (void *)(*command)->name);
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *suggestion = text_suggestion(name, (const char *const *)names->pdata);
+    fail_usage(error, "unknown command \"%s\"%s", name, suggestion);
+    return NULL;
+}
+
+static const struct {
+    unsigned takers; /* SharedOptions bits; 0 for every command */
+    Option option;
+} shared[] = {
+    {TAKES_PERIOD,
+     {"month", "YYYY-MM", "The period is this month; \"last\" is the month before today's. Default: all data."}},
+    {TAKES_PERIOD, {"from", "TIME", "The period starts here: a date, an ISO date and time, or Unix seconds."}},
+    {TAKES_PERIOD, {"to", "TIME", "The period ends just before this."}},
+    {TAKES_FILTER | TAKES_INPUT,
+     {"cluster", "NAME", "Only this cluster. It is also the cluster of a file that names none."}},
+    {TAKES_FILTER, {"user", "NAME", "Only this user."}},
+    {TAKES_FILTER, {"project", "NAME", "Only this project (Slurm's account)."}},
+    {TAKES_FILTER, {"queue", "NAME", "Only this queue (Slurm's partition)."}},
+    {TAKES_FORMAT, {"format", "table|csv|json", "How to print the result. Default: table."}},
+    {TAKES_INPUT,
+     {"tz", "ZONE", "The zone that exports were printed in, and where days begin. Default: the ledger's."}},
+    {TAKES_INPUT, {"at", "TIME", "When the export or snapshot was made. Default: now."}},
+    {TAKES_INPUT, {"covers", "FROM,TO", "The export holds all users' jobs for this time."}},
+    {TAKES_INPUT, {"fields", "LIST", "The columns of a sacct export that has no header, as given to --format."}},
+    {TAKES_INPUT, {"delimiter", "TEXT", "The delimiter of such an export. Default: |."}},
+    {TAKES_INPUT, {"encoding", "NAME", "The encoding of files that are not UTF-8, such as GB18030 or BIG5."}},
+    {0, {"db", "FILE", "The ledger. Default: $JOBLEDGER_DB, the settings, then jobledger.db."}},
+    {0, {"config", "FILE", "The settings. Default: $JOBLEDGER_CONFIG, then jobledger.conf if there is one."}},
+    {0, {"help", NULL, "Show this help."}},
+};
+
+const Option *options_find(const GPtrArray *options, const char *name) {
+    for (guint i = 0; i < options->len; i++)
+        if (strcmp(((const Option *)options->pdata[i])->name, name) == 0)
+            return options->pdata[i];
+    return NULL;
+}
+
+GPtrArray *command_options(const Command *command) {
+    GPtrArray *options = g_ptr_array_new();
+    for (const Option *option = command->options; option && option->name; option++)
+        g_ptr_array_add(options, (void *)option);
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+        if ((!shared[i].takers || shared[i].takers & command->shared) && !options_find(options, shared[i].option.name))
+            g_ptr_array_add(options, (void *)&shared[i].option);
+    return options;
+}

@@ -49,14 +49,22 @@ static void settle_times(Work *work) {
     }
 }
 
-/* A proposal is for the cluster that it names or, if there is only one, for that. */
+/* A proposal is for the cluster that it names. One that names none of the ledger's is for the only one asked about. */
+static bool is_meant(const Work *work, const Snapshot *snapshot, const Cluster *cluster) {
+    const GPtrArray *clusters = runs_clusters(work->scope->runs);
+    for (guint i = 0; i < clusters->len; i++)
+        if (g_strcmp0(snapshot->cluster.name, ((Cluster *)clusters->pdata[i])->name) == 0)
+            return clusters->pdata[i] == cluster;
+    return work->parts->len == 1;
+}
+
 static bool lay_proposal(Work *work, GError **error) {
     bool taken = false;
     for (guint s = 0; s < work->request->proposal->len; s++) {
         const Snapshot *snapshot = &g_array_index(work->request->proposal, Snapshot, s);
         for (guint i = 0; i < work->parts->len; i++) {
             Part *part = &g_array_index(work->parts, Part, i);
-            if (work->parts->len > 1 && g_strcmp0(snapshot->cluster.name, part->rules.cluster->name) != 0)
+            if (!is_meant(work, snapshot, part->rules.cluster))
                 continue;
             if (!part->trial.site)
                 part->trial.site = site_new(work->scope->ledger, part->rules.cluster);
@@ -102,11 +110,8 @@ static void standing_clear(Standing *standing) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standing, standing_clear)
 
-/* `roster` may be NULL. */
 static bool stand(const Work *work, const Part *part, const Roster *roster, Standing *standing, GError **error) {
     *standing = (Standing){roster, .has_runs = part->tariffs->len > 0};
-    if (!roster)
-        return true;
     if (!rules_policy(&part->rules, work->moment, roster->queue, &standing->policy, error))
         return false;
     if (roster->tree && standing->has_runs) {
@@ -146,18 +151,20 @@ static void add_tree(const Work *work, const Standing *standing) {
               });
 }
 
-/* Either roster may be NULL, but not both. */
-static bool add_roster(const Work *work, const Part *part, const Roster *real, const Roster *trial,
+/* `listed` is the trial's roster if there is a trial, and then `real` may be NULL. */
+static bool add_roster(const Work *work, const Part *part, const Roster *listed, const Roster *real,
                        const History *history, GError **error) {
-    g_auto(Standing) now = {0}, tried = {0};
-    if (!stand(work, part, real, &now, error) || !stand(work, part, trial, &tried, error))
-        return false;
-    g_autoptr(GArray) entries = listing_new(trial ? trial : real, &work->scope->filter);
+    g_autoptr(GArray) entries = listing_new(listed, &work->scope->filter);
     if (entries->len == 0)
         return true;
-    add_tree(work, real ? &now : &tried);
-    nodes_add(work->result->nodes, work->scope, entries, real ? &now : NULL, trial ? &tried : NULL);
-    history_add(history, trial ? trial : real, entries, work->result->trend, work->result->suggestions);
+    g_auto(Standing) standing = {0}, beside = {0};
+    if (!stand(work, part, listed, &standing, error))
+        return false;
+    add_tree(work, &standing);
+    history_add(history, listed, entries, work->result->trend, work->result->suggestions);
+    if (real && real != listed && !stand(work, part, real, &beside, error))
+        return false;
+    nodes_add(work->result->nodes, work->scope, entries, &standing, real == listed ? NULL : &beside);
     return true;
 }
 
@@ -179,7 +186,7 @@ static bool add_cluster(const Work *work, const Part *part, GError **error) {
     const GPtrArray *listed = trial ? trial : real;
     for (guint i = 0; i < listed->len; i++) {
         const Roster *roster = listed->pdata[i];
-        if (!add_roster(work, part, rosters_find(real, roster->queue), trial ? roster : NULL, history, error))
+        if (!add_roster(work, part, roster, rosters_find(real, roster->queue), history, error))
             return false;
     }
     return caveats_add(work->result->caveats, &part->rules, work->at, part->tariffs, listed, error);

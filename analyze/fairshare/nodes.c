@@ -133,8 +133,9 @@ static void fill_factors(Row *row, const Side *real, const Side *trial, const Si
     row->proposed_rank.integer = trial->factors->rank;
 }
 
-void nodes_add(Table *table, const Scope *scope, const GArray *entries, const Standing *real, const Standing *trial) {
-    const Standing *listed = trial ? trial : real;
+void nodes_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed, const Standing *real) {
+    const Standing *trial = real ? listed : NULL;
+    real = real ? real : listed;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         const Member *member = entry->member;

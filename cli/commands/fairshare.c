@@ -46,6 +46,7 @@ static bool read_proposal(const Session *session, const char *path, GPtrArray *b
     ImportOptions options;
     if (!import_options_init(&options, session, error))
         return false;
+    options.read.undated_ok = true;
     g_autoptr(Input) input = input_open(path, options.encoding, error);
     const Reader *reader = input ? reader_detect(input, &options.read, error) : NULL;
     if (!reader)

@@ -37,6 +37,18 @@ static void conclude(const Page *page, const Table *rows, const char *column, co
     document_bullet(page->document, "%s", text);
 }
 
+static void draw_summary(const Page *page) {
+    const Table *rows = page->headline;
+    document_paragraph(
+        page->document,
+        tr(page->language, "%s CPU-hours were allocated. Of the %s at the top of the tree: near their share %s, over "
+                           "it %s, under it while their jobs waited %s, under it for want of demand %s."),
+        number_in(page->all->trees, page->row, "alloc_cpu_hours").text,
+        human_count((int64_t)table_row_count(rows)).text, human_count(rows_count(rows, "near")).text,
+        human_count(rows_count(rows, "over") + rows_count(rows, "over_idle")).text,
+        human_count(rows_count(rows, "under_waiting")).text, human_count(rows_count(rows, "under_no_demand")).text);
+}
+
 static void draw_findings(const Page *page, const Table *under, const Table *over) {
     if (table_row_count(under) > 0) {
         g_autofree char *text = g_strdup_printf(
@@ -71,6 +83,8 @@ static void draw_shares(const Page *page) {
     g_autoptr(Table) under = rows_foremost(page->nodes, (const char *[]){"under_waiting", NULL}, "missed_cpu_hours");
     g_autoptr(Table) over = rows_foremost(page->nodes, (const char *[]){"over", "over_idle", NULL}, "excess_cpu_hours");
     g_autoptr(Table) idle = rows_foremost(page->nodes, NULL, "wasted_cpu_hours");
+    if (!page->all->personal)
+        draw_summary(page);
     draw_findings(page, under, over);
     document_chart(page->document, page->headline,
                    (Chart){CHART_BARS, tr(page->language, "Share, allocation and consumption"), "name",

@@ -124,3 +124,10 @@ Table *rows_last_served(const Table *nodes, size_t max_rows) {
         table_add(rows, table_row(users, i));
     return rows;
 }
+
+int64_t rows_count(const Table *nodes, const char *verdict) {
+    int64_t count = 0;
+    for (size_t i = 0; i < table_row_count(nodes); i++)
+        count += g_strcmp0(table_cell(nodes, i, "verdict").text, verdict) == 0;
+    return count;
+}

@@ -1,4 +1,4 @@
-/* Chooses the rows that the fairshare pages have room for. Each function returns a new table. */
+/* Chooses the rows that the fairshare pages have room for. Each table returned is new. */
 #pragma once
 
 #include "core/table.h"
@@ -23,3 +23,6 @@ Table *rows_by_month(const Table *trend, const Table *headline, size_t max_serie
 
 /* At most `max_rows` users who have a factor and ran in the period, lowest factor first. */
 Table *rows_last_served(const Table *nodes, size_t max_rows);
+
+/* How many have that verdict. */
+int64_t rows_count(const Table *nodes, const char *verdict);

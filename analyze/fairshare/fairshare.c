@@ -164,7 +164,7 @@ static bool add_roster(const Work *work, const Part *part, const Roster *listed,
     history_add(history, listed, entries, work->result->trend, work->result->suggestions);
     if (real && real != listed && !stand(work, part, real, &beside, error))
         return false;
-    nodes_add(work->result->nodes, work->scope, entries, &standing, real == listed ? NULL : &beside);
+    node_table_add(work->result->nodes, work->scope, entries, &standing, real == listed ? NULL : &beside);
     return true;
 }
 
@@ -194,7 +194,7 @@ static bool add_cluster(const Work *work, const Part *part, GError **error) {
 
 Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {
     g_autoptr(Fairshare) result = g_new(Fairshare, 1);
-    *result = (Fairshare){trees_table_new(), nodes_table_new(), trend_table_new(), suggestions_table_new(),
+    *result = (Fairshare){trees_table_new(), node_table_new(), trend_table_new(), suggestions_table_new(),
                           caveats_table_new()};
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
     g_array_set_clear_func(parts, part_clear);
@@ -206,7 +206,7 @@ Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request
     usage_free(work.usage);
     if (!done)
         return NULL;
-    result->nodes = nodes_finish(result->nodes, is_trial(request));
+    result->nodes = node_table_finish(result->nodes, is_trial(request));
     table_sort(result->trees, "alloc_cpu_hours", LARGEST_FIRST);
     table_sort(result->suggestions, "gap", LARGEST_FIRST);
     return g_steal_pointer(&result);

@@ -60,7 +60,7 @@ static const Column columns[] = {NODE_COLUMNS(AS_COLUMN)};
 static const Shown shown[] = {NODE_COLUMNS(AS_SHOWN)};
 enum { COLUMNS = G_N_ELEMENTS(columns), SHARES_TEXT_SIZE = 24 };
 
-Table *nodes_table_new(void) {
+Table *node_table_new(void) {
     return table_new(columns, COLUMNS);
 }
 
@@ -133,7 +133,8 @@ static void fill_factors(Row *row, const Side *real, const Side *trial, const Si
     row->proposed_rank.integer = trial->factors->rank;
 }
 
-void nodes_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed, const Standing *real) {
+void node_table_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed,
+                    const Standing *real) {
     const Standing *trial = real ? listed : NULL;
     real = real ? real : listed;
     for (guint i = 0; i < entries->len; i++) {
@@ -189,7 +190,7 @@ static Column column_as_shown(const Table *table, size_t index, bool trial) {
     return column;
 }
 
-Table *nodes_finish(Table *table, bool trial) {
+Table *node_table_finish(Table *table, bool trial) {
     Column kept[COLUMNS];
     size_t sources[COLUMNS], count = 0;
     for (size_t i = 0; i < COLUMNS; i++) {

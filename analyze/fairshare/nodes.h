@@ -11,11 +11,12 @@ typedef struct {
     bool has_runs;
 } Standing;
 
-Table *nodes_table_new(void);
+Table *node_table_new(void);
 
 /* Adds a row for each entry, which is of `listed`. In a trial that is the trial, so that new nodes are seen, and `real`
  * is what to set it against: all zero for a tree that does not exist yet. Otherwise `real` is NULL. */
-void nodes_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed, const Standing *real);
+void node_table_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed,
+                    const Standing *real);
 
 /* Takes over `table`, and returns it with only the columns that are of use. */
-Table *nodes_finish(Table *table, bool trial);
+Table *node_table_finish(Table *table, bool trial);

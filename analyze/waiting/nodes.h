@@ -25,7 +25,7 @@ void nodes_free(Nodes *nodes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nodes, nodes_free)
 
 /* Notes that one more queue has the node. The result lasts as long as `nodes`. */
-const Node *nodes_add(Nodes *nodes, const CapacityNode *node);
+const Node *nodes_add(Nodes *nodes, const CapacityNode *described);
 
 /* Starts a run if `sign` is 1, and ends it if it is -1. Calls come in time order. Returns false, and changes nothing,
  * unless all of its nodes are known. */

@@ -113,7 +113,7 @@ Table *load_table(const Scope *scope, const char *keys, GError **error) {
     view.own = own;
     Table *table = empty_table(&view);
     for (size_t lane = 0; lane < all->lanes->len; lane++)
-        for (size_t bucket = 0; bucket < all->bucket_count; bucket++)
+        for (size_t bucket = 0; bucket < all->buckets->len; bucket++)
             add_row(&view, table, lane, bucket);
     add_notes(table);
     return table;

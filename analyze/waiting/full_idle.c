@@ -22,7 +22,7 @@ FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, GError
     LoadSeries *series = load_series_new(scope, unit, true, cluster, cluster, error);
     if (!series)
         return NULL;
-    const size_t count = series->lanes->len * series->bucket_count;
+    const size_t count = series->lanes->len * series->buckets->len;
     FullIdle *finding = g_new(FullIdle, 1);
     *finding = (FullIdle){scope, capacities, series, g_new0(int64_t, count), g_new0(bool, count)};
     return finding;
@@ -38,7 +38,7 @@ void full_idle_free(FullIdle *finding) {
 }
 
 static size_t first_of_lane(const FullIdle *finding, const Run *run) {
-    return (size_t)finding->series->lane_of[run->owner->index] * finding->series->bucket_count;
+    return (size_t)finding->series->lane_of[run->owner->index] * finding->series->buckets->len;
 }
 
 void full_idle_add(FullIdle *finding, const Run *run, const WaitPart *parts, size_t count) {
@@ -81,11 +81,11 @@ static void judge_bucket(FullIdle *finding, size_t lane, size_t bucket, QueueSum
         (known && load.allocated < FULL * (double)capacity->total.cpus * (double)seconds))
         return;
     sum->seconds += seconds;
-    sum->waited += finding->waited[lane * series->bucket_count + bucket];
+    sum->waited += finding->waited[lane * series->buckets->len + bucket];
     sum->capacity_unknown |= !known;
     load_sum_add(&sum->load, &load);
     for (size_t other = 0; other < series->lanes->len; other++)
-        finding->blocking[other * series->bucket_count + bucket] |= competes(series, lane, other, capacity);
+        finding->blocking[other * series->buckets->len + bucket] |= competes(series, lane, other, capacity);
 }
 
 Table *full_idle_queues(FullIdle *finding) {
@@ -100,8 +100,8 @@ Table *full_idle_queues(FullIdle *finding) {
     Table *table = table_new(columns, G_N_ELEMENTS(columns));
     for (size_t lane = 0; lane < series->lanes->len; lane++) {
         QueueSum sum = {0};
-        for (size_t bucket = 0; bucket < series->bucket_count; bucket++)
-            if (finding->waited[lane * series->bucket_count + bucket] > 0)
+        for (size_t bucket = 0; bucket < series->buckets->len; bucket++)
+            if (finding->waited[lane * series->buckets->len + bucket] > 0)
                 judge_bucket(finding, lane, bucket, &sum);
         if (sum.seconds > 0)
             table_add(table, (const Cell[]){{.text = load_lane(series, lane)->cluster->name},

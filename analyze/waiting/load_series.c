@@ -17,30 +17,9 @@ void load_series_free(LoadSeries *series) {
     for (size_t i = 0; i < series->lanes->len; i++)
         g_free(load_lane(series, i)->sums);
     g_array_unref(series->lanes);
-    g_free(series->edges);
+    g_array_unref(series->buckets);
     g_free(series->lane_of);
     g_free(series);
-}
-
-static void cut_buckets(LoadSeries *series, const Zone *zone, CalendarUnit unit) {
-    GArray *edges = g_array_new(false, false, sizeof(Time));
-    for (Time time = series->period.from; time < series->period.to; time = calendar_period(zone, unit, time).to)
-        g_array_append_val(edges, time);
-    series->bucket_count = edges->len;
-    g_array_append_val(edges, series->period.to);
-    series->edges = (Time *)(void *)g_array_free(edges, false);
-}
-
-/* Buckets are nearly equal, so a guess by proportion is at most a step or two out. */
-size_t load_bucket_at(const LoadSeries *series, Time time) {
-    const Period whole = series->period;
-    time = CLAMP(time, whole.from, whole.to - 1);
-    size_t bucket = (size_t)(time - whole.from) * series->bucket_count / (size_t)(whole.to - whole.from);
-    while (time < series->edges[bucket])
-        bucket--;
-    while (time >= series->edges[bucket + 1])
-        bucket++;
-    return bucket;
 }
 
 static int by_name(const void *a, const void *b) {
@@ -101,15 +80,15 @@ static void visit(const Run *batch, size_t count, void *data) {
 LoadSeries *load_series_new(const Scope *scope, CalendarUnit unit, bool by_queue, Filter lanes, Filter counted,
                             GError **error) {
     g_autoptr(LoadSeries) series = g_new(LoadSeries, 1);
-    *series = (LoadSeries){scope->period, .lanes = g_array_new(false, false, sizeof(Lane))};
-    cut_buckets(series, scope->zone, unit);
+    *series = (LoadSeries){scope->period, slices_by_calendar(scope->period, scope->zone, unit),
+                           g_array_new(false, false, sizeof(Lane))};
     find_lanes(series, runs_owners(scope->runs), by_queue, lanes, counted);
-    if (series->bucket_count * series->lanes->len > SUMS_MAX) {
+    if (series->buckets->len * series->lanes->len > SUMS_MAX) {
         fail(error, "the load would have more than %d rows; name a shorter period", SUMS_MAX);
         return NULL;
     }
     for (size_t i = 0; i < series->lanes->len; i++)
-        g_array_index(series->lanes, Lane, i).sums = g_new0(LoadSum, series->bucket_count);
+        g_array_index(series->lanes, Lane, i).sums = g_new0(LoadSum, series->buckets->len);
     return runs_each(scope->runs, scope->period, WITHOUT_TEXT, visit, series, error) ? g_steal_pointer(&series) : NULL;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/capacity.h"
+#include "analyze/slices.h"
 
 /* CPU-seconds, but for `waiting`, which is job-seconds. `used` and `idle` are of the measured runs. */
 typedef struct {
@@ -20,8 +21,7 @@ typedef struct {
 
 typedef struct {
     Period period;
-    size_t bucket_count;
-    Time *edges;      /* bucket_count + 1; the first and last are those of `period` */
+    GArray *buckets;  /* of Period */
     GArray *lanes;    /* of Lane, in order of cluster and queue */
     int64_t *lane_of; /* by Owner.index; UNKNOWN if it has none */
 } LoadSeries;
@@ -38,16 +38,13 @@ static inline const Lane *load_lane(const LoadSeries *series, size_t lane) {
 }
 
 static inline Period load_bucket(const LoadSeries *series, size_t bucket) {
-    return (Period){series->edges[bucket], series->edges[bucket + 1]};
+    return g_array_index(series->buckets, Period, bucket);
 }
-
-/* The bucket that holds `time`, or the nearest. There must be one. */
-size_t load_bucket_at(const LoadSeries *series, Time time);
 
 /* Loops `bucket` over those that a Period reaches into. */
 #define FOR_BUCKETS(bucket, series, stretch)                                                                           \
-    for (size_t bucket = load_bucket_at(series, (stretch).from);                                                       \
-         (bucket) < (series)->bucket_count && (series)->edges[bucket] < (stretch).to; (bucket)++)
+    for (size_t bucket = slices_find((series)->buckets, (stretch).from);                                               \
+         (bucket) < (series)->buckets->len && load_bucket(series, bucket).from < (stretch).to; (bucket)++)
 
 /* The mean CPUs of a cluster or queue over `period`; NAN unless they are known throughout. */
 double mean_capacity(const Capacities *capacities, const Cluster *cluster, const char *queue, Period period);

@@ -17,7 +17,7 @@ typedef struct {
     const Cluster *cluster;
     Period period;
     RunSet runs;
-    Nodes *nodes;
+    Placement *placement;
     GPtrArray *pools;
     Pool **pool_of; /* by owner; NULL where the capacity is not known */
     Pool *shared;   /* the whole cluster, if some queue has no capacity of its own */
@@ -25,7 +25,7 @@ typedef struct {
 } Sweep;
 
 static void sweep_clear(Sweep *sweep) {
-    nodes_free(sweep->nodes);
+    placement_free(sweep->placement);
     g_ptr_array_unref(sweep->pools);
     g_free(sweep->pool_of);
 }
@@ -46,7 +46,7 @@ static Pool *find_pool(Occupancy *occupancy, Sweep *sweep, const Capacity *capac
     for (size_t i = 0; i < sweep->pools->len; i++)
         if (((Pool *)sweep->pools->pdata[i])->capacity == capacity)
             return sweep->pools->pdata[i];
-    Pool *pool = pool_new(capacity, sweep->period, sweep->nodes);
+    Pool *pool = pool_new(capacity, sweep->period, sweep->placement);
     g_ptr_array_add(sweep->pools, pool);
     g_ptr_array_add(occupancy->timelines, pool->timeline);
     if (capacity->shared)
@@ -122,7 +122,7 @@ static size_t list_events(const Sweep *sweep, int64_t step, uint64_t *events) {
 }
 
 static void apply(Sweep *sweep, const Run *run, int sign, Time time) {
-    const bool placed = nodes_place(sweep->nodes, run, sign, time);
+    const bool placed = placement_apply(sweep->placement, run, sign, time);
     const Room held = shape_room(run->shape);
     Pool *own = sweep->pool_of[run->owner->index];
     Pool *const pools[] = {own, own != sweep->shared ? sweep->shared : NULL};
@@ -158,7 +158,7 @@ static bool add_cluster(Occupancy *occupancy, const Scope *scope, const Capaciti
     for (Time from = scope->period.from; from < scope->period.to;) {
         g_auto(Sweep)
             sweep = {cluster, period_within(capacity_at(capacities, cluster, NULL, from)->period, scope->period),
-                     .nodes = nodes_new(waste, occupancy->stranded),
+                     .placement = placement_new(waste, occupancy->stranded),
                      .pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free),
                      .pool_of = g_new0(Pool *, occupancy->owner_count)};
         from = sweep.period.to < TIME_MAX ? sweep.period.to : scope->period.to;

@@ -1,7 +1,7 @@
 /* What was free in each queue over time, rebuilt from the runs against the capacity. */
 #pragma once
 
-#include "analyze/waiting/nodes.h"
+#include "analyze/waiting/placement.h"
 
 /* Stands for memory or GPUs whose capacity is not known, so that a lack of them is never inferred. */
 #define PLENTY (INT64_MAX / 4)

@@ -1,12 +1,12 @@
 #include "analyze/waiting/pool.h"
 
-Pool *pool_new(const Capacity *capacity, Period period, Nodes *nodes) {
+Pool *pool_new(const Capacity *capacity, Period period, Placement *placement) {
     Pool *pool = g_new(Pool, 1);
     *pool = (Pool){capacity, g_new(const Node *, capacity->node_count), .timeline = g_new(Vacancies, 1)};
     *pool->timeline = (Vacancies){period, capacity->total, g_array_new(false, false, sizeof(Vacancy)),
                                   g_array_new(false, false, sizeof(Room))};
     for (size_t i = 0; i < capacity->node_count; i++)
-        pool->nodes[i] = nodes_add(nodes, &capacity->nodes[i]);
+        pool->nodes[i] = placement_add(placement, &capacity->nodes[i]);
     return pool;
 }
 

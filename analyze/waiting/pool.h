@@ -11,7 +11,7 @@ typedef struct {
 } Pool;
 
 /* The caller takes over pool->timeline. */
-Pool *pool_new(const Capacity *capacity, Period period, Nodes *nodes);
+Pool *pool_new(const Capacity *capacity, Period period, Placement *placement);
 void pool_free(Pool *pool);
 void vacancies_free(Vacancies *timeline);
 

@@ -1,4 +1,4 @@
-#include "analyze/waiting/nodes.h"
+#include "analyze/waiting/placement.h"
 
 #include "core/hosts.h"
 
@@ -10,43 +10,43 @@ typedef struct {
     int64_t cpus;
 } Host;
 
-struct Nodes {
+struct Placement {
     GHashTable *by_name;
     GArray *hosts; /* of Host: the run that is being placed */
     const Waste *waste;
     Stranded *stranded;
 };
 
-Nodes *nodes_new(const Waste *waste, Stranded *stranded) {
-    Nodes *nodes = g_new(Nodes, 1);
-    *nodes = (Nodes){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                     g_array_new(false, false, sizeof(Host)), waste, stranded};
-    return nodes;
+Placement *placement_new(const Waste *waste, Stranded *stranded) {
+    Placement *placement = g_new(Placement, 1);
+    *placement = (Placement){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                             g_array_new(false, false, sizeof(Host)), waste, stranded};
+    return placement;
 }
 
-void nodes_free(Nodes *nodes) {
-    if (!nodes)
+void placement_free(Placement *placement) {
+    if (!placement)
         return;
-    g_hash_table_unref(nodes->by_name);
-    g_array_unref(nodes->hosts);
-    g_free(nodes);
+    g_hash_table_unref(placement->by_name);
+    g_array_unref(placement->hosts);
+    g_free(placement);
 }
 
-const Node *nodes_add(Nodes *nodes, const CapacityNode *described) {
-    Node *node = g_hash_table_lookup(nodes->by_name, described->name);
+const Node *placement_add(Placement *placement, const CapacityNode *described) {
+    Node *node = g_hash_table_lookup(placement->by_name, described->name);
     if (!node) {
         node = g_new0(Node, 1);
         node->size = described->room;
-        g_hash_table_insert(nodes->by_name, (void *)described->name, node);
+        g_hash_table_insert(placement->by_name, (void *)described->name, node);
     }
     node->queues++;
     return node;
 }
 
 static void add_host(const char *name, int64_t cpus, void *data) {
-    const Nodes *nodes = data;
-    const Host host = {g_hash_table_lookup(nodes->by_name, name), cpus};
-    g_array_append_val(nodes->hosts, host);
+    const Placement *placement = data;
+    const Host host = {g_hash_table_lookup(placement->by_name, name), cpus};
+    g_array_append_val(placement->hosts, host);
 }
 
 /* More memory allocated than there is shows that the scheduler does not count it, and then it strands nothing. */
@@ -64,13 +64,13 @@ static bool memory_was_spare(const Run *run) {
 
 /* A run that has more of a node's memory than of its CPUs answers for its memory's share of what is stranded while it
  * runs: the node's running total at its end, less that at its start. */
-static void blame(const Nodes *nodes, const Run *run, const Node *node, Room held, int sign) {
-    if (node->stranded_seconds == 0 || waste_whole_nodes(nodes->waste, run))
+static void blame(const Placement *placement, const Run *run, const Node *node, Room held, int sign) {
+    if (node->stranded_seconds == 0 || waste_whole_nodes(placement->waste, run))
         return;
     const double share = (double)held.mem_bytes / (double)node->size.mem_bytes;
     if (share * (double)node->size.cpus <= (double)held.cpus)
         return;
-    Stranded *stranded = &nodes->stranded[run->owner->index];
+    Stranded *stranded = &placement->stranded[run->owner->index];
     stranded->seconds -= sign * share * node->stranded_seconds;
     if (memory_was_spare(run))
         stranded->avoidable_seconds -= sign * share * node->stranded_seconds;
@@ -81,18 +81,18 @@ static int64_t dealt(int64_t amount, int64_t count, int64_t host) {
     return count == 1 ? amount : amount / count + (host < amount % count);
 }
 
-bool nodes_place(Nodes *nodes, const Run *run, int sign, Time time) {
-    if (!run->hosts || g_hash_table_size(nodes->by_name) == 0)
+bool placement_apply(Placement *placement, const Run *run, int sign, Time time) {
+    if (!run->hosts || g_hash_table_size(placement->by_name) == 0)
         return false;
-    Host only = {g_hash_table_lookup(nodes->by_name, run->hosts), UNKNOWN};
+    Host only = {g_hash_table_lookup(placement->by_name, run->hosts), UNKNOWN};
     const Host *hosts = &only;
     int64_t count = 1;
     if (!only.node) {
-        g_array_set_size(nodes->hosts, 0);
-        if (!hosts_each(run->hosts, add_host, nodes))
+        g_array_set_size(placement->hosts, 0);
+        if (!hosts_each(run->hosts, add_host, placement))
             return false;
-        hosts = (const Host *)nodes->hosts->data;
-        count = nodes->hosts->len;
+        hosts = (const Host *)placement->hosts->data;
+        count = placement->hosts->len;
     }
     for (int64_t i = 0; i < count; i++)
         if (!hosts[i].node)
@@ -105,7 +105,7 @@ bool nodes_place(Nodes *nodes, const Run *run, int sign, Time time) {
                            dealt(all.mem_bytes, count, i), dealt(all.gpus, count, i)};
         node->stranded_seconds += (double)(stranded_cpus(node) * (time - node->changed));
         node->changed = time;
-        blame(nodes, run, node, held, sign);
+        blame(placement, run, node, held, sign);
         node->used = room_add(node->used, held, sign);
     }
     return count > 0;

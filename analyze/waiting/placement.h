@@ -17,19 +17,19 @@ typedef struct {
     double avoidable_seconds; /* by jobs that were measured to use under half of their memory */
 } Stranded;
 
-typedef struct Nodes Nodes;
+typedef struct Placement Placement;
 
 /* Adds to `stranded`, which is by Owner.index. Both arguments must outlive it. */
-Nodes *nodes_new(const Waste *waste, Stranded *stranded);
-void nodes_free(Nodes *nodes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nodes, nodes_free)
+Placement *placement_new(const Waste *waste, Stranded *stranded);
+void placement_free(Placement *placement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
-/* Notes that one more queue has the node. The result lasts as long as `nodes`. */
-const Node *nodes_add(Nodes *nodes, const CapacityNode *described);
+/* Notes that one more queue has the node. The result lasts as long as `placement`. */
+const Node *placement_add(Placement *placement, const CapacityNode *described);
 
 /* Starts a run if `sign` is 1, and ends it if it is -1. Calls come in time order. Returns false, and changes nothing,
  * unless all of its nodes are known. */
-bool nodes_place(Nodes *nodes, const Run *run, int sign, Time time);
+bool placement_apply(Placement *placement, const Run *run, int sign, Time time);
 
 /* What a shape holds, with 0 for what is not known. */
 static inline Room shape_room(const Shape *shape) {

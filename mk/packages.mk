@@ -4,6 +4,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config gettext libglib2.0-dev libsqlite3-dev
                   libjansson-dev libgmime-3.0-dev libharfbuzz-dev libcsv-dev libhpdf-dev $(RUN_PACKAGES)
 TEST_PACKAGES  := check poppler-utils qpdf sqlite3 msmtp python3 man-db
 LINT_PACKAGES  := clang-format clang-tidy
+DEB_PACKAGES   := dpkg-dev
 
 .PHONY: packages test-packages lint-packages test
 packages:

@@ -37,23 +37,23 @@ typedef struct {
     const char *queue;           /* default: the pool's name */
     const char *qos;             /* default: normal */
     const char *license;         /* each job takes one of Site.licenses */
+    double per_day;              /* jobs */
     int pool;                    /* index into Site.pools */
     int first_month, last_month; /* 1 to 12; default: all year */
-    double per_day;              /* jobs */
     int array;                   /* tasks that are submitted together */
     int nodes;                   /* default: 1 */
     int cpus, gib, gpus;         /* requested on each node */
-    bool mpi;                    /* one task for each CPU, under srun */
     int limit_hours;
     double hours;     /* the typical run */
     double busy_cpus; /* typical, on each node */
     double used_gib;  /* typical, on each node */
-    int gpu_percent;
-    Outcome trouble; /* how `trouble_share` of the runs end */
     double trouble_share;
+    int gpu_percent;
+    Outcome trouble;       /* how `trouble_share` of the runs end */
     WaitReason delayed_by; /* what keeps each job ineligible for `delay_hours` */
     int delay_hours;
     int most_running;
+    bool mpi; /* one task for each CPU, under srun */
 } Habit;
 
 typedef struct {

@@ -135,7 +135,8 @@ def main() -> None:
     duckdb = shutil.which(os.environ.get("DUCKDB", "duckdb"))
     options.duckdb = duckdb and os.path.abspath(duckdb)
 
-    os.environ.update(TZ=options.zone, EXPORT="export.txt", JOBLEDGER_DB="jobledger.db", JOBLEDGER_NOW="2027-01-01",
+    os.environ.update(TZ=options.zone, EXPORT="export.txt", JOBLEDGER_DB="jobledger.db",
+                      JOBLEDGER_CONFIG="jobledger.conf", JOBLEDGER_NOW="2027-01-01",
                       PATH=os.path.abspath(options.build) + os.pathsep + os.environ["PATH"])
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else os.uname().machine}; seed {options.seed}; "

@@ -5,7 +5,7 @@ DIST_NAME := jobledger-$(VERSION)-linux-x86_64
 DIST_ENV  := $(DIST)/env
 # SQLite is held at 3.50 because later builds bring in 40 MB of ICU.
 DIST_PACKAGES := sysroot_linux-64=2.28 gcc_linux-64=14 patchelf glib libsqlite=3.50 zlib util-linux jansson harfbuzz \
-                 libharu gpgme libidn2
+                 libharu libpng gpgme libidn2
 
 .PHONY: dist dist-check
 dist: packages $(DIST_ENV)/ready
@@ -13,7 +13,7 @@ dist: packages $(DIST_ENV)/ready
 	PKG_CONFIG_LIBDIR=$(DIST_ENV)/lib/pkgconfig $(MAKE) --no-print-directory install BUILD=$(DIST)/build \
 	    DESTDIR= PREFIX=$(DIST)/$(DIST_NAME) CC=$(DIST_ENV)/bin/x86_64-conda-linux-gnu-cc CFLAGS=-O2 \
 	    CPPFLAGS='-isystem $(DIST_ENV)/include' LDFLAGS='-s -pthread -L$(DIST_ENV)/lib -Wl,-rpath,$(DIST_ENV)/lib'
-	packaging/bundle $(DIST_ENV) $(DIST)/$(DIST_NAME)
+	packaging/bundle $(DIST_ENV) $(DIST)/$(DIST_NAME) $(FONT)
 	tar -C $(DIST) --owner=0 --group=0 --mode=a+rX --sort=name -czf $(BUILD)/$(DIST_NAME).tar.gz $(DIST_NAME)
 	@echo Wrote $(BUILD)/$(DIST_NAME).tar.gz
 

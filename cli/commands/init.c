@@ -56,6 +56,7 @@ const Command init_command = {
     .name = "init",
     .summary = "Write a commented settings file, rate card, and lists of projects, credits and users",
     .example = "jobledger init --out /var/lib/jobledger",
-    .options = (const Option[]){{"out", "DIR", "The folder to write in (default: this one); no file is overwritten"}, {NULL}},
+    .options =
+        (const Option[]){{"out", "DIR", "The folder to write in (default: this one); no file is overwritten"}, {NULL}},
     .run = run,
 };

@@ -19,7 +19,8 @@ static int run_page(const char *path) {
     if (blocks) {
         g_autofree char *name = g_path_get_basename(path);
         write_file(name, "%s", script->str);
-        shell(0, "rm -rf copy && cp -R demo copy && cd copy && JOBLEDGER_NOW=2026-12-04 bash -e ../%s >/dev/null", name);
+        shell(0, "rm -rf copy && cp -R demo copy && cd copy && JOBLEDGER_NOW=2026-12-04 bash -e ../%s >/dev/null",
+              name);
     }
     return blocks;
 }

@@ -1,4 +1,4 @@
-/* lsb.acct and `bhosts`. */
+/* lsb.acct, samples of `bjobs -p`, and `bhosts`. */
 #include "tools/jobgen/lsf.h"
 
 #include <inttypes.h>
@@ -78,6 +78,31 @@ static void print_record(Export *export, const Job *job) {
 }
 
 const Writer lsb_acct_writer = {"lsb.acct", .finished = print_record};
+
+static void print_sample_heading(int64_t now, bool empty) {
+    printf("%" PRId64 "\n%s\n", now,
+           empty ? "No pending job found" : "JOBID   USER    STAT  QUEUE      FROM_HOST   JOB_NAME   SUBMIT_TIME");
+}
+
+static void print_pending(Export *export, G_GNUC_UNUSED int64_t now, const Job *job, int last_task, WaitReason reason) {
+    static const char *const reasons[WAIT_REASONS] = {
+        [WAIT_RESOURCES] = "Not enough job slot(s): 1 host",
+        [WAIT_PRIORITY] = "Not enough job slot(s): 1 host",
+        [WAIT_DEPENDENCY] = "Job dependency condition not satisfied",
+        [WAIT_BEGIN_TIME] = "The job has a specified start time",
+        [WAIT_LIMIT] = "The user has reached his/her job slot limit",
+        [WAIT_LICENSE] = "Job's requirements for reserving resource (vcs) not satisfied: 1 host",
+        [WAIT_GUARANTEE] = "Slots are reserved for guarantees: 1 host",
+    };
+    const Text submit = local_time("%b %e %H:%M", lsf_submit(job));
+    for (int task = job->task; task <= last_task; task++)
+        printf("%-7" PRId64 " %-7s PEND  %-10s login1      %-10s %s\n %s;\n", lsf_id(job), job->habit->user,
+               habit_queue(job->habit, export->site),
+               job->array_id ? text("%s[%d]", job->habit->name, task).text : job_name(job).text, submit.text,
+               reasons[reason]);
+}
+
+const Writer bjobs_writer = {"bjobs", .sampled = print_sample_heading, .waiting = print_pending};
 
 static void print_hosts(Export *export) {
     puts("HOST_NAME          STATUS       JL/U    MAX  NJOBS    RUN  SSUSP  USUSP    RSV ");

@@ -163,6 +163,7 @@ static void schedule(Simulation *simulation) {
 
 /* Shows the writer what waits, with the neighbouring tasks of an array together. */
 static void sample(const Simulation *simulation) {
+    simulation->writer->sampled(simulation->now, simulation->busy_lines->len == 0);
     for (guint i = 0; i < simulation->busy_lines->len; i++) {
         const Line *line = simulation->busy_lines->pdata[i];
         for (const GList *link = line->waiting.head; link; link = link->next) {

@@ -22,6 +22,11 @@ static void print_squeue_header(G_GNUC_UNUSED Export *export) {
     puts("EPOCH|JOBID|USER|ACCOUNT|PARTITION|QOS|STATE|SUBMIT_TIME|CPUS|REASON");
 }
 
+static void print_empty_sample(int64_t now, bool empty) {
+    if (empty)
+        printf("%" PRId64 "\n", now);
+}
+
 static void print_squeue_row(Export *export, int64_t now, const Job *job, int last_task, WaitReason reason) {
     const Habit *habit = job->habit;
     const Text id = !job->array_id           ? text("%" PRId64, job->id)
@@ -32,7 +37,8 @@ static void print_squeue_row(Export *export, int64_t now, const Job *job, int la
            habit_cpus(habit), slurm_reason(reason));
 }
 
-const Writer squeue_writer = {"squeue", print_squeue_header, .waiting = print_squeue_row};
+const Writer squeue_writer = {"squeue", print_squeue_header, .sampled = print_empty_sample,
+                              .waiting = print_squeue_row};
 
 static void print_node(const Pool *pool, int node) {
     printf("NodeName=%s Arch=x86_64 CoresPerSocket=%d\n"

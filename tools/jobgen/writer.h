@@ -13,18 +13,20 @@ typedef struct {
     int64_t done, exited;   /* the jobs printed so far, for LSF's summaries */
 } Export;
 
-/* Any function may be NULL. With neither `finished` nor `waiting`, nothing is simulated. */
+/* Any function may be NULL, but `sampled` and `waiting` go together. With neither `finished` nor `waiting`, nothing is
+ * simulated. */
 typedef struct {
     const char *name;
     void (*begin)(Export *export);
     void (*finished)(Export *export, const Job *job);
+    void (*sampled)(int64_t now, bool empty); /* comes before a sample's calls of `waiting` */
     /* In a sample taken at `now`: `job` and, in an array, the tasks after it up to `last_task`. */
     void (*waiting)(Export *export, int64_t now, const Job *job, int last_task, WaitReason reason);
     void (*end)(Export *export);
 } Writer;
 
 extern const Writer sacct_writer, squeue_writer, nodes_writer, lsb_acct_writer, bacct_writer, bhist_writer,
-    bhosts_writer;
+    bjobs_writer, bhosts_writer;
 
 /* Short text, returned by value so that it can be an argument of printf. */
 typedef struct {

@@ -106,7 +106,7 @@ static const char completion[] = "# bash completion for jobledger, written by `j
                                  "    esac\n"
                                  "    case $COMP_CWORD,$3,$2 in\n"
                                  "    1,*,-*) words='--help --version' ;;\n"
-                                 "    *,*,-*) words=\"$options --help\" ;;\n"
+                                 "    *,*,-*) words=$options ;;\n"
                                  "    1,* | 2,help,*) words=$commands ;;\n%s"
                                  "    esac\n"
                                  "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n"

@@ -57,6 +57,6 @@ const Command init_command = {
     .summary = "Write a commented settings file, rate card, and lists of projects, credits and users",
     .example = "jobledger init --out /var/lib/jobledger",
     .options =
-        (const Option[]){{"out", "DIR", "The folder to write in (default: this one); no file is overwritten"}, {NULL}},
+        (const Option[]){{"out", "DIR", "The folder to write in. No file is overwritten. Default: this one."}, {NULL}},
     .run = run,
 };

@@ -1,0 +1,35 @@
+/* jobledger help: the help of a command, the man page, or bash completion. */
+#include "cli/help.h"
+#include "cli/manual.h"
+
+#include <stdio.h>
+
+static bool run(Session *session, GError **error) {
+    const bool man = session_flag(session, "man"), completion = session_flag(session, "completion");
+    if (g_strv_length(session->operands) + man + completion > 1)
+        return fail_usage(error, "give only one command, --man or --completion");
+    if (man || completion) {
+        g_autofree char *text = man ? manual_page() : manual_completion();
+        fputs(text, stdout);
+    } else if (session->operands[0]) {
+        const Command *command = command_find(session->operands[0], error);
+        if (!command)
+            return false;
+        help_print_command(command);
+    } else {
+        help_print_overview();
+    }
+    return true;
+}
+
+const Command help_command = {
+    .name = "help",
+    .operands = "[COMMAND]",
+    .summary = "List the commands, or explain one",
+    .example = "jobledger help report",
+    .shared = TAKES_OPERANDS,
+    .options = (const Option[]){{"man", NULL, "Print the man page."},
+                                {"completion", NULL, "Print the script for bash completion."},
+                                {NULL}},
+    .run = run,
+};

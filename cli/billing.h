@@ -1,10 +1,8 @@
-/* Loads the lists that the settings of [billing] name. The ledger must be open, since dates are in its zone. */
+/* Loads the lists that the settings of [billing] name. Call session_scope() first: dates are in the ledger's zone. */
 #pragma once
 
+#include "analyze/billing/bill.h"
 #include "cli/session.h"
-#include "core/credits.h"
-#include "core/projects.h"
-#include "core/rates.h"
 
 /* For a Command's own options. */
 /* clang-format off */
@@ -16,5 +14,7 @@
 /* Each gives an empty list if no file is named, and NULL if the file cannot be read. */
 RateCard *load_rate_card(const Session *session, GError **error);
 ProjectList *load_project_list(const Session *session, GError **error);
-/* Of Credit. */
-GArray *load_credits(const Session *session, GError **error);
+
+/* All three lists, and the settings that go with them. `encoding` is --encoding, or NULL. `tariff` starts out zeroed,
+ * and the caller clears it. */
+bool load_tariff(const Scope *scope, const char *encoding, Tariff *tariff, GError **error);

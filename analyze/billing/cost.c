@@ -1,0 +1,200 @@
+#include "analyze/billing/cost.h"
+
+#include "analyze/billing/lines.h"
+#include "analyze/billing/tables.h"
+#include "analyze/waste.h"
+
+enum { LASTS, RUNS_OUT, OVERSPENT };
+static const Label outlooks[] = {
+    {"lasts", N_("lasts")}, {"runs_out", N_("runs out early")}, {"overspent", N_("overspent")}, {NULL, NULL}};
+
+static const Column columns[] = {
+    {"project", N_("Project"), COLUMN_TEXT},
+    {"name", N_("Name"), COLUMN_TEXT},
+    {"amount", N_("Cost"), COLUMN_DECIMAL},
+    {"idle_amount", N_("Idle CPUs"), COLUMN_DECIMAL},
+    {"working", N_("Other cost"), COLUMN_NUMBER},
+    {"idle", N_("Idle CPUs"), COLUMN_NUMBER},
+    {"budget", N_("Budget"), COLUMN_DECIMAL},
+    {"spent", N_("Spent"), COLUMN_DECIMAL},
+    {"budget_used", N_("Spent share"), COLUMN_RATIO},
+    {"budget_left", N_("Budget left"), COLUMN_DECIMAL},
+    {"budget_end", N_("Last day"), COLUMN_TEXT},
+    {"runs_out", N_("Runs out on"), COLUMN_TEXT},
+    {"outlook", N_("Outlook"), COLUMN_TEXT, 0, outlooks},
+};
+
+typedef struct {
+    const char *id;
+    const Payer *payer; /* NULL if it is not listed */
+    bool has_budget;
+    Decimal amount, spent;
+    double idle; /* at list price */
+} Account;
+
+typedef struct {
+    const Scope *scope;
+    const Tariff *tariff;
+    GHashTable *accounts; /* by interned id */
+} Books;
+
+static Account *account_of(const Books *books, const char *id) {
+    Account *account = g_hash_table_lookup(books->accounts, id);
+    if (!account) {
+        account = g_new(Account, 1);
+        *account = (Account){.id = id, .payer = id ? project_list_payer(books->tariff->terms.projects, id) : NULL};
+        g_hash_table_insert(books->accounts, (void *)id, account);
+    }
+    return account;
+}
+
+typedef struct {
+    Period period;
+    const Waste *waste;
+    const Charger *charger;
+    double *by_owner;
+} Idle;
+
+static void add_idle_batch(const Run *batch, size_t count, void *data) {
+    const Idle *idle = data;
+    for (const Run *run = batch; run < batch + count; run++) {
+        const double seconds = waste_idle_seconds(idle->waste, run) * run_fraction(run, idle->period);
+        if (seconds <= 0 || charger_treatment(idle->charger, run) != TREAT_BILLED)
+            continue;
+        const double price = prices_hourly(charger_prices(idle->charger), run).cpu;
+        idle->by_owner[run->owner->index] += isnan(price) ? 0 : seconds / HOUR * price;
+    }
+}
+
+static bool add_idle(const Books *books, const BillUsage *usage, GError **error) {
+    g_autoptr(Waste) waste = waste_new(books->scope, error);
+    g_autofree double *by_owner = g_new0(double, runs_owners(books->scope->runs)->len);
+    Idle idle = {usage->period, waste, usage->charger, by_owner};
+    if (!waste || !runs_each(books->scope->runs, usage->period, WITHOUT_TEXT, add_idle_batch, &idle, error))
+        return false;
+    for (size_t i = 0; i < usage->owners->len; i++) {
+        const OwnerUsage *use = &g_array_index(usage->owners, OwnerUsage, i);
+        if (by_owner[use->owner->index] > 0)
+            account_of(books, use->payer)->idle += by_owner[use->owner->index];
+    }
+    return true;
+}
+
+static Period budget_period(const char *id, const Terms *terms) {
+    const Payer *payer = id ? project_list_payer(terms->projects, id) : NULL;
+    return payer && payer->budget != NO_DECIMAL ? payer->budget_period : (Period){0, 0};
+}
+
+/* Adds what was used in a stretch that has no invoices, at today's prices. */
+static bool add_uninvoiced(const Books *books, Period stretch, GError **error) {
+    if (stretch.from >= stretch.to)
+        return true;
+    Scope whole = *books->scope;
+    whole.filter = (Filter){0};
+    g_autoptr(Bill) bill = bill_new_plain(&whole, books->tariff, stretch, budget_period, error);
+    for (size_t i = 0; bill && i < bill->lines->len; i++) {
+        Account *account = g_hash_table_lookup(books->accounts, g_array_index(bill->lines, Line, i).payer);
+        if (account)
+            account->spent += lines_sum(bill->lines, i, i + 1);
+    }
+    return bill != NULL;
+}
+
+/* What is spent by the end of the scope's period: as invoiced where it has been, and else as it would be. */
+static bool add_budgets(const Books *books, GError **error) {
+    const Scope *scope = books->scope;
+    const Filter *filter = &scope->filter;
+    const GPtrArray *members = project_list_members(books->tariff->terms.projects);
+    Period rest = {scope->period.to, scope->period.to};
+    for (size_t i = 0; i < members->len && !filter->user && !filter->queue && !filter->cluster; i++) {
+        const Payer *payer = ((const Membership *)members->pdata[i])->payer;
+        if (payer->budget == NO_DECIMAL || !period_holds(payer->budget_period, scope->period.to - 1) ||
+            (filter->project && strcmp(filter->project, payer->id) != 0))
+            continue;
+        Account *account = account_of(books, g_intern_string(payer->id));
+        account->has_budget = true;
+        rest.from = MIN(rest.from, payer->budget_period.from);
+        if (!invoices_net(scope->ledger, payer->id, (Period){payer->budget_period.from, rest.to}, &account->spent,
+                          error))
+            return false;
+    }
+    g_autoptr(GPtrArray) issued = invoices_periods(scope->ledger, error);
+    for (const IssuedPeriod *next; issued && (next = issued_overlap(issued, rest)); rest.from = next->period.to)
+        if (!add_uninvoiced(books, (Period){rest.from, next->period.from}, error))
+            return false;
+    return issued && add_uninvoiced(books, rest, error);
+}
+
+/* When what is left is gone, if spending goes on as in the part of the period that has data. UNKNOWN for never. */
+static Time runs_out(const Scope *scope, Decimal left, Decimal amount) {
+    const Period seen = {scope->period.from, MIN(scope->period.to, runs_extent(scope->runs, NULL).to)};
+    if (left < 0 || amount <= 0 || seen.to <= seen.from)
+        return UNKNOWN;
+    const Wide time = seen.to + left * (seen.to - seen.from) / amount;
+    return time < TIME_MAX ? (Time)time : UNKNOWN;
+}
+
+static void add_row(const Books *books, const Account *account, Cost *cost) {
+    const Zone *zone = books->scope->zone;
+    const int decimals = books->tariff->decimals;
+    const Payer *payer = account->payer;
+    const bool budgeted = account->has_budget;
+    const Decimal budget = budgeted ? payer->budget : NO_DECIMAL, spent = budgeted ? account->spent : NO_DECIMAL;
+    const Decimal left = budgeted ? budget - spent : NO_DECIMAL;
+    const Time end = budgeted ? payer->budget_period.to : TIME_MAX;
+    const Time out = budgeted ? runs_out(books->scope, left, account->amount) : UNKNOWN;
+    const Time horizon = end < TIME_MAX ? end : books->scope->period.to + 365 * DAY;
+    const int outlook = budgeted && left < 0 ? OVERSPENT : out != UNKNOWN && out < horizon ? RUNS_OUT : LASTS;
+    const double paid_share = payer ? 1 - decimal_to_double(payer->discount) / 100 : 1;
+    const Decimal idle = decimal_round((Decimal)(account->idle * paid_share * (double)DECIMAL_ONE), decimals);
+    const char *project = books->scope->filter.project;
+    char end_text[TIME_TEXT_SIZE], out_text[TIME_TEXT_SIZE];
+    table_add(cost->projects,
+              (Cell[]){{.text = project ? project : account->id},
+                       {.text = payer && (!project || strcmp(project, payer->id) == 0) ? payer->name : NULL},
+                       DECIMAL_CELL(account->amount, decimals),
+                       DECIMAL_CELL(idle, decimals),
+                       {.real = decimal_to_double(MAX(account->amount - idle, 0))},
+                       {.real = decimal_to_double(idle)},
+                       DECIMAL_CELL(budget, decimals),
+                       DECIMAL_CELL(spent, decimals),
+                       {.real = budget > 0 ? decimal_to_double(spent) / decimal_to_double(budget) : NAN},
+                       DECIMAL_CELL(left, decimals),
+                       {.text = end < TIME_MAX ? calendar_label(zone, BY_DAY, end - 1, end_text) : NULL},
+                       {.text = out != UNKNOWN ? calendar_label(zone, BY_DAY, out, out_text) : NULL},
+                       {.text = budgeted ? outlooks[outlook].word : NULL}});
+    cost->idle += idle;
+    cost->budgets += budgeted;
+    cost->overspent += outlook == OVERSPENT;
+    cost->running_out += outlook == RUNS_OUT;
+    if (outlook != LASTS && cost->total > 0)
+        cost->share_at_risk += decimal_to_double(account->amount) / decimal_to_double(cost->total);
+}
+
+static int compare_accounts(gconstpointer left, gconstpointer right) {
+    const Account *a = left, *b = right;
+    return a->amount != b->amount ? (a->amount < b->amount ? 1 : -1) : g_strcmp0(a->id, b->id);
+}
+
+bool cost_analyze(const Scope *scope, const Tariff *tariff, Cost *cost, GError **error) {
+    g_autoptr(GHashTable) accounts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    const Books books = {scope, tariff, accounts};
+    g_autoptr(Bill) bill = bill_new_plain(scope, tariff, scope->period, NULL, error);
+    if (!bill || !add_idle(&books, bill->usage, error) || !add_budgets(&books, error))
+        return false;
+    for (size_t i = 0; i < bill->lines->len; i++) {
+        const Line *line = &g_array_index(bill->lines, Line, i);
+        if (line->kind != ITEM_ONE_OFF && line->amount != NO_DECIMAL) {
+            account_of(&books, line->payer)->amount += line->amount;
+            cost->total += line->amount;
+        }
+    }
+    const CpuTime time = bill_usage_cpu_time(bill->usage);
+    cost->cpu_hours = cpu_time_reconcile(&time);
+    cost->projects = table_new(columns, G_N_ELEMENTS(columns));
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(accounts), compare_accounts);
+    for (const GList *item = sorted; item; item = item->next)
+        add_row(&books, item->data, cost);
+    cost->idle_share = cost->total > 0 ? decimal_to_double(cost->idle) / decimal_to_double(cost->total) : NAN;
+    return true;
+}

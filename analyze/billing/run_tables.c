@@ -1,0 +1,176 @@
+/* The runs behind a bill. */
+#include "analyze/billing/tables.h"
+
+enum { BRIEF_COLUMNS = 14 };
+
+static const Column columns[] = {
+    {"job_id", N_("Job"), COLUMN_TEXT},
+    {"name", N_("Name"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"project", N_("Project"), COLUMN_TEXT},
+    {"cluster", N_("Cluster"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"queue", N_("Queue"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"state", N_("State"), COLUMN_TEXT},
+    {"from", N_("From"), COLUMN_TIME},
+    {"to", N_("To"), COLUMN_TIME, COLUMN_DETAIL},
+    {"status", N_("Status"), COLUMN_TEXT, 0, treatment_labels},
+    {"resource", N_("Resource"), COLUMN_TEXT},
+    {"hours", N_("Hours"), COLUMN_HOURS},
+    {"price", N_("Price"), COLUMN_DECIMAL},
+    {"amount", N_("Amount"), COLUMN_DECIMAL},
+    {"working", N_("Working"), COLUMN_TEXT},
+};
+
+Table *charges_table_new(RunsStyle style) {
+    return table_new(columns, style == RUNS_BRIEF ? BRIEF_COLUMNS : G_N_ELEMENTS(columns));
+}
+
+/* "4 x 2.5 h, rate card line 3". A reservation that changes during the run shows as its mean. */
+static char *working(const Slice *slice, const Charge *charge) {
+    const Wide one = quantity_per_hour(charge->resource) / ((Wide)HOUR * MICROS) * MAX(slice->micros, 1);
+    const DecimalText count = decimal_format(decimal_scale(DECIMAL_ONE, charge->quantity, one, 6), 0);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s x %s h", charge->doubt == DOUBT_NO_QUANTITY ? "?" : count.text,
+                    decimal_format(quantity_hours("cpu", whole_quantity(1, slice->micros)), 0).text);
+    if (charge->rate)
+        g_string_append_printf(text, ", rate card line %" G_GINT64_FORMAT, charge->rate->line);
+    if (slice->clash[0])
+        g_string_append_printf(text, ", rate card lines %" G_GINT64_FORMAT " and %" G_GINT64_FORMAT " both apply",
+                               slice->clash[0]->line, slice->clash[1]->line);
+    if (charge->doubt == DOUBT_ASSUMED)
+        g_string_append(text, ", unit or scope assumed");
+    return g_string_free(text, false);
+}
+
+static void add_row(Table *table, const Charger *charger, const Run *run, const char *id, const Slice *slice,
+                    const Charge *charge) {
+    const Wide per = quantity_per_hour(charge->resource);
+    const bool priced = charge->rate && charger_prices_doubt(charger, charge->doubt), dated = run->start != UNKNOWN;
+    const Decimal price = charge->rate ? charge->rate->price : NO_DECIMAL;
+    const Decimal amount = priced ? decimal_scale(price, charge->quantity, per, 6) : NO_DECIMAL;
+    const Treatment treatment = slice->treatment == TREAT_BILLED && !priced ? TREAT_UNPRICED : slice->treatment;
+    g_autofree char *how = table_column_count(table) > BRIEF_COLUMNS ? working(slice, charge) : NULL;
+    table_add(table,
+              (Cell[]){{.text = id},
+                       {.text = run->name},
+                       {.text = run->owner->user},
+                       {.text = run->owner->project},
+                       {.text = run->owner->cluster->name},
+                       {.text = run->owner->queue},
+                       {.text = run->outcome->state_name},
+                       {.integer = dated ? slice->period.from : UNKNOWN},
+                       {.integer = dated ? MIN(slice->period.to, run->end) : UNKNOWN},
+                       {.text = treatment_labels[treatment].word},
+                       {.text = charge->resource},
+                       {.real = charge->doubt == DOUBT_NO_QUANTITY ? NAN : (double)charge->quantity / (double)per},
+                       DECIMAL_CELL(price, 2),
+                       DECIMAL_CELL(amount, 6),
+                       {.text = how}});
+}
+
+void charges_table_add(Table *table, const Charger *charger, const Run *const *runs, size_t count, Period period) {
+    g_autofree Slice *slice = slice_new(charger);
+    g_autoptr(GString) id = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        run_append_id(runs[i], g_string_truncate(id, 0));
+        for (Period rest = period; slice_next(charger, runs[i], &rest, slice);) {
+            if (slice->count == 0)
+                add_row(table, charger, runs[i], id->str, slice,
+                        &(Charge){.resource = "cpu", .quantity = whole_quantity(runs[i]->shape->cpus, slice->micros)});
+            for (size_t j = 0; j < slice->count; j++)
+                add_row(table, charger, runs[i], id->str, slice, &slice->charges[j]);
+        }
+    }
+}
+
+typedef struct {
+    const Scope *scope;
+    bool one_job;
+    uint32_t job;
+    int32_t task; /* TASK_NONE for all of the job's */
+    const Charger *charger;
+    Period period;
+    Table *table;
+    size_t found;
+    int64_t suspended; /* seconds */
+} Search;
+
+static void search_batch(const Run *batch, size_t count, void *data) {
+    Search *search = data;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (const Run *run = batch; run < batch + count; run++) {
+        if (search->one_job && (run->job != search->job || (search->task != TASK_NONE && run->task != search->task)))
+            continue;
+        if (!filter_passes(&search->scope->filter, run->owner))
+            continue;
+        g_ptr_array_add(chosen, (void *)run);
+        if (run->start != UNKNOWN && !run_is_open(run))
+            search->suspended = MAX(search->suspended, run->end - run->start - run->elapsed);
+    }
+    search->found += chosen->len;
+    charges_table_add(search->table, search->charger, (const Run *const *)chosen->pdata, chosen->len, search->period);
+}
+
+static bool search_period(Search *search, const Terms *terms, Period period, Purpose purpose, GError **error) {
+    g_autoptr(Charger) charger = charger_new(terms, search->scope->runs, purpose, error);
+    search->charger = charger;
+    search->period = period;
+    return charger && runs_each(search->scope->runs, period, WITH_TEXT, search_batch, search, error);
+}
+
+/* What was invoiced is explained at the prices that were frozen with it. */
+static bool search_job(Search *search, const Terms *today, GError **error) {
+    g_autoptr(GPtrArray) issued = invoices_periods(search->scope->ledger, error);
+    if (!issued)
+        return false;
+    for (Period rest = search->scope->period;;) {
+        const IssuedPeriod *next = issued_overlap(issued, rest);
+        const bool frozen = next && next->period.from <= rest.from;
+        const Period part = {rest.from, !next ? rest.to : frozen ? MIN(next->period.to, rest.to) : next->period.from};
+        const size_t rows = table_row_count(search->table);
+        if (!search_period(search, frozen ? &next->terms : today, part, frozen ? FOR_INVOICE : FOR_PREVIEW, error))
+            return false;
+        if (frozen && table_row_count(search->table) > rows)
+            table_note(search->table, "%s has been invoiced, so its part is shown on the terms frozen with it.",
+                       period_label(next->period, search->scope->zone));
+        rest.from = part.to;
+        if (rest.from >= rest.to)
+            return true;
+    }
+}
+
+static void note_job(const Search *search) {
+    Decimal sum = 0, amount;
+    for (size_t row = 0; row < table_row_count(search->table); row++) {
+        const char *text = table_cell(search->table, row, "amount").text;
+        sum += text && parse_decimal(span_of(text), &amount) ? amount : 0;
+    }
+    if (table_row_count(search->table) == 0)
+        table_note(search->table, "It did not run in this period, so nothing is charged.");
+    else
+        table_note(search->table, "Together %s, before any discount and tax. Only whole invoice lines are rounded.",
+                   decimal_format(sum, 2).text);
+    if (search->suspended > 1)
+        table_note(search->table, "Time for which it was suspended is not charged.");
+}
+
+Table *bill_runs_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error) {
+    g_autoptr(Table) table = charges_table_new(job ? RUNS_EXPLAINED : RUNS_BRIEF);
+    Search search = {.scope = scope, .one_job = job != NULL, .table = table};
+    if (!job)
+        return search_period(&search, &tariff->terms, scope->period, FOR_PREVIEW, error) ? g_steal_pointer(&table)
+                                                                                         : NULL;
+    Span range;
+    if (!parse_job_id(span_of(job), &search.job, &search.task, &range)) {
+        fail_usage(error, "--job: \"%s\" is not a job id such as 1234, 1234_5 or 1234[5]", job);
+        return NULL;
+    }
+    if (!search_job(&search, &tariff->terms, error))
+        return NULL;
+    if (search.found == 0) {
+        fail(error, "there is no job %s%s", job, scope->period_given ? " in this period" : "");
+        return NULL;
+    }
+    note_job(&search);
+    return g_steal_pointer(&table);
+}

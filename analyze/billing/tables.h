@@ -1,0 +1,24 @@
+/* A bill as tables. */
+#pragma once
+
+#include "analyze/billing/bill.h"
+
+/* One row for each invoice line. */
+Table *bill_lines_table(const Bill *bill);
+/* For each cluster and project, where its CPU-hours went. */
+Table *bill_reconciliation_table(const Bill *bill);
+/* One row for each Invoice * of `invoices`, for the books. */
+Table *books_table(const GPtrArray *invoices, const Zone *zone);
+
+/* One row for each run, price and resource. Amounts have six decimals, since only whole lines are rounded. */
+typedef enum { RUNS_BRIEF, RUNS_EXPLAINED } RunsStyle;
+Table *charges_table_new(RunsStyle style);
+/* Adds the rows for what `runs` did in `period`. */
+void charges_table_add(Table *table, const Charger *charger, const Run *const *runs, size_t count, Period period);
+
+/* Those rows for the scope's runs or, unless `job` is NULL, with their working for one job, array or task. */
+Table *bill_runs_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error);
+
+/* A cell for a COLUMN_DECIMAL. Its text lasts to the end of the statement. */
+#define DECIMAL_CELL(value, places)                                                                                    \
+    { .text = (value) == NO_DECIMAL ? NULL : decimal_format(value, places).text }

@@ -1,0 +1,71 @@
+#include "report/sections/cost.h"
+
+#include "report/human.h"
+
+enum { CHART_ROWS = 12, TABLE_ROWS = 25 };
+
+static Human money(Decimal amount, const char *currency, int decimals) {
+    Human human = human_decimal(decimal_format(amount, decimals).text);
+    if (currency) {
+        g_strlcat(human.text, " ", sizeof human.text);
+        g_strlcat(human.text, currency, sizeof human.text);
+    }
+    return human;
+}
+
+static Human hours(Decimal value) {
+    return human_decimal(decimal_format(value, 0).text);
+}
+
+static void draw_budgets(Review *review, const Cost *cost) {
+    const Language *language = review_language(review);
+    Document *document = review_body(review);
+    g_autoptr(Table) budgets = table_new(table_columns(cost->projects), table_column_count(cost->projects));
+    for (size_t row = 0; row < table_row_count(cost->projects); row++)
+        if (table_cell(cost->projects, row, "budget").text)
+            table_add(budgets, table_row(cost->projects, row));
+    table_sort(budgets, "budget_used", LARGEST_FIRST);
+    document_heading(document, 2, tr(language, "Against budget"));
+    document_table(document, budgets, "project,budget,spent,budget_used,budget_end,runs_out,outlook", TABLE_ROWS);
+    review_method(review, "%s",
+                  tr(language, "A budget's spending is what was invoiced before tax, plus time that has no invoice at "
+                               "today's prices. The day on which it runs out assumes this period's daily cost."));
+    if (cost->overspent + cost->running_out > 0)
+        review_finding(review, cost->share_at_risk,
+                       tr(language, "Budgets: %s overspent, and %s more running out early at this period's rate."),
+                       human_count(cost->overspent).text, human_count(cost->running_out).text);
+}
+
+void cost_pages(Review *review, const Cost *cost, const char *currency, int decimals) {
+    const Language *language = review_language(review);
+    Document *document = review_body(review);
+    const Human total = money(cost->total, currency, decimals), idle = money(cost->idle, currency, decimals);
+    const Human share = human_ratio(cost->idle_share), at_risk = human_count(cost->overspent + cost->running_out);
+    const Figure figures[] = {{tr(language, "Cost of usage"), total.text},
+                              {tr(language, "Cost of idle CPUs"), idle.text, share.text},
+                              {tr(language, "Budgets at risk"), at_risk.text}};
+    document_heading(document, 1, tr(language, "Cost"));
+    document_figures(document, figures, G_N_ELEMENTS(figures) - (cost->budgets == 0));
+    if (cost->total > 0) {
+        document_chart(
+            document, cost->projects,
+            (Chart){CHART_STACKED_BARS, tr(language, "Cost by project"), "project", "working,idle", CHART_ROWS});
+        document_table(document, cost->projects, "project,name,amount,idle_amount", TABLE_ROWS);
+    }
+    const Reconciliation *cpu = &cost->cpu_hours;
+    document_note(
+        document,
+        tr(language, "CPU-hours in this period: %s imported = %s billed + %s waived + %s unpriced + %s held."),
+        hours(cpu->imported).text, hours(cpu->billed).text, hours(cpu->waived).text, hours(cpu->unpriced).text,
+        hours(cpu->held).text);
+    review_method(review, "%s",
+                  tr(language, "Cost is usage at today's rate card, after discounts, and without tax, credits or "
+                               "adjustments. Idle CPUs are those that were measured and that their users could have "
+                               "avoided."));
+    if (cost->idle > 0)
+        review_finding(review, cost->idle_share / 2, tr(language, "Idle CPUs cost %s, which is %s of %s."), idle.text,
+                       share.text, total.text);
+    if (cost->budgets > 0)
+        draw_budgets(review, cost);
+    review_csv(review, "cost", cost->projects);
+}

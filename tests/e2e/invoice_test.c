@@ -1,0 +1,208 @@
+#include "tests/support/program.h"
+
+#define HEADER "JobID|Cluster|User|Account|Partition|State|Submit|Start|End|Elapsed|AllocTRES\n"
+#define JUNE "invoice --month 2025-06 --out june"
+#define JULY "invoice --month 2025-07 --out july"
+#define AUGUST "invoice --month 2025-08 --out august"
+
+/* A job of one hour on the 10th of a month of 2025. */
+static void import_job(int id, const char *project, const char *queue, const char *state, int month, int cpus) {
+    write_file("job.txt",
+               HEADER "%1$d|alpha|user%1$d|%2$s|%3$s|%4$s|2025-%5$02d-10T10:00:00|2025-%5$02d-10T10:00:00|"
+                      "2025-%5$02d-10T11:00:00|01:00:00|cpu=%6$d,mem=1G,node=1\n",
+               id, project, queue, state, month, cpus);
+    shell(0, "jobledger import --covers 2025-05-01,2025-10-01 job.txt");
+}
+
+/* In June chem owes 100 less 10 %, and bio owes 50. */
+static void set_up(void) {
+    g_setenv("JOBLEDGER_NOW", "2025-10-02", true);
+    write_file("jobledger.conf", "[billing]\nrates=rates.csv\nprojects=projects.csv\ncredits=credits.csv\n"
+                                 "currency=EUR\nissuer=Computing Centre|1 Main Street\n");
+    write_file("rates.csv", "resource,price,queue\ncpu,1,cpu\n");
+    write_file("projects.csv", "project,name,fund_code,discount,budget\nchem,化学系,F-7,10%%,1000\nbio\n");
+    write_file("credits.csv", "id,date,project,credit,reason\n");
+    import_job(1, "chem", "cpu", "COMPLETED", 6, 100);
+    import_job(2, "bio", "cpu", "COMPLETED", 6, 50);
+}
+
+START_TEST(an_invoice_shows_its_own_project) {
+    set_up();
+    view(JUNE);
+    expect("number=INV-000001 : project=bio total=50");
+    expect("number=INV-000002 : project=chem usage=100 discount=-10 total=90 fund_code=F-7");
+    shell(0, "pdftotext -layout june/INV-000002-chem.pdf - && cat june/INV-000002-chem.csv");
+    const char *const shown[] = {"INV-000002", "1 Main Street", "化学系",     "F-7",
+                                 "June 2025",  "90.00 EUR",     "910.00 EUR", "user1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        expect_output(shown[i]);
+    ck_assert(!strstr(last_output(), "bio") && !strstr(last_output(), "user2"));
+    shell(0, "tail -c +4 june/books-2025-06.csv");
+    expect("* : rows=2 sum(total)=140");
+}
+END_TEST
+
+START_TEST(a_draft_stores_nothing) {
+    set_up();
+    shell(0, "cp jobledger.db before && jobledger " JUNE " --draft --lang zh_CN && cmp before jobledger.db");
+    shell(0, "pdftotext june/draft-chem.pdf -");
+    expect_output("草稿");
+}
+END_TEST
+
+START_TEST(issuing_freezes) {
+    set_up();
+    view(JUNE);
+    import_job(3, "chem", "cpu", "COMPLETED", 6, 7);
+    shell(0, "rm rates.csv; JOBLEDGER_NOW=2026-01-01 jobledger invoice --month 2025-06 --out again --lang zh_TW");
+    shell(0, "diff -r june again");
+    shell(1, "jobledger invoice --from 2025-06-30 --to 2025-08-01 --out x");
+    expect_errors("overlaps 2025-06");
+    shell(2, "jobledger invoice --out x");
+    shell(2, "jobledger " JULY " --project chem");
+}
+END_TEST
+
+START_TEST(late_data_is_adjusted_once_on_its_own_terms) {
+    set_up();
+    view(JUNE);
+    import_job(3, "chem", "cpu", "COMPLETED", 6, 20);
+    import_job(2, "bio", "cpu", "NODE_FAIL", 6, 50);
+    import_job(4, "chem", "cpu", "COMPLETED", 5, 999);
+    import_job(5, "chem", "cpu", "COMPLETED", 7, 10);
+    write_file("rates.csv", "resource,price\ncpu,3\n");
+    write_file("projects.csv", "project,discount\nchem,50%%\nbio\n");
+    shell(0, "jobledger rename-cluster alpha beta");
+    view("bill --month 2025-07");
+    expect("project=chem kind=adjustment resource=cpu : period=2025-06 hours=20 price=1");
+    view("bill --job 3");
+    expect("* : amount=20");
+    view(JULY);
+    expect("project=chem : usage=30 discount=-15 adjustments=18 total=33");
+    expect("project=bio : total=-50");
+    shell(0, "pdftotext july/INV-000004-chem.pdf -");
+    expect_output("Adjustment to June 2025");
+    view(AUGUST);
+    expect("* : rows=0");
+}
+END_TEST
+
+START_TEST(held_usage_is_released_when_its_project_is_listed) {
+    set_up();
+    import_job(3, "new", "cpu", "COMPLETED", 6, 40);
+    view(JUNE);
+    expect("* : rows=2");
+    expect_errors("40 held");
+    write_file("projects.csv", "project,discount\nnew,25%%\n");
+    view(JULY);
+    expect("* : rows=1 project=new adjustments=30");
+    write_file("projects.csv", "project\nchem\n");
+    view(AUGUST);
+    expect("* : rows=0");
+}
+END_TEST
+
+START_TEST(a_credit_applies_once) {
+    set_up();
+    write_file("credits.csv", "id,date,project,credit,reason\nA,2025-06-03,bio,5,outage\nOld,2025-01-01,bio,7,x\n");
+    view(JUNE);
+    expect("project=bio : one_offs=-5 total=45");
+    expect_errors("\"Old\" is left out");
+    shell(0, "echo B,2025-06-04,bio,2,entered late >>credits.csv");
+    view(JULY);
+    expect("* : rows=1 total=-2");
+    shell(1, "sed -i s/,5,/,6,/ credits.csv && jobledger " AUGUST);
+    expect_errors("credits.csv:2: id \"A\" is on invoice INV-000001");
+}
+END_TEST
+
+START_TEST(objections_stop_it_until_each_is_accepted) {
+    set_up();
+    import_job(3, "chem", "new", "COMPLETED", 10, 4);
+    write_file("bad.txt", HEADER "9|alpha|ann|chem|cpu|COMPLETED|soon|later|never|long|cpu=1\n"
+                                 "8|alpha|ann|chem|cpu|PENDING|2025-10-01T00:00:00|Unknown|Unknown|00:00:00|cpu=1\n");
+    shell(3, "jobledger import bad.txt");
+    shell(1, "jobledger invoice --month 2025-10 --out x");
+    expect_errors("no price for cpu on alpha/new");
+    expect_errors("--accept unpriced,rejects,gaps,unfinished");
+    shell(1, "jobledger invoice --month 2025-10 --out x --accept unpriced,rejects,gaps");
+    shell(0, "test ! -e x && jobledger invoice --month 2025-10 --out x --accept unpriced,rejects,gaps,unfinished");
+    shell(0, "jobledger invoice --month 2025-10 --out x");
+    expect_errors("accepted gaps: No import is known to cover 2025-10");
+    shell(0, "jobledger invoice --month 2025-11 --out x --accept rejects,gaps,unfinished");
+}
+END_TEST
+
+START_TEST(lsf_memory_waits_for_its_unit_and_scope) {
+    shell(0, "cp $SAMPLES/cases/rates-eda.csv rates.csv && "
+             "jobledger import --at 2025-08-02 --covers 2025-06-01,2025-08-01 $SAMPLES/cases/rusage.txt");
+    shell(1, "jobledger " JUNE " --rates rates.csv");
+    expect_errors("lsf_mem_unit");
+    view(JUNE " --rates rates.csv --accept unknown");
+    expect("* : total=5.80");
+    write_file("jobledger.conf", "[cluster]\nlsf_mem_unit=MB\nlsf_mem_scope=host\n");
+    view(JULY " --rates rates.csv");
+    expect("* : adjustments=1.05");
+}
+END_TEST
+
+START_TEST(only_a_credit_note_cancels) {
+    set_up();
+    view(JUNE);
+    view("invoice --cancel INV-000001 --out notes");
+    expect("* : number=INV-000003 cancels=INV-000001 total=-50");
+    view("invoice --cancel INV-000002 --rebill --out notes");
+    shell(0,
+          "jobledger invoice --cancel INV-000001 --out again && cmp notes/INV-000003-bio.pdf again/INV-000003-bio.pdf");
+    shell(1, "jobledger invoice --cancel INV-000003 --out notes");
+    import_job(2, "bio", "cpu", "NODE_FAIL", 6, 50);
+    view(JULY);
+    expect("* : rows=1 number=INV-000005 project=chem total=90");
+    view("bill --show invoices");
+    expect("* : rows=5 sum(total)=90");
+}
+END_TEST
+
+START_TEST(a_name_cannot_steer_a_path) {
+    set_up();
+    write_file("projects.csv", "project\n");
+    import_job(3, "../../up", "cpu", "COMPLETED", 6, 1);
+    view(JUNE);
+    shell(0, "test $(ls june/*.pdf | wc -l) = 3 && test $(find . -name '*.pdf' | wc -l) = 3");
+}
+END_TEST
+
+START_TEST(files_that_cannot_be_written_stay_in_the_ledger) {
+    set_up();
+    shell(3, "touch june && jobledger " JUNE);
+    expect_errors("run the same command again");
+    shell(0, "rm june && jobledger " JUNE " && test -s june/INV-000001-bio.pdf");
+}
+END_TEST
+
+/* Wherever it is killed, a second go gives the files of an undisturbed one, and nothing is issued twice. */
+START_TEST(kill_leaves_all_or_nothing) {
+    set_up();
+    shell(0, "cp jobledger.db before");
+    const int64_t start = g_get_monotonic_time();
+    shell(0, "jobledger invoice --month 2025-06 --out whole");
+    const double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    for (int round = 0; round < 12; round++) {
+        shell(0, "rm -rf june jobledger.db*; cp before jobledger.db; timeout -s KILL %.4f jobledger " JUNE "; true",
+              0.001 + seconds * g_rand_double(random));
+        shell(0,
+              "for file in june/*.pdf june/*.csv; do test ! -e $file || cmp $file whole/${file#june/} || exit 1; done");
+        view("bill --show invoices");
+        const double total = column_sum("*", "total");
+        ck_assert(total == 0 || total == 140);
+        shell(0, "jobledger " JUNE " && for file in whole/*; do cmp $file june/${file#whole/} || exit 1; done");
+    }
+}
+END_TEST
+
+SUITE(invoice, an_invoice_shows_its_own_project, a_draft_stores_nothing, issuing_freezes,
+      late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
+      a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
+      only_a_credit_note_cancels, a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
+      kill_leaves_all_or_nothing)

@@ -111,7 +111,7 @@ Span listing_header(const Listing *listing) {
 }
 
 static bool holds_data(const Listing *listing, Span line) {
-    const char filler = listing->ruler ? '-' : listing->separator;
+    const int filler = listing->ruler ? '-' : listing->separator;
     for (size_t i = 0; i < line.size; i++)
         if (line.at[i] != filler && !g_ascii_isspace(line.at[i]))
             return !span_equal(span_trim(line), span_trim(listing_header(listing)));

@@ -257,7 +257,7 @@ START_TEST(lsf_files_combine_in_any_order) {
             const char *file = files[pick];
             files[pick] = files[left - 1];
             files[left - 1] = file;
-            shell(0, "jobledger import --at %ld %s", MARCH - left * (round % 2), file);
+            shell(0, "jobledger import --at %ld %s", MARCH - (round % 2 ? left : 0), file);
         }
         expect_tree(JANUARY, VOLCLAVA_TREE);
         g_auto(Opened) opened = open_site();

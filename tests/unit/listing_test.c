@@ -32,7 +32,7 @@ START_TEST(the_last_column_takes_the_rest) {
 END_TEST
 
 START_TEST(only_a_full_cell_is_cut) {
-    expect_rows("Name Value\n---- -----\n   a abcd+\n   b   c++\n", "a=abcd+!;b=c++;");
+    expect_rows("Name Value\n---- -----\n   a abcd+\n   b c++  \n", "a=abcd+!;b=c++;");
 }
 END_TEST
 

@@ -92,8 +92,8 @@ static bool import_and_tell(Session *session, Input *input, const ImportOptions 
     const Reader *reader = reader_detect(input, &read, error);
     if (!reader)
         return false;
-    const Source source = {input_name(input),  reader->name,    read.zone, options->read.cluster,
-                           options->scheduler, options->covers, read.at,   read.now};
+    const Source source = {input_name(input), reader->name, read.zone, options->read.cluster,  options->scheduler,
+                           options->covers,   read.at,      read.now,  options->all_or_nothing};
     g_autoptr(Store) store = store_begin(ledger, &source, error);
     if (!store || !store_all(store, reader, input, &read, error) || (commit && !ledger_commit(ledger, error)))
         return false;

@@ -10,6 +10,7 @@ typedef struct {
     Period covers;       /* from is UNKNOWN if nothing is claimed */
     Scheduler scheduler; /* whose cluster `covers` is for, if the file turns out to hold no runs */
     bool quiet;          /* say only what went wrong */
+    bool all_or_nothing; /* a row that cannot be read refuses the file */
 } ImportOptions;
 
 /* From the command line. The ledger must be open. */

@@ -157,7 +157,8 @@ static inline bool run_is_open(const Run *run) {
 }
 
 static inline bool run_started(const Run *run) {
-    return run->start != UNKNOWN || run->elapsed > 0;
+    /* Without dates, only what it used can tell. */
+    return run->start != UNKNOWN || run->elapsed > 0 || (run->end == UNKNOWN && run->cpu_micros > 0);
 }
 
 /* Whether `cpu_micros` is a measurement that efficiency can rest on. More than 1,024 busy CPUs beyond those allocated
@@ -174,7 +175,7 @@ bool run_was_killed(const Run *run);
  * dates to every period. */
 static inline bool run_ran_in(const Run *run, Period period) {
     if (run->start == UNKNOWN)
-        return run->elapsed > 0;
+        return run_started(run);
     return run->start < period.to && (run->end > period.from || run->start >= period.from);
 }
 

@@ -69,3 +69,11 @@ bool imports_rename_cluster(Ledger *ledger, const char *from, const char *to, GE
 bool imports_only_cluster(Ledger *ledger, Scheduler scheduler, char **name, GError **error) {
     return query_string(ledger, "cluster/only", ARGS(ARG_TEXT(scheduler_name(scheduler))), name, error);
 }
+
+static void take_period(Row *row, void *period) {
+    *(Period *)period = (Period){row_int(row, 0), row_int(row, 1)};
+}
+
+bool imports_covered(Ledger *ledger, const Cluster *cluster, Period *covered, GError **error) {
+    return query_each(ledger, "import/covered", ARGS(ARG_INT(cluster->id)), take_period, covered, error);
+}

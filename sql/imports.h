@@ -26,3 +26,6 @@ bool imports_rename_cluster(Ledger *ledger, const char *from, const char *to, GE
 
 /* *name is that of the ledger's only cluster of that scheduler, else NULL. The caller frees it. */
 bool imports_only_cluster(Ledger *ledger, Scheduler scheduler, char **name, GError **error);
+
+/* From the first to the last time covered, gaps and all. Both are UNKNOWN if no import has said what it covers. */
+bool imports_covered(Ledger *ledger, const Cluster *cluster, Period *covered, GError **error);

@@ -132,7 +132,10 @@ static bool widen_blocks(Ledger *ledger, const Run *run, const Run *end, GError 
         for (; run < end && in_same_block(first, run); run++) {
             const Time waited_until = run->start != UNKNOWN ? run->start : run->end;
             const Time since = run->submit != UNKNOWN ? MIN(run->submit, waited_until) : waited_until;
-            reach = (Period){since == UNKNOWN ? reach.from : MIN(reach.from, since), MAX(reach.to, run->end)};
+            /* A run of no length still needs the second that it is in. */
+            const Time until = MAX(run->end, (run->start != UNKNOWN ? run->start : since) + 1);
+            if (since != UNKNOWN)
+                reach = (Period){MIN(reach.from, since), MAX(reach.to, until)};
         }
         if (!query_run(ledger, "run/widen_block",
                        ARGS(ARG_INT(first->owner->cluster->id), ARG_INT(first->job >> BLOCK_BITS),

@@ -72,6 +72,8 @@ void store_note(Store *store, int64_t line, const char *format, ...) {
 }
 
 static bool store_reject(Store *store, const Remark *reject, GError **error) {
+    if (store->source->all_or_nothing)
+        return fail_at(error, store->source->file, reject->line, "%s", reject->text);
     g_autofree char *name = g_path_get_basename(store->source->file);
     g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, name, reject->line);
     g_autofree char *digest = g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)place, strlen(place),

@@ -12,6 +12,7 @@ typedef struct {
     Period covers;       /* `from` is UNKNOWN if nothing is claimed */
     Time at;             /* when the export was made, or UNKNOWN */
     Time now;
+    bool all_or_nothing; /* a row that cannot be read refuses the file */
 } Source;
 
 typedef struct {

@@ -212,7 +212,7 @@ static RowResult read_job(Jobs *jobs, Values *values, Span id, char **problem) {
     if (layout_is_dated(row->layout))
         read_times(jobs, values);
     run->cpu_micros = read_cpu(values);
-    const bool started = run_started(run) || (!layout_is_dated(row->layout) && run->cpu_micros != UNKNOWN);
+    const bool started = run_started(run);
     jobs->shape = values_shape(values, started, jobs->arena, &jobs->outcome.grades.shape);
     if (jobs->shape.cpus == UNKNOWN && started)
         values_refuse(values, layout_has(row->layout, F_CPUS) ? F_CPUS : F_ALLOC_TRES, "a number of CPUs");

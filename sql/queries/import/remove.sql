@@ -1,6 +1,7 @@
 DELETE FROM run_block;
 INSERT INTO run_block
-SELECT cluster, job >> 12, submit >> 22, min(min(submit, coalesce(start, finish))), max(finish) FROM run GROUP BY 1, 2, 3;
+SELECT cluster, job >> 12, submit >> 22, min(min(submit, coalesce(start, finish))),
+       max(max(finish, coalesce(start, submit) + 1)) FROM run GROUP BY 1, 2, 3;
 DELETE FROM owner WHERE import = ?1;
 DELETE FROM shape WHERE import = ?1;
 DELETE FROM outcome WHERE import = ?1;

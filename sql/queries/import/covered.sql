@@ -1,0 +1,1 @@
+SELECT min(since), max(until) FROM coverage WHERE cluster = ?1

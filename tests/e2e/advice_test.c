@@ -6,11 +6,14 @@
 
 /* A ledger with jobs.txt, and two nodes of 32 CPUs and 128 GiB in the queues cpu and whole. */
 static void import_with_nodes(int threads_per_core, const char *queue_options) {
-    write_file("slurm.conf",
-               "ClusterName=alpha\nNodeName=n[1-2] CPUs=32 ThreadsPerCore=%d RealMemory=131072\n"
-               "PartitionName=cpu Nodes=n[1-2] %s\nPartitionName=whole Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
-               threads_per_core, queue_options);
-    shell(0, "jobledger import jobs.txt && jobledger import --at 2025-01-01 slurm.conf");
+    for (int node = 1; node <= 2; node++)
+        write_file("nodes.txt", "NodeName=n%d Arch=x86_64\n   CPUTot=32 RealMemory=131072 ThreadsPerCore=%d\n\n", node,
+                   threads_per_core);
+    write_file("queues.txt",
+               "PartitionName=cpu\n   Nodes=n[1-2] OverSubscribe=NO %s\n\n"
+               "PartitionName=whole\n   Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
+               queue_options);
+    shell(0, "jobledger import jobs.txt && jobledger import --at 2025-01-01 nodes.txt queues.txt");
 }
 
 START_TEST(one_thread_on_eight_cpus) {

@@ -82,7 +82,7 @@ START_TEST(a_doubtful_user_list_stops_everything) {
     };
     set_up();
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
-        write_file("users.csv", "%s", LISTS[i][0]);
+        ck_assert(g_file_set_contents("users.csv", LISTS[i][0], -1, NULL));
         shell(1, JUNE SEND "--users users.csv");
         expect_errors(LISTS[i][1]);
     }
@@ -119,7 +119,7 @@ START_TEST(a_wrong_template_is_an_error_before_anything_is_written) {
     set_up();
     shell(0, "mkdir mine");
     for (size_t i = 0; i < G_N_ELEMENTS(TEMPLATES); i++) {
-        write_file("mine/digest.zh_TW.txt", "%s", TEMPLATES[i][0]);
+        ck_assert(g_file_set_contents("mine/digest.zh_TW.txt", TEMPLATES[i][0], -1, NULL));
         shell(1, JUNE "--out out --templates mine");
         expect_errors(TEMPLATES[i][1]);
     }
@@ -162,7 +162,7 @@ START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
     set_up();
     shell(0, JUNE SEND "--trial me@example.org");
     expect_delivered("me@example.org me@example.org me@example.org");
-    shell(0, ": >delivered && " JUNE SEND "&& " JUNE SEND "--domain example.net");
+    shell(0, ": >delivered && " JUNE SEND "&& jobledger mail --month 2025-06 " SEND "--domain example.net --from-address hpc@example.org");
     expect_delivered("ann@example.org bob@example.org");
     shell(2, MAIL SEND);
     shell(2, JUNE SEND "jobs.txt");
@@ -221,10 +221,11 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
     }
     set_up();
     g_autoptr(GRand) dice = g_rand_new_with_seed(8);
+    /* Each run is killed a moment after its first delivery, however slow the machine is. */
     for (int i = 0; i < KILLS; i++)
-        shell(0, "timeout --foreground -s KILL 0.%03d " JUNE SEND "--out out 2>&1 | cat",
-              g_rand_int_range(dice, 5, 150));
-    shell(0, JUNE SEND "& " JUNE SEND "; wait; " JUNE SEND ">last.csv; cat last.csv");
+        shell(0, "cp delivered seen; " JUNE SEND "--out out & while cmp -s delivered seen && kill -0 $!; do :; done; "
+                 "sleep 0.%04d; kill -9 $!; wait", g_rand_int_range(dice, 0, 100));
+    shell(0, JUNE SEND ">/dev/null & " JUNE SEND ">/dev/null; wait; " JUNE SEND ">last.csv; cat last.csv");
     expect("kind=user : rows=%d", USERS);
     const double sent = column_sum("result=already_sent", "findings");
     ck_assert_double_ge(sent, USERS - KILLS);

@@ -125,11 +125,12 @@ typedef struct {
     const FullIdle *finding;
     const Waste *waste;
     Grouping *grouping;
-    Holder *holders; /* by group, of which there are no more than owners */
+    Holder *holders;     /* by group, of which there are no more than owners */
+    double idle_seconds; /* of everyone, whatever the filter */
 } Blame;
 
 static void blame_runs(const Run *batch, size_t count, void *data) {
-    const Blame *blame = data;
+    Blame *blame = data;
     const LoadSeries *series = blame->finding->series;
     for (const Run *run = batch; run < batch + count; run++) {
         const Period ran = {run->start, run->end};
@@ -141,18 +142,21 @@ static void blame_runs(const Run *batch, size_t count, void *data) {
         FOR_BUCKETS(bucket, series, ran) {
             seconds += blocking[bucket] ? period_overlap(ran, load_bucket(series, bucket)) : 0;
         }
-        const double idle = seconds ? waste_idle_seconds(blame->waste, run) : 0;
+        const double idle =
+            seconds ? waste_idle_seconds(blame->waste, run) * (double)seconds / (double)(ran.to - ran.from) : 0;
+        blame->idle_seconds += idle;
         const int64_t group = idle > 0 ? grouping_find(blame->grouping, run->owner, UNKNOWN) : UNKNOWN;
         if (group == UNKNOWN)
             continue;
         blame->holders[group].jobs++;
-        blame->holders[group].idle_seconds += idle * (double)seconds / (double)(ran.to - ran.from);
+        blame->holders[group].idle_seconds += idle;
     }
 }
 
 Table *full_idle_holders(const FullIdle *finding, GError **error) {
     static const Column columns[] = {{"jobs", N_("Jobs"), COLUMN_COUNT},
-                                     {"idle_cpu_hours", N_("Idle CPU-hours"), COLUMN_HOURS}};
+                                     {"idle_cpu_hours", N_("Idle CPU-hours"), COLUMN_HOURS},
+                                     {"share", N_("Of the avoidable"), COLUMN_RATIO}};
     const Scope *scope = finding->scope;
     g_autoptr(Waste) waste = waste_new(scope, error);
     g_autoptr(Grouping) grouping = waste ? grouping_new(scope, "user,project,cluster,queue", error) : NULL;
@@ -162,9 +166,10 @@ Table *full_idle_holders(const FullIdle *finding, GError **error) {
         return NULL;
     Table *table = grouping_table(grouping, columns, G_N_ELEMENTS(columns));
     for (size_t group = 0; group < grouping_count(grouping); group++)
-        grouping_add_row(
-            grouping, table, group,
-            (const Cell[]){{.integer = holders[group].jobs}, {.real = holders[group].idle_seconds / HOUR}});
+        grouping_add_row(grouping, table, group,
+                         (const Cell[]){{.integer = holders[group].jobs},
+                                        {.real = holders[group].idle_seconds / HOUR},
+                                        {.real = holders[group].idle_seconds / blame.idle_seconds}});
     grouping_sort(grouping, table, "idle_cpu_hours");
     return table;
 }

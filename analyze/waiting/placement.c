@@ -56,9 +56,12 @@ static int64_t stranded_cpus(const Node *node) {
     return taken ? MAX(node->size.cpus - node->used.cpus, 0) : 0;
 }
 
-static bool memory_was_spare(const Run *run) {
-    return run->mem_used != UNKNOWN && run->outcome->state == STATE_COMPLETED && !run->shape->mem_assumed &&
-           !(run->outcome->flags & RUN_NODES_UNMEASURED) &&
+static bool memory_was_spare(const Waste *waste, const Run *run) {
+    const QueueFacts *queue = waste_queue(waste, run->owner);
+    const bool by_default = run->shape->mem_bytes == queue->default_mem_per_cpu * run->shape->cpus ||
+                            run->shape->mem_bytes == queue->default_mem_per_node * MAX(run->shape->nodes, 1);
+    return !by_default && run->mem_used != UNKNOWN && run->outcome->state == STATE_COMPLETED &&
+           !run->shape->mem_assumed && !(run->outcome->flags & RUN_NODES_UNMEASURED) &&
            MAX(run->mem_used, run->extra->mem_side_by_side) < run->shape->mem_bytes / 2;
 }
 
@@ -72,7 +75,7 @@ static void blame(const Placement *placement, const Run *run, const Node *node, 
         return;
     Stranded *stranded = &placement->stranded[run->owner->index];
     stranded->seconds -= sign * share * node->stranded_seconds;
-    if (memory_was_spare(run))
+    if (memory_was_spare(placement->waste, run))
         stranded->avoidable_seconds -= sign * share * node->stranded_seconds;
 }
 

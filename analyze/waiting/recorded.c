@@ -38,8 +38,8 @@ static void read_lsf(Recorded *recorded, const Run *run) {
     const int64_t early = recorded->before.period.to - recorded->before.period.from;
     say(&recorded->before, WAIT_BEGIN_TIME, N_("Submitted with a begin time"));
     recorded->allowances[HELD] = (Allowance){held, WAIT_HOLD, N_("Suspended while pending")};
-    recorded->allowances[INELIGIBLE] =
-        (Allowance){MAX(ineligible - held - early, 0), depended ? WAIT_DEPENDENCY : WAIT_OTHER, N_("Ineligible")};
+    recorded->allowances[INELIGIBLE] = (Allowance){
+        MAX(ineligible - held - early, 0), depended ? WAIT_DEPENDENCY : WAIT_OTHER, N_("Counted as ineligible")};
     recorded->open_to_inference = recorded->eligible = !depended || ineligible != UNKNOWN;
     /* A reason in the record is only why the job went back to the queue, not why it stayed there. */
     say(&recorded->after, WAIT_NOT_RECORDED,

@@ -21,13 +21,21 @@ static Table *table_like(const Table *table) {
     return table_new(table_columns(table), table_column_count(table));
 }
 
-/* A copy with our own sentences translated. The schedulers' texts are not in the catalogues, and stay as they are. */
+static Table *rows_from(const Table *table, const char *column, double least) {
+    Table *rows = table_like(table);
+    for (size_t row = 0; row < table_row_count(table); row++)
+        if (table_cell(table, row, column).real >= least)
+            table_add(rows, table_row(table, row));
+    return rows;
+}
+
+/* A copy with our own sentences translated. A scheduler's word, such as "Priority", stays as it is. */
 static Table *translated(const Table *table, const Language *language) {
     Table *copy = table_like(table);
     for (size_t row = 0; row < table_row_count(table); row++) {
         g_autofree Cell *cells = g_memdup2(table_row(table, row), table_column_count(table) * sizeof(Cell));
         for (size_t i = 0; i < table_column_count(table); i++)
-            if (table_columns(table)[i].type == COLUMN_TEXT && cells[i].text && *cells[i].text)
+            if (table_columns(table)[i].type == COLUMN_TEXT && cells[i].text && strchr(cells[i].text, ' '))
                 cells[i].text = tr(language, cells[i].text);
         table_add(copy, cells);
     }
@@ -101,6 +109,8 @@ static void write_load(Review *review, const Table *load) {
             table_add(rows, table_row(load, row));
         if (table_row_count(rows) < 2)
             continue;
+        if (row == table_row_count(rows))
+            document_heading(review_body(review), 2, tr(language, "Load over time"));
         g_autofree char *cpus = g_strdup_printf(tr(language, "Load on %s, in CPUs"), name);
         g_autofree char *jobs = g_strdup_printf(tr(language, "Jobs waiting on %s"), name);
         document_chart(review_body(review), rows,
@@ -111,7 +121,9 @@ static void write_load(Review *review, const Table *load) {
 
 static void write_full_idle(Review *review, const WaitingTables *waiting) {
     const Language *language = review_language(review);
-    const Table *queues = waiting->tables[WAITING_FULL_IDLE], *holders = waiting->tables[WAITING_HOLDERS];
+    const Table *queues = waiting->tables[WAITING_FULL_IDLE];
+    /* Nobody is named on the page for a trifle. */
+    g_autoptr(Table) holders = rows_from(waiting->tables[WAITING_HOLDERS], "share", 0.02);
     if (table_row_count(queues) == 0)
         return;
     const bool full = g_str_equal(table_cell(queues, 0, "full").text, "yes");
@@ -134,7 +146,7 @@ static void write_full_idle(Review *review, const WaitingTables *waiting) {
     document_paragraph(
         review_body(review), "%s",
         tr(language, "These users' jobs held the idle CPUs in those hours, and could have asked for fewer."));
-    write_rows(review, waiting, holders, "user,project,queue,jobs,idle_cpu_hours", BARS_SHOWN);
+    write_rows(review, waiting, holders, "user,project,queue,jobs,idle_cpu_hours,share", BARS_SHOWN);
 }
 
 static void write_stranded(Review *review, const WaitingTables *waiting) {
@@ -148,10 +160,7 @@ static void write_stranded(Review *review, const WaitingTables *waiting) {
                           "%s CPU-hours were free but could not be used, because jobs had taken the memory of "
                           "their nodes. Users are named only where jobs used under half of that memory."),
                        human_number(waiting->stranded_hours).text);
-    g_autoptr(Table) avoidable = table_like(stranded);
-    for (size_t row = 0; row < table_row_count(stranded); row++)
-        if (table_cell(stranded, row, "avoidable_cpu_hours").real >= 0.05)
-            table_add(avoidable, table_row(stranded, row));
+    g_autoptr(Table) avoidable = rows_from(stranded, "avoidable_cpu_hours", 1);
     if (table_row_count(avoidable))
         write_rows(review, waiting, avoidable, "user,project,queue,stranded_cpu_hours,avoidable_cpu_hours", BARS_SHOWN);
 }

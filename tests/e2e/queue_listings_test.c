@@ -20,7 +20,7 @@ START_TEST(squeue_forms_agree) {
     static const char *const files[] = {"$SAMPLES/slurm/mid/squeue.txt", "$SAMPLES/slurm/mid/squeue_default.txt"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         import(files[i]);
-        expect("* : rows=8 since=1800000000");
+        expect("* : rows=11 since=1800000000");
         expect("job=1028 : rows=1 task=-2 text=JobArrayTaskLimit");
         expect("job=1014 : task=-1 text=DependencyNeverSatisfied");
     }

@@ -34,7 +34,7 @@ static const struct {
     {LSF, "Not enough per-user job slots of the queue for the parallel job", "limit"},
     {LSF, "Resource (mem) limit defined on queue has been reached", "limit"},
     {LSF, "Job's requirements for reserving resource (mem) not satisfied", "memory"},
-    {LSF, "Job's requirements for reserving resource (vcs_lic) not satisfied", "license"},
+    {LSF, "Job's requirements for reserving resource (vcs) not satisfied", "license"},
     {LSF, "Job's requirements for reserving resource (ngpus_physical) not satisfied", "resources"},
     {LSF, "Job was suspended by LSF admin or root while pending", "hold"},
     {LSF, "Dependency condition invalid or never satisfied", "dependency"},

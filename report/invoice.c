@@ -152,7 +152,7 @@ static size_t draw_group(const Page *page, size_t first, int places) {
     if (head->kind == ITEM_ONE_OFF) {
         document_heading(page->document, 2, tr(page->language, "Credits and one-off charges"));
         document_table(page->document, table, "description,amount", 0);
-    } else if (head->kind != ITEM_TAX) {
+    } else {
         const char *period = period_text(page, head->period);
         document_heading(page->document, 2,
                          head->adjustment
@@ -246,7 +246,7 @@ GBytes *invoice_render(const Invoice *invoice, const Settings *settings, const Z
     document_title(document, title, invoice->payer.name ? invoice->payer.name : invoice->payer.id);
     draw_parties(&page);
     const int places = quantity_places(invoice);
-    for (size_t next = 0; next < invoice->lines->len;)
+    for (size_t next = 0; next < invoice->lines->len && g_array_index(invoice->lines, Line, next).kind != ITEM_TAX;)
         next = draw_group(&page, next, places);
     draw_totals(&page);
     draw_budget(&page);

@@ -42,6 +42,17 @@ START_TEST(an_invoice_shows_its_own_project) {
 }
 END_TEST
 
+START_TEST(tax_and_the_due_date_are_printed) {
+    set_up();
+    shell(0, "printf 'tax_percent=8.25\\ntax_name=VAT\\ndue_days=30\\n' >>jobledger.conf");
+    view(JUNE);
+    expect("project=bio : net=50 tax=4.13 total=54.13");
+    shell(0, "pdftotext -layout june/INV-000001-bio.pdf -");
+    expect_output("VAT 8.25%");
+    expect_output("2025-11-01");
+}
+END_TEST
+
 START_TEST(a_draft_stores_nothing) {
     set_up();
     shell(0, "cp jobledger.db before && jobledger " JUNE " --draft --lang zh_CN && cmp before jobledger.db");
@@ -201,8 +212,8 @@ START_TEST(kill_leaves_all_or_nothing) {
 }
 END_TEST
 
-SUITE(invoice, an_invoice_shows_its_own_project, a_draft_stores_nothing, issuing_freezes,
-      late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
+SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printed, a_draft_stores_nothing,
+      issuing_freezes, late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
       a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
       only_a_credit_note_cancels, a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
       kill_leaves_all_or_nothing)

@@ -1,5 +1,6 @@
 #include "cli/collect/collector.h"
 
+#include "sql/collection.h"
 #include "sql/imports.h"
 
 Time collector_now(const Collector *collector) {
@@ -38,5 +39,6 @@ bool collector_import(Collector *collector, const Fetched *path, Time at, Period
         return false;
     }
     collector->has_imported = true;
-    return true;
+    /* The import may have added the cluster, or given its name to one that had none. */
+    return collection_find_cluster(ledger, &collector->cluster, error);
 }

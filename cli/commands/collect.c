@@ -1,5 +1,6 @@
 #include "cli/collect/collector.h"
 #include "cli/command.h"
+#include "sql/collection.h"
 
 static const Routine *choose_routine(const Workshop *workshop, GError **error) {
     const char *named = settings_text(workshop_settings(workshop), "collect.scheduler");
@@ -97,7 +98,8 @@ static bool run(Session *session, GError **error) {
     collector.options.read.zone = utc;
     collector.options.scheduler = routine->scheduler;
     collector.options.quiet = !session_flag(session, "verbose");
-    return collect_all(&collector, routine, error);
+    return collection_find_cluster(session->scope.ledger, &collector.cluster, error) &&
+           collect_all(&collector, routine, error);
 }
 
 const Command collect_command = {

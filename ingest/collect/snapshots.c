@@ -36,9 +36,14 @@ bool fetch_snapshot(const Workshop *workshop, const SnapshotCommand *command, co
     for (const char *const *argument = command->arguments; *argument; argument++)
         g_ptr_array_add(arguments, *argument == OF_CLUSTER ? of_cluster : (char *)*argument);
     g_ptr_array_add(arguments, NULL);
-    g_autoptr(Fetched) fetched = fetch(workshop, command->name, (const char *const *)arguments->pdata, error);
-    if (!fetched)
-        return false;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Fetched) fetched = fetch(workshop, command->name, (const char *const *)arguments->pdata, &failure);
+    if (!fetched) {
+        /* The forks lack some options. */
+        if (command->is_optional && strstr(failure->message, "invalid option"))
+            return true;
+        return fail(error, "%s", failure->message);
+    }
     if (!command->is_optional || !fetched_is_nothing(fetched))
         *output = g_steal_pointer(&fetched);
     return true;

@@ -210,7 +210,8 @@ static bool settle_times(History *history) {
     for (size_t first = 0; first + 1 < history->count; first += LOT - 1) {
         if (first > 0)
             history->readings[first] = (Reading){history->times[first], history->times[first]};
-        is_certain &= readings_settle(history->readings + first, MIN(history->count - first, LOT), UNKNOWN, history->times + first);
+        is_certain &= readings_settle(history->readings + first, MIN(history->count - first, LOT), UNKNOWN,
+                                      history->times + first);
     }
     return is_certain;
 }

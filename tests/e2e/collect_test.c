@@ -80,11 +80,13 @@ START_TEST(a_failed_window_is_fetched_by_the_next_run) {
     };
     install_slurm("history_days = 2\ntimeout_seconds = 2\n");
     for (size_t i = 0; i < G_N_ELEMENTS(FAULTS); i++) {
+        shell(0, "rm -f fault");
         write_file("fault", "case $call in sacct*--starttime*) %s ;; esac\n", FAULTS[i]);
         collect(3, "end", SLURM_END, "");
         expect_errors(i < 2 ? "sacct failed" : "sacct did not finish in 2 seconds");
         shell(0, "! jobledger jobs --db l.db | grep alice");
     }
+    shell(0, "rm fault");
     write_file("fault", "case $call in sacct*'--starttime 2027-01-01'*) exit 1 ;; esac\n");
     collect(3, "end", SLURM_END, "");
     shell(0, "rm fault");
@@ -130,7 +132,7 @@ static void install_lsf(void) {
             "bhist*) sed 's/Jan  2 18:/Jan  2 10:/' $L/bhist-l$STAGE.txt ;;\n"
             "bjobs*) echo 'No pending job found' >&2; exit 255 ;;\n"
             "bparams*) cat $L/bparams-l.txt ;;\nbhosts*) cat $L/bhosts.txt ;;\n"
-            "bqueues*) cat $L/bqueues-l.txt ;;\nbugroup*) cat $L/bugroup-l.txt ;;\n"
+            "bqueues*) cat $L/bqueues-l.txt ;;\nbugroup*) cat $L/bugroup-l.txt >&2; exit 255 ;;\n"
             "bsla*) echo 'No service class defined' >&2; exit 255 ;;\n",
             "lsf_log_dir = log\noverlap_minutes = 0\n");
     shell(0, "mkdir log");

@@ -1,0 +1,7 @@
+#include "sql/collection.h"
+
+#include "sql/query.h"
+
+bool collection_find_cluster(Ledger *ledger, Cluster *cluster, GError **error) {
+    return query_int(ledger, "collect/cluster", ARGS(ARG_TEXT(cluster->name)), &cluster->id, error);
+}

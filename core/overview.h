@@ -8,7 +8,7 @@ typedef struct {
     Table *change;  /* one row: totals as a fraction of those before and ratios as differences, or unknown */
     bool partial;   /* the ledger seems to hold only part of one of the two periods, so totals have no change */
     Table *users, *projects, *queues, *clusters; /* the most allocated CPU time first */
-    Table *wasteful_users, *wasteful_projects;   /* those with avoidable idle time, the most first */
+    Table *wasteful_users, *wasteful_projects;   /* those with attributable idle time, the most first */
     Table *timeline;                             /* mean CPUs, from slice to slice */
     Table *spread;                               /* bands of CPU efficiency */
     Table *outcomes;                             /* states */

@@ -56,12 +56,19 @@ typedef enum {
     CHART_LINES,           /* rows from left to right; unknown values leave a gap */
 } ChartKind;
 
+typedef enum {
+    COLOURS_DISTINCT, /* blue, amber, grey and on: by custom used, idle or allocated, and the rest or a reference */
+    COLOURS_SHADES,   /* of blue, for one thing counted in up to three ways */
+    COLOURS_WASTE,    /* amber, for one series */
+} ChartColours;
+
 typedef struct {
     ChartKind kind;
     const char *title;
     const char *label_column;   /* names each row */
     const char *series_columns; /* numeric columns of one type, separated by commas; their titles make the legend */
     size_t max_rows;            /* 0 for all */
+    ChartColours colours;
 } Chart;
 
 /* A series with nothing to draw is left out, and so is a chart with no other. */

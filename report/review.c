@@ -137,7 +137,7 @@ static void write_methods(Review *review) {
     if (review->methods->len)
         document_heading(review->closing, 2, tr(review->language, "How the figures are worked out"));
     for (size_t i = 0; i < review->methods->len; i++)
-        document_paragraph(review->closing, "%s", (const char *)review->methods->pdata[i]);
+        document_note(review->closing, "%s", (const char *)review->methods->pdata[i]);
 }
 
 const GArray *review_finish(Review *review, GError **error) {

@@ -3,8 +3,6 @@
 #include "analyze/grouping.h"
 #include "analyze/overview/summary.h"
 
-#define AVOIDABLE_COLUMN                                                                                               \
-    { "avoidable_idle_cpu_hours", N_("Avoidable idle CPU-hours"), COLUMN_HOURS }
 #define ALLOCATED_SHARE_COLUMN                                                                                         \
     { "alloc_share", N_("Share of CPU time"), COLUMN_RATIO }
 
@@ -23,7 +21,9 @@ static GArray *sum_groups(const Tally *tally, Grouping *grouping) {
 }
 
 static Table *usage_table(const Tally *tally, const char *key) {
-    Column columns[USAGE_COLUMN_COUNT + 2] = {[USAGE_COLUMN_COUNT] = ALLOCATED_SHARE_COLUMN, AVOIDABLE_COLUMN};
+    Column columns[USAGE_COLUMN_COUNT + 2] = {
+        [USAGE_COLUMN_COUNT] = ALLOCATED_SHARE_COLUMN,
+        {"attributable_idle_cpu_hours", N_("Attributable idle CPU-hours"), COLUMN_HOURS}};
     memcpy(columns, USAGE_COLUMNS, sizeof USAGE_COLUMNS);
     g_autoptr(Grouping) grouping = grouping_new(tally->scope, key, NULL);
     g_autoptr(GArray) sums = sum_groups(tally, grouping);
@@ -32,7 +32,7 @@ static Table *usage_table(const Tally *tally, const char *key) {
         const Account *sum = &g_array_index(sums, Account, group);
         Cell cells[G_N_ELEMENTS(columns)] = {
             [USAGE_COLUMN_COUNT] = {.real = share_of(sum->usage.allocated, tally->total.usage.allocated)},
-            {.real = sum->usage.measured_jobs ? sum->avoidable / HOUR : NAN},
+            {.real = sum->usage.measured_jobs ? sum->attributable / HOUR : NAN},
         };
         usage_cells(&sum->usage, cells);
         grouping_add_row(grouping, table, group, cells);
@@ -41,27 +41,13 @@ static Table *usage_table(const Tally *tally, const char *key) {
     return table;
 }
 
-/* `usage` is a usage_table(). */
-static Table *waste_table(const Tally *tally, const Table *usage) {
-    const Column columns[] = {
-        table_columns(usage)[0],
-        AVOIDABLE_COLUMN,
-        {"cumulative_share", N_("Cumulative share"), COLUMN_RATIO}, /* of all avoidable idle time, down to this row */
-    };
-    g_autoptr(Table) ranked = table_new(columns, 2);
-    for (size_t row = 0; row < table_row_count(usage); row++) {
-        const Cell cells[] = {table_row(usage, row)[0], table_cell(usage, row, columns[1].name)};
-        if (cells[0].text && cells[1].real > 0)
-            table_add(ranked, cells);
-    }
-    table_sort(ranked, columns[1].name, LARGEST_FIRST);
-    Table *table = table_new(columns, G_N_ELEMENTS(columns));
-    double hours = 0;
-    for (size_t row = 0; row < table_row_count(ranked); row++) {
-        const Cell *cells = table_row(ranked, row);
-        hours += cells[1].real;
-        table_add(table, (Cell[]){cells[0], cells[1], {.real = hours * HOUR / tally->total.avoidable}});
-    }
+/* The named rows of a usage_table() that have attributable idle time. */
+static Table *waste_table(const Table *usage) {
+    Table *table = table_new(table_columns(usage), table_column_count(usage));
+    for (size_t row = 0; row < table_row_count(usage); row++)
+        if (table_row(usage, row)[0].text && table_cell(usage, row, "attributable_idle_cpu_hours").real > 0)
+            table_add(table, table_row(usage, row));
+    table_sort(table, "attributable_idle_cpu_hours", LARGEST_FIRST);
     return table;
 }
 
@@ -159,8 +145,8 @@ bool overview_analyze(const Scope *scope, Overview *overview, GError **error) {
     overview->projects = usage_table(&tally, "project");
     overview->queues = usage_table(&tally, runs_clusters(scope->runs)->len > 1 ? "cluster,queue" : "queue");
     overview->clusters = usage_table(&tally, "cluster");
-    overview->wasteful_users = waste_table(&tally, overview->users);
-    overview->wasteful_projects = waste_table(&tally, overview->projects);
+    overview->wasteful_users = waste_table(overview->users);
+    overview->wasteful_projects = waste_table(overview->projects);
     overview->timeline = timeline_table(&tally);
     overview->spread = spread_table(&tally);
     overview->outcomes = outcome_table(&tally);

@@ -13,7 +13,7 @@ static const Column LEADING[] = {
 };
 
 static const Column TRAILING[] = {
-    {"avoidable_idle_cpu_hours", N_("Avoidable idle CPU-hours"), COLUMN_HOURS},
+    {"attributable_idle_cpu_hours", N_("Attributable idle CPU-hours"), COLUMN_HOURS},
     {"mean_idle_cpus", N_("Idle CPUs"), COLUMN_NUMBER},
     {"failed_jobs", N_("Failed jobs"), COLUMN_COUNT},
     {"failed_share", N_("Share of CPU time"), COLUMN_RATIO},
@@ -53,7 +53,7 @@ static void add_row(Table *summary, const Tally *tally) {
         {.integer = dated ? period.from : UNKNOWN},
         {.integer = dated ? period.to : UNKNOWN},
         {.integer = count_users(tally)},
-        [TRAIL] = {.real = full && measured ? tally->total.avoidable / HOUR : NAN},
+        [TRAIL] = {.real = full && measured ? tally->total.attributable / HOUR : NAN},
         {.real = measured ? share_of(usage->idle, (double)(period.to - period.from)) : NAN},
         {.integer = full ? failed.jobs : UNKNOWN},
         {.real = full ? share_of(failed.allocated, usage->allocated) : NAN},

@@ -46,7 +46,7 @@ static void add_run(const Pass *pass, const Run *run) {
     if (!pass->waste)
         return;
     if (usage.idle > 0)
-        account->avoidable += waste_idle_seconds(pass->waste, run) * run_fraction(run, tally->period);
+        account->attributable += waste_idle_seconds(pass->waste, run) * run_fraction(run, tally->period);
     if (usage.measured > 0) {
         const double band = usage.used / usage.measured * BANDS + 1e-9; /* exactly 30% belongs to 30-40% */
         add_to_bin(&tally->bands[(size_t)MIN(band, BANDS - 1)], &usage);
@@ -96,5 +96,5 @@ void tally_clear(Tally *tally) {
 
 void account_add(Account *sum, const Account *part) {
     usage_add(&sum->usage, &part->usage);
-    sum->avoidable += part->avoidable;
+    sum->attributable += part->attributable;
 }

@@ -8,7 +8,7 @@ enum { BANDS = 10 }; /* of CPU efficiency; the last also holds what is over 100%
 
 typedef struct {
     Usage usage;
-    double avoidable; /* idle CPU-seconds that analyze/waste.h holds against the user */
+    double attributable; /* idle CPU-seconds that analyze/waste.h holds against the user */
 } Account;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     Period *ends; /* by Owner.index: the first and last end of a run in the period; `from` is UNKNOWN if none */
 } Tally;
 
-/* Without `waste` the tally is brief: it has only accounts and ends, and nothing is avoidable. The caller clears it
+/* Without `waste` the tally is brief: it has only accounts and ends, and nothing is attributable. The caller clears it
  * even after a failure. */
 bool tally_period(Tally *tally, const Scope *scope, Period period, const Waste *waste, GError **error);
 void tally_clear(Tally *tally);

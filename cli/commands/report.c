@@ -2,13 +2,6 @@
 #include "cli/output.h"
 #include "cli/section.h"
 
-#pragma weak section_fairshare
-#pragma weak section_guarantees
-#pragma weak section_waiting
-#pragma weak section_savings
-#pragma weak section_cost
-#pragma weak section_assumptions
-
 /* In the order of the review. */
 static Section *const SECTIONS[] = {
     section_efficiency, section_fairshare, section_guarantees,  section_waiting,
@@ -20,7 +13,7 @@ static bool add_sections(const Scope *scope, Review *review, GError **error) {
     if (!runs_load(scope->runs, scope->period, &shared, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
-        if (SECTIONS[i] && !SECTIONS[i](scope, review, error))
+        if (!SECTIONS[i](scope, review, error))
             return false;
     return true;
 }

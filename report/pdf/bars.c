@@ -4,7 +4,7 @@
 enum { LABEL_GAP = 8, VALUE_ROOM = 48, ROW_GAP = 5 };
 
 static double bar_thickness(const Plot *plot) {
-    return plot->stacked || plot->series_count == 1 ? 10 : 7.5;
+    return plot->stacked || plot->series_count == 1 ? 10 : 8;
 }
 
 double plot_bar_pitch(const Plot *plot) {

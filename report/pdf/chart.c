@@ -2,7 +2,7 @@
 #include "report/pdf/plot.h"
 
 /* Neighbours differ in lightness as well as hue, for grey print and for colour-blind readers. */
-static const Colour PALETTE[] = {ACCENT,   AMBER, 0xB4BDC7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
+static const Colour PALETTE[] = {ACCENT,   AMBER, 0xA0ABB7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
                                  0xA9C77B, NAVY,  0xF0D08A, 0x8C6A4F, 0xD9A0B5, 0x52606D, 0xDDE2E7};
 
 enum { SWATCH = 7, CHART_MARGINS = 150 };
@@ -49,19 +49,25 @@ static bool series_shows(const Plot *plot, size_t series) {
     return false;
 }
 
+static Colour colour_of(size_t series, ChartColours colours) {
+    static const Colour SHADES[] = {ACCENT, 0x9CC3E4, NAVY};
+    if (colours == COLOURS_DISTINCT)
+        return PALETTE[series % G_N_ELEMENTS(PALETTE)];
+    return colours == COLOURS_SHADES ? SHADES[series % G_N_ELEMENTS(SHADES)] : AMBER;
+}
+
 /* A series with nothing to draw is left out, and the others keep their colours. */
-static void choose_series(Plot *plot, char **names) {
+static void choose_series(Plot *plot, char **names, ChartColours colours) {
     for (size_t i = 0; names[i]; i++) {
         const size_t index = table_column(plot->table, g_strstrip(names[i]));
-        plot->series[plot->series_count] =
-            (Series){&table_columns(plot->table)[index], index, PALETTE[i % G_N_ELEMENTS(PALETTE)]};
+        plot->series[plot->series_count] = (Series){&table_columns(plot->table)[index], index, colour_of(i, colours)};
         plot->series_count += series_shows(plot, plot->series_count);
     }
 }
 
 static void draw_legend(const Plot *plot, Box *box) {
     const double width = plot->document->frame.width;
-    const Style style = {7.8, MUTED, .max_lines = 1};
+    const Style style = {7.5, MUTED, .max_lines = 1};
     Area at = {0, box->height + 2};
     for (size_t i = 0; i < plot->series_count; i++) {
         const char *title = tr(plot->document->language, plot->series[i].column->title);
@@ -71,7 +77,7 @@ static void draw_legend(const Plot *plot, Box *box) {
         box_rectangle(box, (Area){at.x, at.y + 2, SWATCH, SWATCH}, plot->series[i].colour);
         at.x += SWATCH + 4;
         box_text(box, at, style, title);
-        at.x += at.width + 13;
+        at.x += at.width + 10;
     }
 }
 
@@ -83,6 +89,7 @@ static void draw(Document *document, Plot *plot, const Chart *chart) {
     plot->axis = fit_axis(plot);
     g_autoptr(GPtrArray) labels = plot->labels = human_column(
         plot->table, table_column(plot->table, chart->label_column), plot->rows, document->zone, document->language);
+    galley_keep_introduction(document);
     Box *box = galley_add(document, 13);
     if (chart->title)
         box_text(box, (Area){0, 0, document->frame.width}, (Style){9.3, INK, true, .max_lines = 2}, chart->title);
@@ -106,7 +113,7 @@ void document_chart(Document *document, const Table *table, Chart chart) {
         .rows = chart.max_rows ? MIN(chart.max_rows, table_row_count(table)) : table_row_count(table),
         .series = series,
     };
-    choose_series(&plot, names);
+    choose_series(&plot, names, chart.colours);
     if (plot.series_count)
         draw(document, &plot, &chart);
 }

@@ -4,7 +4,7 @@
 
 enum { SIDE_MARGIN = 52, TOP_MARGIN = 52, BOTTOM_MARGIN = 64, LOGO_WIDTH = 130, LOGO_HEIGHT = 48, BULLET_INDENT = 14 };
 
-static const Style BODY = {9.5, INK}, SMALL_PRINT = {7.8, MUTED};
+static const Style BODY = {9.5, INK}, SMALL_PRINT = {8.2, MUTED};
 
 Document *document_new(const char *title, const Settings *settings, const Zone *zone, const Language *language) {
     const bool letter = strcmp(settings_text(settings, "report.paper"), "Letter") == 0;
@@ -94,6 +94,7 @@ static Box *flow(Document *document, Style style, double indent, const char *for
     for (size_t i = 0; i < lines->len; i++) {
         Box *box = galley_add(document, i ? 0 : style.size * 0.7);
         box_mark(box, (Mark){MARK_TEXT, area, style, g_steal_pointer(&lines->pdata[i])});
+        box->role = style.size == BODY.size ? ROLE_PARAGRAPH : ROLE_NOTE;
         box->keep = i + 1 < lines->len && (i == 0 || i + 2 == lines->len);
     }
     return document->boxes->pdata[document->boxes->len - lines->len];
@@ -127,8 +128,9 @@ void document_warning(Document *document, const char *format, ...) {
 
 /* A note belongs to what it follows, and must not stand alone on the next page. */
 void document_note(Document *document, const char *format, ...) {
-    if (document->boxes->len && !document->page_ended)
-        ((Box *)document->boxes->pdata[document->boxes->len - 1])->keep = true;
+    Box *last = document->boxes->len ? document->boxes->pdata[document->boxes->len - 1] : NULL;
+    if (last && last->role != ROLE_NOTE)
+        last->keep = true;
     va_list arguments;
     va_start(arguments, format);
     flow(document, SMALL_PRINT, 0, format, arguments);

@@ -31,6 +31,18 @@ Box *galley_add(Document *document, double gap) {
     return box;
 }
 
+void galley_keep_introduction(Document *document) {
+    enum { LINES_KEPT = 5 };
+    for (size_t kept = 0; kept < MIN(document->boxes->len, LINES_KEPT); kept++) {
+        Box *box = document->boxes->pdata[document->boxes->len - 1 - kept];
+        if (box->role != ROLE_PARAGRAPH)
+            return;
+        box->keep = true;
+        if (box->gap > 0)
+            return;
+    }
+}
+
 void box_mark(Box *box, Mark mark) {
     box->height = MAX(box->height, mark.area.y + MAX(mark.area.height, 0));
     g_array_append_val(box->marks, mark);

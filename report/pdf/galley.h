@@ -9,7 +9,7 @@ typedef uint32_t Colour; /* 0xRRGGBB */
 
 enum {
     INK = 0x1F2933,
-    MUTED = 0x616E7C,
+    MUTED = 0x52606D,
     NAVY = 0x1B3A5C,
     ACCENT = 0x2F6DA3,
     AMBER = 0xE9A23B,
@@ -52,13 +52,16 @@ typedef struct {
     const Box *target;
 } Mark;
 
+typedef enum { ROLE_OTHER, ROLE_PARAGRAPH, ROLE_NOTE } Role;
+
 struct Box {
     const Font *font;
     GArray *marks;
     double gap; /* above it, unless it is first on its page */
     double height;
-    double room;       /* it begins a page unless this much is left */
-    bool keep;         /* on one page with the next box */
+    double room; /* it begins a page unless this much is left */
+    bool keep;   /* on one page with the next box */
+    Role role;
     const Box *repeat; /* drawn again above it if it is first on its page */
     char *bookmark;    /* or NULL; the box owns it */
     int level;         /* of the bookmark */
@@ -83,6 +86,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Box, box_free)
 
 /* A new, empty box at the end of the document, which owns it. */
 Box *galley_add(Document *document, double gap);
+
+/* Keeps a short paragraph at the end of the document with the table or chart that comes next. */
+void galley_keep_introduction(Document *document);
 
 /* These make the box tall enough for what they add. */
 void box_mark(Box *box, Mark mark);

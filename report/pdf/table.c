@@ -3,6 +3,7 @@
 #include "report/pdf/galley.h"
 
 #define PADDING 0.6     /* ems, at each side of a cell */
+#define GUTTER 0.9      /* ems */
 #define TREE_INDENT 1.1 /* ems for each level */
 #define TEXT_FLOOR 9.0  /* ems that a text column keeps before the type is made smaller */
 #define TYPE_SIZE 8.3
@@ -17,6 +18,7 @@ typedef struct {
     GPtrArray *texts;
     double least, wanted, titled; /* what it must have, needs for unbroken cells, and needs for an unbroken title too */
     double width;
+    double gutter; /* more padding at its left, where text follows numbers */
 } Track;
 
 typedef struct {
@@ -33,21 +35,23 @@ static double indent_of(const Layout *layout, const Track *track, size_t row) {
     return (double)MIN(depth, TREE_LEVELS_SHOWN) * TREE_INDENT;
 }
 
-static Track measure(const Layout *layout, const char *name) {
+static Track measure(const Layout *layout, const char *name, const Track *before) {
     const Document *document = layout->document;
     const size_t index = table_column(layout->table, name);
     Track track = {.column = &table_columns(layout->table)[index]};
     track.title = tr(document->language, track.column->title);
     track.texts = human_column(layout->table, index, layout->rows, document->zone, document->language);
+    track.gutter = before && human_aligns_right(before->column) && !human_aligns_right(track.column) ? GUTTER : 0;
+    const double padding = 2 * PADDING + track.gutter;
     double cells = 0, indents = 0;
     for (size_t row = 0; row < layout->rows; row++) {
         indents = fmax(indents, indent_of(layout, &track, row));
         cells = fmax(cells, indent_of(layout, &track, row) + galley_width(document, track.texts->pdata[row], 1, 1));
     }
     const double unwrappable = track.column->type == COLUMN_TEXT ? fmin(cells, indents + TEXT_FLOOR) : cells;
-    track.least = fmax(unwrappable, galley_width(document, track.title, TITLE_SCALE, TITLE_LINES)) + 2 * PADDING;
-    track.wanted = fmax(track.least, fmax(cells, galley_width(document, track.title, TITLE_SCALE, 2)) + 2 * PADDING);
-    track.titled = fmax(track.wanted, galley_width(document, track.title, TITLE_SCALE, 1) + 2 * PADDING);
+    track.least = fmax(unwrappable, galley_width(document, track.title, TITLE_SCALE, TITLE_LINES)) + padding;
+    track.wanted = fmax(track.least, fmax(cells, galley_width(document, track.title, TITLE_SCALE, 2)) + padding);
+    track.titled = fmax(track.wanted, galley_width(document, track.title, TITLE_SCALE, 1) + padding);
     track.width = track.least;
     return track;
 }
@@ -87,6 +91,7 @@ static void share_width(Layout *layout) {
 }
 
 static Area cell_area(const Layout *layout, size_t index, double indent) {
+    indent += layout->tracks[index].gutter;
     double left = PADDING + indent;
     for (size_t i = 0; i < index; i++)
         left += layout->tracks[i].width;
@@ -98,6 +103,7 @@ static Align alignment(const Track *track) {
 }
 
 static Box *add_titles(const Layout *layout) {
+    galley_keep_introduction(layout->document);
     Box *box = galley_add(layout->document, 9);
     g_autofree size_t *ends = g_new(size_t, layout->count);
     for (size_t i = 0; i < layout->count; i++) {
@@ -146,7 +152,7 @@ void document_table(Document *document, const Table *table, const char *columns,
         return;
     }
     for (size_t i = 0; i < layout.count; i++)
-        tracks[i] = measure(&layout, g_strstrip(names[i]));
+        tracks[i] = measure(&layout, g_strstrip(names[i]), i ? &tracks[i - 1] : NULL);
     share_width(&layout);
     const Box *titles = add_titles(&layout);
     for (size_t row = 0; row < layout.rows; row++) {

@@ -36,6 +36,28 @@ static GString *all_text(const Pages *pages) {
     return text;
 }
 
+/* libharu's own map from codes to Unicode is malformed, and viewers need one to search and copy. Each code is its own
+ * character, and a range may vary only in its last byte. */
+static void write_unicode_map(HPDF_Font font) {
+    enum { RANGES = 256, RANGES_A_BLOCK = 64 };
+    HPDF_Dict map = HPDF_Dict_GetItem(font, "ToUnicode", HPDF_OCLASS_DICT);
+    if (!map)
+        return;
+    g_autoptr(GString) text = g_string_new("/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
+                                           "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
+                                           "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
+                                           "1 begincodespacerange <0000> <FFFF> endcodespacerange\n");
+    for (unsigned block = 0; block < RANGES; block += RANGES_A_BLOCK) {
+        g_string_append_printf(text, "%d beginbfrange\n", RANGES_A_BLOCK);
+        for (unsigned high = block; high < block + RANGES_A_BLOCK; high++)
+            g_string_append_printf(text, "<%02X00> <%02XFF> <%02X00>\n", high, high, high);
+        g_string_append(text, "endbfrange\n");
+    }
+    g_string_append(text, "endcmap CMapName currentdict /CMap defineresource pop end end\n");
+    HPDF_MemStream_FreeData(map->stream);
+    HPDF_Stream_WriteStr(map->stream, text->str);
+}
+
 /* libharu 2.3 loads a font only from a file, which it keeps open. */
 static bool load_font(Writer *writer, GError **error) {
     g_autoptr(GString) text = all_text(writer->pages);
@@ -167,6 +189,7 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     const char *logo = settings_text(writer->document->settings, "report.logo");
     if (!load_font(writer, error) || (logo && !(writer->logo = logo_load(writer->pdf, logo, error))))
         return NULL;
+    write_unicode_map(writer->font);
     g_autofree char *title = font_drawable(writer->document->font, writer->document->title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_TITLE, title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_CREATOR, "jobledger");

@@ -31,9 +31,10 @@ static void write_over_time(Review *review, const Overview *overview) {
                            "busy_cpus,idle_cpus,unmeasured_cpus"});
     document_chart(body, overview->spread,
                    (Chart){CHART_COLUMNS, tr(language, "Measured jobs by their CPU efficiency"), "cpu_efficiency_band",
-                           "alloc_share,job_share"});
-    document_chart(body, overview->outcomes,
-                   (Chart){CHART_BARS, tr(language, "How jobs ended"), "state", "alloc_share,job_share"});
+                           "alloc_share,job_share", 0, COLOURS_SHADES});
+    document_chart(
+        body, overview->outcomes,
+        (Chart){CHART_BARS, tr(language, "How jobs ended"), "state", "alloc_share,job_share", 0, COLOURS_SHADES});
 }
 
 static void write_idle(Review *review, const Overview *overview) {
@@ -43,20 +44,21 @@ static void write_idle(Review *review, const Overview *overview) {
     if (!(idle > 0))
         return;
     document_heading(body, 2, tr(language, "Idle CPUs"));
-    document_paragraph(
-        body,
-        tr(language, "Of %s idle CPU-hours, users could have avoided %s. The rest is not held against anyone: "
-                     "it comes from whole nodes or hyper-threads that jobs had to take, from GPU jobs, and from "
-                     "jobs whose measurement is in doubt."),
-        human_number(idle).text, human_number(table_cell(overview->summary, 0, "avoidable_idle_cpu_hours").real).text);
+    document_paragraph(body,
+                       tr(language,
+                          "Of %s idle CPU-hours, %s were on CPUs that users chose to ask for. "
+                          "Only those count towards any ranking. Nobody is blamed for whole nodes or hyper-threads "
+                          "that a job had to take, for GPU jobs, or for a measurement that is in doubt."),
+                       human_number(idle).text,
+                       human_number(table_cell(overview->summary, 0, "attributable_idle_cpu_hours").real).text);
     if (table_row_count(overview->projects) > 1)
         document_chart(body, overview->wasteful_projects,
-                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by project"), "project",
-                               "avoidable_idle_cpu_hours", BARS_SHOWN});
+                       (Chart){CHART_BARS, tr(language, "Idle CPU-hours by project"), "project",
+                               "attributable_idle_cpu_hours", BARS_SHOWN, COLOURS_WASTE});
     if (table_row_count(overview->users) > 1)
         document_chart(body, overview->wasteful_users,
-                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by user"), "user",
-                               "avoidable_idle_cpu_hours", BARS_SHOWN});
+                       (Chart){CHART_BARS, tr(language, "Idle CPU-hours by user"), "user",
+                               "attributable_idle_cpu_hours", BARS_SHOWN, COLOURS_WASTE});
 }
 
 static void write_table(Review *review, const Overview *overview, const Table *table, const char *key,

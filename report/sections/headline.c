@@ -5,6 +5,8 @@ enum { NOW, BEFORE }; /* rows of the summary */
 enum { WASTERS_NAMED = 3 };
 
 #define WELL_MEASURED 0.95
+#define EFFICIENT 0.75
+#define TRIFLE 0.005 /* of all allocated CPU time */
 
 static const struct {
     const char *column, *label;
@@ -108,29 +110,26 @@ static char *name_at(const Table *table, size_t row) {
     return text_printable(table_row(table, row)[0].text);
 }
 
+/* Nobody is named on page one for a trifle, or only because they run a lot. */
 static void find_waste(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
     const Table *users = overview->wasteful_users;
-    const double avoidable = figure(overview, "avoidable_idle_cpu_hours");
-    const double weight = avoidable / figure(overview, "alloc_cpu_hours");
-    /* Nobody is named on page one for a trifle. */
-    if (table_row_count(users) == 0 || table_row_count(overview->users) < 2 || weight < 0.01)
-        return;
+    const double all = figure(overview, "attributable_idle_cpu_hours"), allocated = figure(overview, "alloc_cpu_hours");
     g_autoptr(GString) names = g_string_new("");
-    size_t named = 0;
-    double share = 0;
-    for (; named < MIN(table_row_count(users), WASTERS_NAMED) && share < 0.75; named++) {
-        g_autofree char *name = name_at(users, named);
-        g_string_append_printf(names, "%s%s", named ? tr(language, ", ") : "", name);
-        share = table_cell(users, named, "cumulative_share").real;
+    for (size_t row = 0, named = 0; row < table_row_count(users) && named < WASTERS_NAMED; row++) {
+        const double hours = table_cell(users, row, "attributable_idle_cpu_hours").real;
+        if (hours < allocated * TRIFLE || table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
+            continue;
+        g_autofree char *name = name_at(users, row);
+        g_string_append(names, named++ ? tr(language, ", ") : "");
+        g_string_append_printf(names, tr(language, "%s (%s)"), name, human_number(hours).text);
     }
-    review_finding(
-        review, weight,
-        tr_count(
-            language, "Better requests could have avoided %s idle CPU-hours. The largest part, %s, is that of %s.",
-            "Better requests could have avoided %s idle CPU-hours. The largest parts, together %s, are those of %s.",
-            (int64_t)named),
-        human_number(avoidable).text, human_ratio(share).text, names->str);
+    if (names->len && table_row_count(overview->users) > 1)
+        review_finding(review, all / allocated,
+                       tr(language,
+                          "Of the idle CPU-hours, %s were on CPUs that users chose to ask for. The most could "
+                          "be freed by %s."),
+                       human_number(all).text, names->str);
 }
 
 /* Spare memory and time cost less than their share suggests, as they need not keep any job from starting. */

@@ -32,8 +32,8 @@ START_TEST(the_csv_files_hold_the_figures) {
     read_csv("summary");
     expect("* : rows=1 users=3 jobs=3 alloc_cpu_hours=400 idle_cpu_hours=250 cpu_efficiency=0.375 failed_share=0.5");
     read_csv("efficiency-by-project");
-    expect("project=chem : alloc_share=0.5 idle_cpu_hours=60 avoidable_idle_cpu_hours=60");
-    expect("project=芯片 : idle_cpu_hours=190 avoidable_idle_cpu_hours=0");
+    expect("project=chem : alloc_share=0.5 idle_cpu_hours=60 attributable_idle_cpu_hours=60");
+    expect("project=芯片 : idle_cpu_hours=190 attributable_idle_cpu_hours=0");
     read_csv("cpus-over-time");
     expect("from=2025-06-12T00:00:00 : alloc_cpus=%f used_cpus=%f", 200.0 / 24, 10.0 / 24);
     expect("* : rows=30 sum(alloc_cpus)=%f", 400.0 / 24);
@@ -45,13 +45,13 @@ START_TEST(the_csv_files_hold_the_figures) {
 }
 END_TEST
 
-START_TEST(page_one_blames_only_avoidable_waste) {
+START_TEST(page_one_blames_only_attributable_waste) {
     write_exports();
     shell(0, "jobledger report --month 2025-06 --out out june.txt");
     read_pages("-l 1");
     expect_output("June 2025");
     expect_output("used 37.5% of the CPU time");
-    expect_output("avoided 60.0 idle CPU-hours. The largest part, 100.0%, is that of ann.");
+    expect_output("60.0 were on CPUs that users chose to ask for. The most could be freed by ann (60.0).");
     expect_output("no earlier period");
 }
 END_TEST
@@ -125,7 +125,7 @@ START_TEST(the_same_input_gives_the_same_bytes_in_any_language) {
 }
 END_TEST
 
-SUITE(review, the_csv_files_hold_the_figures, page_one_blames_only_avoidable_waste,
+SUITE(review, the_csv_files_hold_the_figures, page_one_blames_only_attributable_waste,
       totals_are_compared_only_between_whole_periods, gaps_and_rejected_rows_are_shown,
       a_personal_review_names_nobody_else, an_empty_period_says_so, many_users_make_few_pages,
       the_same_input_gives_the_same_bytes_in_any_language)

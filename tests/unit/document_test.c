@@ -111,6 +111,7 @@ START_TEST(what_cannot_be_drawn_is_shown) {
                                       "d e\033f Jose\u0301 (\\)");
     save(&desk);
     shell(0, "pdftotext trial.pdf -");
+    ck_assert_str_eq(last_errors(), "");
     expect_output("a[U+1F600]b c");
     expect_output("d e\\x1bf José (\\)");
 }

@@ -128,7 +128,7 @@ static bool read_qos(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sin
                         error);
 }
 
-#define SINFO_COLUMNS "NODELIST/HOSTNAMES,PARTITION/CPUS"
+#define SINFO_COLUMNS "NODELIST/HOSTNAMES,PARTITION/CPUS,CPUS/NODES/STATE/AVAIL/MEMORY"
 
 static bool detect_sinfo(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return listing_detect(head, SINFO_COLUMNS) && !listing_detect(head, "NODELIST,JOBID/JobIDRaw/USER");

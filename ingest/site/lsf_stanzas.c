@@ -1,5 +1,6 @@
 /* `bqueues -l` and `-r`, `bugroup -l`, `bresources -g -l` and `bsla`: a stanza for each subject, of "LABEL: value"
  * lines with small tables between them. */
+#include "ingest/listing.h"
 #include "ingest/site/lsf_values.h"
 
 /* `text` is all the stanza's lines. */
@@ -46,7 +47,11 @@ static void describe_queue(const Record *record, const char *name, Span text) {
     if (!record_text(record, "HOSTS"))
         record_fail(record, "HOSTS", "");
     describe_members(about, "hosts", record, "HOSTS");
-    describe_pairs(about, "shares", record, "USER_SHARES");
+    const char *policies = record_text(record, "SCHEDULING_POLICIES");
+    if (record_text(record, "USER_SHARES") || !policies || !strstr(policies, "FAIRSHARE"))
+        describe_pairs(about, "shares", record, "USER_SHARES");
+    else /* as openlava prints it */
+        sink_note(record->survey->sink, record->line, "queue '%s' has no USER_SHARES here; import lsb.queues", name);
     describe_members(about, "share_queues", record, "FAIRSHARE_QUEUES");
     describe_factors(about, record, false);
     int64_t max_time = UNKNOWN, slot_limit = UNKNOWN;
@@ -181,6 +186,17 @@ static bool detect_bsla(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return opens_with(head, BSLA);
 }
 
+static bool detect_short_form(Span head, const ReadOptions *options G_GNUC_UNUSED) {
+    return listing_detect(head, "GROUP_NAME/QUEUE_NAME/POOL_NAME,USERS/PRIO/STATUS");
+}
+
+static bool refuse_short_form(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink G_GNUC_UNUSED,
+                              GError **error) {
+    return fail_at(error, input_name(input), 1,
+                   "the short form shows no shares; use bqueues -r, bugroup -l or bresources -g -l");
+}
+
+const Reader lsf_short_form_reader = {"LSF listing without -l", detect_short_form, refuse_short_form};
 const Reader bqueues_reader = {"bqueues -l", detect_bqueues, read_stanzas};
 const Reader bugroup_reader = {"bugroup -l", detect_bugroup, read_stanzas};
 const Reader bresources_reader = {"bresources -g -l", detect_bresources, read_stanzas};

@@ -60,4 +60,4 @@ const char *record_value(const Record *record, const char *key);
 
 extern const Reader sshare_reader, associations_reader, dump_reader, share_sheet_reader, qos_reader, scontrol_reader,
     slurm_conf_reader, sinfo_reader, lsf_sections_reader, bparams_reader, bqueues_reader, bugroup_reader,
-    bresources_reader, bsla_reader, bhosts_reader, bmgroup_reader;
+    bresources_reader, bsla_reader, bhosts_reader, bmgroup_reader, lsf_short_form_reader;

@@ -153,6 +153,9 @@ START_TEST(faulty_files_are_refused) {
     expect_errors("ParentName");
     shell(1, "jobledger import " SLURM_FILES "slurm.conf");
     expect_errors("scontrol show config");
+    shell(1, "jobledger import " LSF_FILES "bugroup.txt");
+    expect_errors("bugroup -l");
+    shell(1, "jobledger import " SLURM_FILES "sacct_helpformat.txt");
     shell(1, "(echo account,parent,shares; echo a0,,1; for i in $(seq 64); do echo a$i,a$((i-1)),1; done) | jobledger "
              "import -");
     expect_errors(":66: the tree is more than 64 levels deep");
@@ -240,6 +243,8 @@ START_TEST(every_lsf_source_gives_the_same_tree) {
         import_anew(files[i]);
         expect_tree(MARCH, VOLCLAVA_TREE);
     }
+    shell(0, "jobledger import --at 2040-01-01 $SAMPLES/lsf/openlava-4.0/bqueues-l.txt");
+    expect_tree(TIME_MAX, VOLCLAVA_TREE); /* it shows no shares, and so takes none away */
 }
 END_TEST
 

@@ -110,7 +110,18 @@ Span listing_header(const Listing *listing) {
     return (Span){listing->header->str, listing->header->len};
 }
 
+/* Such as "[root@login ~]#", which ends a listing that was copied from a terminal. */
+static bool is_prompt(Span line) {
+    line = span_trim(line);
+    const bool ends_as_one = span_ends(line, "$") || span_ends(line, "#");
+    span_word(&line);
+    span_word(&line);
+    return ends_as_one && !line.size;
+}
+
 static bool holds_data(const Listing *listing, Span line) {
+    if (is_prompt(line) && (listing->separator == BLANKS || !memchr(line.at, listing->separator, line.size)))
+        return false;
     const int filler = listing->ruler ? '-' : listing->separator;
     for (size_t i = 0; i < line.size; i++)
         if (line.at[i] != filler && !g_ascii_isspace(line.at[i]))

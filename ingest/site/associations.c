@@ -77,6 +77,8 @@ static void read_row(Walk *walk) {
         note_user(walk, user);
     } else {
         row.parent = walk->parent == UNKNOWN ? parent_by_indent(walk, account) : parent;
+        if (!row.parent && strcmp(account, "root") != 0)
+            survey_fail(walk->survey, line_of(walk), "account '%s' has no ParentName", account);
         walk->accounts++;
     }
     if (walk->dialect->is_sshare)

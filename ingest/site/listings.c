@@ -89,6 +89,7 @@ static void describe_nodes(const Record *row, GHashTable *seen) {
     const char *partition = record_text(row, "PARTITION"), *shape = record_text(row, "S:C:T");
     NodeRow node = {row,    seen, span_of(partition ? partition : ""), UNKNOWN, UNKNOWN, record_gpus(row, "GRES"),
                     UNKNOWN};
+    required(row, partition ? "PARTITION" : "CPUS");
     node.partition = span_cut(&node.partition, '*');
     if (is_exact(row, "CPUS"))
         node.cpus = record_count(row, "CPUS");

@@ -148,6 +148,9 @@ START_TEST(faulty_files_are_refused) {
     expect_refusal("Begin UserGroup\nGROUP_NAME GROUP_MEMBER\na (b)\nb (a)\nEnd UserGroup\n", "bad:3: group 'a'");
     expect_refusal("Begin Queue\nQUEUE_NAME = q\n", "bad:1: Begin Queue has no End Queue");
     expect_refusal("Begin Queue\nQUEUE_NAME = q\nFAIRSHARE = USER_SHARES[[a]]\nEnd Queue\n", "bad:3: FAIRSHARE");
+    expect_refusal("Account|User|ParentName|Share\nroot|||1\na|||1\n", "bad:3: account 'a' has no ParentName");
+    expect_refusal("NODELIST|PARTITION|CPUS\nn1|p|4\nTotal||4\n", "bad:3: this is not a whole row");
+    expect_refusal("PartitionName=a TotalCPUs=1\rPartitionName=b TotalCPUs=2\r", "bad:1: lines end in");
     expect_refusal("PartitionName=p Nodes=n[1-99999999] TotalCPUs=1\n", "bad:1: NODES");
     shell(1, "jobledger import " SLURM_FILES "assoc.txt");
     expect_errors("ParentName");

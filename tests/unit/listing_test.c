@@ -20,7 +20,7 @@ static void expect_rows(const char *text, const char *expected) {
 START_TEST(every_layout_gives_the_same_rows) {
     expect_rows("Name|Value\na|1\nb|\n", "a=1;b=;");
     expect_rows("NAME|worth|\r\na|1|\r\n||\r\nb||\r\n", "a=1;b=;");
-    expect_rows("$ command\n\nName;Value\na;1\nName;Value\nb;\n", "a=1;b=;");
+    expect_rows("$ command\n\nName;Value\na;1\nName;Value\nb;\n[me@login ~]$ ", "a=1;b=;");
     expect_rows("Name Value\n---- -----\n   a     1\n   b\n", "a=1;b=;");
 }
 END_TEST

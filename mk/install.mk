@@ -10,8 +10,8 @@ install: $(BUILD)/jobledger $(BUILD)/jobledger.1 $(BUILD)/jobledger.bash
 	for file in $(patsubst report/%,%,$(filter report/templates/%,$(EMBEDDED))); do \
 	    install -D -m 644 report/$$file '$(root)/share/jobledger/'$$file || exit; done
 	install -D -m 644 -t '$(root)/share/jobledger/examples' packaging/examples/*
-	install -D -m 644 -t '$(root)/share/doc/jobledger' $(wildcard *.md)
-	install -D -m 644 -t '$(root)/share/doc/jobledger/docs' $(wildcard docs/*.*)
+	for file in $(wildcard *.md docs/*.*); do \
+	    install -D -m 644 $$file '$(root)/share/doc/jobledger/'$$file || exit; done
 
 uninstall:
 	rm -f '$(root)/bin/jobledger' '$(root)/share/man/man1/jobledger.1' \

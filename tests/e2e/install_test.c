@@ -4,8 +4,8 @@
 START_TEST(what_init_writes_works_as_it_is) {
     shell(0, "jobledger init");
     write_file("export.txt",
-               "JobID|User|Account|State|Submit|Start|End|Elapsed|AllocCPUS\n"
-               "1|ann|chem|COMPLETED|2026-11-02T00:00:00|2026-11-02T00:00:00|2026-11-02T10:00:00|10:00:00|4\n");
+               "JobID|User|Account|State|Submit|Start|End|Elapsed|AllocTRES\n"
+               "1|ann|chem|COMPLETED|2026-11-02T00:00:00|2026-11-02T00:00:00|2026-11-02T10:00:00|10:00:00|cpu=4,node=1\n");
     shell(0, "jobledger import export.txt");
     view("bill --month 2026-11");
     expect("project=chem : rows=1 hours=40 price=0.05 amount=2");

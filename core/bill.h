@@ -45,6 +45,8 @@ typedef struct {
     Period period;   /* of the usage */
     bool adjustment; /* that period was invoiced earlier */
     const char *project, *cluster, *queue, *resource;
+    const char *qos; /* that the price is for, or NULL */
+    Time price_from; /* when the price took effect, if that was inside the period; else 0 */
     Doubt doubt;
     bool reserved;           /* licences that were set aside, whether or not they were used */
     const char *id, *reason; /* of a one-off */
@@ -84,7 +86,9 @@ typedef struct {
     GArray *users; /* of UserShare, the largest first */
     Reconciliation cpu_hours;
     Decimal net, tax, total;
-    Decimal budget_left; /* NO_DECIMAL if no budget covers the period */
+    Decimal budget_invoiced;   /* before tax, this invoice included */
+    Decimal budget_uninvoiced; /* used earlier, in time that has no invoices */
+    Decimal budget_left;       /* NO_DECIMAL if no budget covers the period */
 } Invoice;
 
 Invoice *invoice_new(void);

@@ -31,6 +31,10 @@ static const char *money(const Page *page, Decimal amount) {
                   currency ? currency : "");
 }
 
+static const char *date_text(const Page *page, Time time) {
+    return format(page, "%s", human_date(time, page->zone).text);
+}
+
 static const char *period_text(const Page *page, Period period) {
     return format(page, "%s", human_period(period, page->zone, page->language).text);
 }
@@ -69,12 +73,10 @@ static void draw_parties(const Page *page) {
         {tr(language, "Billed to"), recipient->str},
         {tr(language, "Project"), payer->id},
         {tr(language, "Fund code"), payer->fund_code},
-        {tr(language, "Number"), invoice->number},
         {tr(language, "Cancels invoice"), invoice->cancels},
         {tr(language, "Period"), format(page, "%s (%s)", period_text(page, invoice->period), zone_name(page->zone))},
-        {tr(language, "Date"), format(page, "%s", human_date(invoice->date, page->zone).text)},
-        {tr(language, "Due"),
-         invoice->due == UNKNOWN ? NULL : format(page, "%s", human_date(invoice->due, page->zone).text)},
+        {tr(language, "Date"), date_text(page, invoice->date)},
+        {tr(language, "Due"), invoice->due == UNKNOWN ? NULL : date_text(page, invoice->due)},
     };
     draw_facts(page, facts, G_N_ELEMENTS(facts), FACTS_LEFT);
 }
@@ -101,6 +103,10 @@ static const char *description(const Page *page, const Line *line) {
     if (line->kind == ITEM_ONE_OFF)
         return format(page, "%s (%s)", line->reason, line->id);
     const char *text = resource_text(page, line);
+    if (line->qos)
+        text = format(page, tr(page->language, "%s, QOS %s"), text, line->qos);
+    if (line->price_from > 0)
+        text = format(page, tr(page->language, "%s, from %s"), text, human_date(line->price_from, page->zone).text);
     if (line->project != line->payer)
         text = format(page, "%s: %s", line->project, text);
     return line->amount == NO_DECIMAL ? format(page, tr(page->language, "%s (not charged)"), text) : text;
@@ -182,20 +188,25 @@ static void draw_totals(const Page *page) {
 }
 
 static void draw_budget(const Page *page) {
+    static const Column columns[] = {
+        {"first", N_("First day"), COLUMN_TEXT},      {"last", N_("Last day"), COLUMN_TEXT},
+        {"budget", N_("Budget"), COLUMN_DECIMAL},     {"earlier", N_("Other earlier usage"), COLUMN_DECIMAL},
+        {"invoiced", N_("Invoiced"), COLUMN_DECIMAL}, {"left", N_("Budget left"), COLUMN_DECIMAL}};
     const Invoice *invoice = page->invoice;
     const Period period = invoice->payer.budget_period;
     if (invoice->budget_left == NO_DECIMAL)
         return;
-    Figure facts[] = {
-        {tr(page->language, "Budget"), money(page, invoice->payer.budget)},
-        {tr(page->language, "First day"),
-         period.from == 0 ? NULL : format(page, "%s", human_date(period.from, page->zone).text)},
-        {tr(page->language, "Last day"),
-         period.to == TIME_MAX ? NULL : format(page, "%s", human_date(period.to - 1, page->zone).text)},
-        {tr(page->language, "Budget left"), money(page, invoice->budget_left)},
-    };
+    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
+    table_add(table, (Cell[]){{.text = period.from == 0 ? NULL : date_text(page, period.from)},
+                              {.text = period.to == TIME_MAX ? NULL : date_text(page, period.to - 1)},
+                              {.text = plain(page, invoice->payer.budget, invoice->decimals)},
+                              {.text = plain(page, invoice->budget_uninvoiced, invoice->decimals)},
+                              {.text = plain(page, invoice->budget_invoiced, invoice->decimals)},
+                              {.text = plain(page, invoice->budget_left, invoice->decimals)}});
     document_heading(page->document, 2, tr(page->language, "Budget, before tax and after this invoice"));
-    draw_facts(page, facts, G_N_ELEMENTS(facts), FACTS_LEFT);
+    document_table(
+        page->document, table,
+        invoice->budget_uninvoiced ? "first,last,budget,earlier,invoiced,left" : "first,last,budget,invoiced,left", 0);
 }
 
 static const char *exact_hours(const Page *page, Decimal hours) {

@@ -28,7 +28,9 @@ static Line row_line(Row *row) {
                   .reason = row_name(row, 12),
                   .quantity = row_decimal(row, 13),
                   .price = row_decimal(row, 14),
-                  .amount = row_decimal(row, 15)};
+                  .amount = row_decimal(row, 15),
+                  .qos = row_name(row, 16),
+                  .price_from = row_int(row, 17)};
 }
 
 static bool store_line(Ledger *ledger, int64_t invoice, const Line *line, int decimals, GError **error) {
@@ -38,7 +40,8 @@ static bool store_line(Ledger *ledger, int64_t invoice, const Line *line, int de
                           ARG_TEXT(line->project), ARG_TEXT(line->cluster), ARG_TEXT(line->queue),
                           ARG_TEXT(line->resource), ARG_TEXT(doubt_names[line->doubt]), ARG_INT(line->reserved),
                           ARG_TEXT(line->id), ARG_TEXT(line->reason), ARG_DECIMAL(line->quantity, 0),
-                          ARG_DECIMAL(line->price, 0), ARG_DECIMAL(line->amount, decimals)),
+                          ARG_DECIMAL(line->price, 0), ARG_DECIMAL(line->amount, decimals), ARG_TEXT(line->qos),
+                          ARG_INT(line->price_from)),
                      error);
 }
 

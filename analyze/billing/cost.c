@@ -1,6 +1,6 @@
 #include "analyze/billing/cost.h"
 
-#include "analyze/billing/lines.h"
+#include "analyze/billing/budget.h"
 #include "analyze/billing/tables.h"
 #include "analyze/waste.h"
 
@@ -80,49 +80,24 @@ static bool add_idle(const Books *books, const BillUsage *usage, GError **error)
     return true;
 }
 
-static Period budget_period(const char *id, const Terms *terms) {
-    const Payer *payer = id ? project_list_payer(terms->projects, id) : NULL;
-    return payer && payer->budget != NO_DECIMAL ? payer->budget_period : (Period){0, 0};
-}
-
-/* Adds what was used in a stretch that has no invoices, at today's prices. */
-static bool add_uninvoiced(const Books *books, Period stretch, GError **error) {
-    if (stretch.from >= stretch.to)
-        return true;
-    Scope whole = *books->scope;
-    whole.filter = (Filter){0};
-    g_autoptr(Bill) bill = bill_new_plain(&whole, books->tariff, stretch, budget_period, error);
-    for (size_t i = 0; bill && i < bill->lines->len; i++) {
-        Account *account = g_hash_table_lookup(books->accounts, g_array_index(bill->lines, Line, i).payer);
-        if (account)
-            account->spent += lines_sum(bill->lines, i, i + 1);
-    }
-    return bill != NULL;
-}
-
-/* What is spent by the end of the scope's period: as invoiced where it has been, and else as it would be. */
 static bool add_budgets(const Books *books, GError **error) {
     const Scope *scope = books->scope;
     const Filter *filter = &scope->filter;
-    const GPtrArray *members = project_list_members(books->tariff->terms.projects);
-    Period rest = {scope->period.to, scope->period.to};
-    for (size_t i = 0; i < members->len && !filter->user && !filter->queue && !filter->cluster; i++) {
-        const Payer *payer = ((const Membership *)members->pdata[i])->payer;
-        if (payer->budget == NO_DECIMAL || !period_holds(payer->budget_period, scope->period.to - 1) ||
-            (filter->project && strcmp(filter->project, payer->id) != 0))
+    if (filter->user || filter->queue || filter->cluster)
+        return true;
+    g_autoptr(GHashTable) budgets = budgets_spending(scope, books->tariff, scope->period, scope->period.to, error);
+    if (!budgets)
+        return false;
+    g_autoptr(GList) ids = g_hash_table_get_keys(budgets);
+    for (const GList *id = ids; id; id = id->next) {
+        if (filter->project && strcmp(filter->project, id->data) != 0)
             continue;
-        Account *account = account_of(books, g_intern_string(payer->id));
+        const Spending *spending = g_hash_table_lookup(budgets, id->data);
+        Account *account = account_of(books, id->data);
         account->has_budget = true;
-        rest.from = MIN(rest.from, payer->budget_period.from);
-        if (!invoices_net(scope->ledger, payer->id, (Period){payer->budget_period.from, rest.to}, &account->spent,
-                          error))
-            return false;
+        account->spent = spending->invoiced + spending->uninvoiced;
     }
-    g_autoptr(GPtrArray) issued = invoices_periods(scope->ledger, error);
-    for (const IssuedPeriod *next; issued && (next = issued_overlap(issued, rest)); rest.from = next->period.to)
-        if (!add_uninvoiced(books, (Period){rest.from, next->period.from}, error))
-            return false;
-    return issued && add_uninvoiced(books, rest, error);
+    return true;
 }
 
 /* When what is left is gone, if spending goes on as in the part of the period that has data. UNKNOWN for never. */

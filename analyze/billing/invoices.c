@@ -1,5 +1,6 @@
 #include "analyze/billing/invoices.h"
 
+#include "analyze/billing/budget.h"
 #include "analyze/billing/lines.h"
 
 static Invoice *invoice_for(const Bill *bill, const char *id) {
@@ -64,23 +65,26 @@ static void add_users(Invoice *invoice, const OwnerUsage *owners, size_t count) 
     invoice->cpu_hours = cpu_time_reconcile(&time);
 }
 
-static bool add_budget(Ledger *ledger, Invoice *invoice, GError **error) {
+/* `spending` is NULL if no budget covers the period. */
+static void add_budget(Invoice *invoice, const Spending *spending) {
     const Payer *payer = &invoice->payer;
-    if (payer->budget == NO_DECIMAL || period_overlap(payer->budget_period, invoice->period) == 0)
-        return true;
-    Decimal invoiced;
-    if (!invoices_net(ledger, payer->id, payer->budget_period, &invoiced, error))
-        return false;
-    invoice->budget_left = payer->budget - invoiced;
+    if (!spending)
+        return;
+    invoice->budget_uninvoiced = spending->uninvoiced;
+    invoice->budget_invoiced = spending->invoiced;
     for (size_t i = 0; i < invoice->lines->len; i++) {
         const Line *line = &g_array_index(invoice->lines, Line, i);
         if (line->kind != ITEM_TAX && period_overlap(payer->budget_period, line->period) > 0)
-            invoice->budget_left -= lines_sum(invoice->lines, i, i + 1);
+            invoice->budget_invoiced += lines_sum(invoice->lines, i, i + 1);
     }
-    return true;
+    invoice->budget_left = payer->budget - invoice->budget_invoiced - invoice->budget_uninvoiced;
 }
 
 GPtrArray *bill_invoices(const Bill *bill, GError **error) {
+    const Period period = bill->usage->period;
+    g_autoptr(GHashTable) budgets = budgets_spending(bill->scope, bill->tariff, period, period.from, error);
+    if (!budgets)
+        return NULL;
     g_autoptr(GPtrArray) invoices = g_ptr_array_new_with_free_func((GDestroyNotify)invoice_free);
     g_autoptr(GArray) owners = g_array_copy(bill->usage->owners);
     g_array_sort(owners, compare_owners);
@@ -101,8 +105,7 @@ GPtrArray *bill_invoices(const Bill *bill, GError **error) {
             use++;
         if (use > first)
             add_users(invoice, &uses[first], use - first);
-        if (!add_budget(bill->scope->ledger, invoice, error))
-            return NULL;
+        add_budget(invoice, g_hash_table_lookup(budgets, payer));
         if (priced)
             g_ptr_array_add(invoices, g_steal_pointer(&invoice));
     }

@@ -36,8 +36,12 @@ void lines_merge(GArray *lines, const Charger *charger, int decimals) {
     guint kept = 0;
     for (size_t next = 0; next < lines->len;) {
         Line line = *line_at(lines, next++);
-        while (next < lines->len && compare_lines(&line, line_at(lines, next)) == 0)
-            line.quantity += line_at(lines, next++)->quantity;
+        while (next < lines->len && compare_lines(&line, line_at(lines, next)) == 0) {
+            const Line *more = line_at(lines, next++);
+            line.quantity += more->quantity;
+            line.qos = line.qos == more->qos ? line.qos : NULL;
+            line.price_from = MIN(line.price_from, more->price_from);
+        }
         line.amount = charger_prices_doubt(charger, line.doubt)
                           ? decimal_scale(line.price, line.quantity, quantity_per_hour(line.resource), decimals)
                           : NO_DECIMAL;

@@ -23,6 +23,11 @@ static char *line_note(const Line *line, const Zone *zone) {
         g_string_append_printf(note, ", %s%%", decimal_format(line->price, 0).text);
     if (line->id)
         g_string_append_printf(note, ", %s: %s", line->id, line->reason);
+    if (line->qos)
+        g_string_append_printf(note, ", QOS %s", line->qos);
+    char day[TIME_TEXT_SIZE];
+    if (line->price_from > 0)
+        g_string_append_printf(note, ", price from %s", calendar_label(zone, BY_DAY, line->price_from, day));
     if (line->reserved)
         g_string_append(note, ", reserved");
     if (line->doubt != DOUBT_NONE)

@@ -186,6 +186,8 @@ void bill_usage_add_lines(const BillUsage *usage, GArray *lines) {
             line.reserved = charge->reserved;
             line.quantity = charge->quantity;
             line.price = charge->rate ? charge->rate->price : NO_DECIMAL;
+            line.qos = charge->rate ? g_intern_string(charge->rate->qos) : NULL;
+            line.price_from = charge->rate && charge->rate->from > usage->period.from ? charge->rate->from : 0;
             g_array_append_val(lines, line);
         }
     }

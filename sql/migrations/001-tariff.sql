@@ -79,7 +79,9 @@ CREATE TABLE invoice_line (
     reason     TEXT,
     quantity   TEXT NOT NULL,              -- byte-seconds / 1000 of mem_gib, seconds of anything else
     price      TEXT,
-    amount     TEXT
+    amount     TEXT,
+    qos        TEXT,                       -- that the price is for
+    price_from INTEGER NOT NULL            -- 0 unless the price took effect inside the period
 );
 CREATE INDEX invoice_line_by_invoice ON invoice_line (invoice);
 CREATE INDEX invoice_line_by_usage ON invoice_line (usage_from);

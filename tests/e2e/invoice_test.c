@@ -32,8 +32,8 @@ START_TEST(an_invoice_shows_its_own_project) {
     expect("number=INV-000001 : project=bio total=50");
     expect("number=INV-000002 : project=chem usage=100 discount=-10 total=90 fund_code=F-7");
     shell(0, "pdftotext -layout june/INV-000002-chem.pdf - && cat june/INV-000002-chem.csv");
-    const char *const shown[] = {"INV-000002", "1 Main Street", "化学系",     "F-7",
-                                 "June 2025",  "90.00 EUR",     "910.00 EUR", "user1"};
+    const char *const shown[] = {"INV-000002", "1 Main Street", "化学系", "F-7",
+                                 "June 2025",  "90.00 EUR",     "910.00", "user1"};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         expect_output(shown[i]);
     ck_assert(!strstr(last_output(), "bio") && !strstr(last_output(), "user2"));
@@ -50,6 +50,18 @@ START_TEST(tax_and_the_due_date_are_printed) {
     shell(0, "pdftotext -layout june/INV-000001-bio.pdf -");
     expect_output("VAT 8.25%");
     expect_output("2025-11-01");
+}
+END_TEST
+
+/* May was never invoiced, but its 200 less 10 % came out of the budget too. */
+START_TEST(the_budget_counts_what_was_used_before_invoicing_began) {
+    set_up();
+    import_job(3, "chem", "cpu", "COMPLETED", 5, 200);
+    import_job(4, "chem", "cpu", "COMPLETED", 7, 10);
+    view(JUNE);
+    view(JULY);
+    shell(0, "pdftotext -layout july/INV-000003-chem.pdf - | tr -s ' '");
+    expect_output("1,000.00 180.00 99.00 721.00");
 }
 END_TEST
 
@@ -212,8 +224,9 @@ START_TEST(kill_leaves_all_or_nothing) {
 }
 END_TEST
 
-SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printed, a_draft_stores_nothing,
-      issuing_freezes, late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
+SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printed,
+      the_budget_counts_what_was_used_before_invoicing_began, a_draft_stores_nothing, issuing_freezes,
+      late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
       a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
       only_a_credit_note_cancels, a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
       kill_leaves_all_or_nothing)

@@ -60,6 +60,16 @@ START_TEST(the_terminal_aligns_chinese_and_hides_controls) {
 }
 END_TEST
 
+START_TEST(one_long_name_does_not_widen_the_terminal_table) {
+    g_autoptr(Table) table = table_new(COLUMNS, 2);
+    add(table, "一二三四五六七八九十一二三四五六", 0);
+    for (int i = 0; i < 5; i++)
+        add(table, "a", 0);
+    g_autofree char *text = rendered(table, FORMAT_TABLE);
+    ck_assert_msg(strstr(text, "\n一二三四五六七八九十一二三四  1,200\n五六 "), "%s", text);
+}
+END_TEST
+
 START_TEST(the_terminal_draws_trees) {
     const Column columns[] = {{"account", "Account", COLUMN_TEXT, COLUMN_BRANCH},
                               {"depth", "Depth", COLUMN_COUNT, COLUMN_DEPTH | COLUMN_DETAIL}};
@@ -116,4 +126,4 @@ START_TEST(any_text_and_number_survives_json) {
 END_TEST
 
 SUITE(render, csv_and_json_hold_plain_values, the_terminal_aligns_chinese_and_hides_controls, the_terminal_draws_trees,
-      csv_text_stays_text, any_text_and_number_survives_json)
+      one_long_name_does_not_widen_the_terminal_table, csv_text_stays_text, any_text_and_number_survives_json)

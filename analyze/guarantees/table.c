@@ -23,7 +23,7 @@ static const Column COLUMNS[] = {
     {"used_share", N_("Share used"), COLUMN_RATIO},
     {"guaranteed_hours", N_("Guaranteed h"), COLUMN_HOURS, COLUMN_DETAIL},
     {"unused_share", N_("Share unused"), COLUMN_RATIO, COLUMN_DETAIL},
-    {"unused_share_of_cluster", N_("Unused, of the cluster"), COLUMN_RATIO, COLUMN_DETAIL},
+    {"unused_share_of_capacity", N_("Unused, of all CPUs"), COLUMN_RATIO, COLUMN_DETAIL},
     {"above_hours", N_("Above guarantee h"), COLUMN_HOURS, COLUMN_DETAIL},
     {"peak_total", N_("Peak in all"), COLUMN_NUMBER, COLUMN_DETAIL},
     {"evidence", N_("Runs attached"), COLUMN_TEXT, COLUMN_DETAIL, ATTACHMENTS},
@@ -36,7 +36,7 @@ static bool is_measured(const Tally *tally) {
     return !tally->hosts_unknown && (!tally->unattached || tally->recorded);
 }
 
-static void add_row(Table *table, const Cluster *cluster, const Tally *tally, bool personal) {
+static void add_row(Table *table, const Cluster *cluster, const Tally *tally, double capacity, bool personal) {
     const double known = is_measured(tally) ? 1 : NAN, hours = known / HOUR;
     const double unused = tally->guaranteed - tally->used;
     const char *evidence = tally->inferred   ? tally->recorded ? "mixed" : "inferred"
@@ -56,7 +56,7 @@ static void add_row(Table *table, const Cluster *cluster, const Tally *tally, bo
                          {.real = known * tally->used / tally->guaranteed},
                          {.real = tally->guaranteed / HOUR},
                          {.real = known * unused / tally->guaranteed},
-                         {.real = known * unused / tally->cluster},
+                         {.real = known * tally->unused_slots / capacity},
                          {.real = hours * (tally->consumed - tally->used)},
                          {.real = known * tally->peak},
                          {evidence},
@@ -109,6 +109,23 @@ static bool tally_period(const Scope *scope, const Cluster *cluster, Site *site,
     return layout && tally_use(scope, &setup, tallies, error) && tally_blocked(scope, &setup, tallies, error);
 }
 
+/* *seconds is the CPU time that the scope's clusters have in its period, as far as it is known; else NAN. */
+static bool total_capacity(const Scope *scope, double *seconds, GError **error) {
+    const GPtrArray *clusters = runs_clusters(scope->runs);
+    double cpus = 0;
+    for (guint i = 0; i < clusters->len; i++) {
+        if (!filter_passes_cluster(&scope->filter, clusters->pdata[i]))
+            continue;
+        g_autoptr(Site) site = site_new(scope->ledger, clusters->pdata[i]);
+        g_autoptr(SiteLayout) layout = site_layout(site, scope->period.from, error);
+        if (!layout)
+            return false;
+        cpus += (double)MAX(layout->cpus, 0);
+    }
+    *seconds = cpus > 0 ? cpus * (double)(scope->period.to - scope->period.from) : NAN;
+    return true;
+}
+
 static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *table, GError **error) {
     g_autoptr(Site) site = site_new(scope->ledger, cluster);
     const Period extent = runs_extent(scope->runs, cluster);
@@ -121,11 +138,14 @@ static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *table
         if (!tally_period(&part, cluster, site, tallies, error))
             return false;
     }
+    double capacity = NAN;
+    if (tallies->len && !total_capacity(scope, &capacity, error))
+        return false;
     const bool personal = filter_is_personal(&scope->filter);
     for (guint i = 0; i < tallies->len; i++) {
         const Tally *tally = tallies->pdata[i];
         if (tally->wanted || !(personal || scope->filter.queue)) {
-            add_row(table, cluster, tally, personal);
+            add_row(table, cluster, tally, capacity, personal);
             add_notes(table, tally);
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
     double amount;
     const char *access, *loans;
     double peak, peak_used, guaranteed, consumed, used, loaned;
-    double cluster;          /* all that the cluster has, where the pool counts slots or hosts */
+    double unused_slots;     /* slot-seconds; NAN for a resource */
     double blocked;          /* seconds that jobs waited */
     bool waited, sampled;    /* whether any job of the cluster did, and whether a sample says why */
     bool recorded, inferred; /* whether any run was attached in that way */

@@ -68,11 +68,10 @@ static void note_owners(const Scope *scope, const Watch *watch, int consumer, Ta
     }
 }
 
-/* In the pool's units. */
-static double cluster_size(const SiteLayout *layout, const Pool *pool) {
-    if (layout->cpus == UNKNOWN || pool->type == POOL_RESOURCE)
-        return NAN;
-    return pool->type == POOL_HOSTS ? layout->nodes->len : (double)layout->cpus / (double)pool->package_slots;
+static double slots_in_unit(const SiteLayout *layout, const Pool *pool) {
+    if (pool->type == POOL_HOSTS)
+        return layout->cpus == UNKNOWN ? NAN : (double)layout->cpus / layout->nodes->len;
+    return pool->type == POOL_RESOURCE ? NAN : (double)pool->package_slots;
 }
 
 static void add_readings(const Scope *scope, const SiteLayout *layout, const Watch *watch, GPtrArray *tallies) {
@@ -89,7 +88,7 @@ static void add_readings(const Scope *scope, const SiteLayout *layout, const Wat
         tally->peak = fmax(tally->peak, metered[i].peak);
         tally->peak_used = fmax(tally->peak_used, fmin(metered[i].peak, guarantee->amount));
         tally->guaranteed += guarantee->amount * seconds;
-        tally->cluster += cluster_size(layout, pool) * seconds;
+        tally->unused_slots += slots_in_unit(layout, pool) * (guarantee->amount * seconds - metered[i].used);
         tally->consumed += metered[i].consumed;
         tally->used += metered[i].used;
         tally->loaned += meter_knows_hosts(watch->meter) ? metered[i].loaned : NAN;

@@ -43,9 +43,10 @@ static char *verdict(const Language *language, const Table *table, size_t row) {
     if (!(figure(table, row, "used_share") < 0.5))
         return NULL;
     GString *words = g_string_new(NULL);
-    g_string_printf(words, tr(language, "Service class %s used %s of its guarantee in pool %s."),
+    g_string_printf(words,
+                    tr(language, "Service class %s used %s of its guarantee in pool %s, leaving %s hours unused."),
                     text(table, row, "service_class"), human_ratio(figure(table, row, "used_share")).text,
-                    text(table, row, "pool"));
+                    text(table, row, "pool"), human_number(figure(table, row, "unused_hours")).text);
     if (!(figure(table, row, "blocked_wait_hours") > 0))
         return g_string_free(words, FALSE);
     g_string_append_printf(
@@ -59,13 +60,13 @@ static char *verdict(const Language *language, const Table *table, size_t row) {
     return g_string_free(words, FALSE);
 }
 
-/* Page one gets the guarantee that leaves most of a cluster unused. */
+/* Page one gets the guarantee that leaves the most CPU time unused. */
 static void write_verdicts(Review *review, const Table *table) {
     g_autofree char *finding = NULL;
     double weightiest = -1;
     for (size_t row = 0; row < table_row_count(table); row++) {
         g_autofree char *words = verdict(review_language(review), table, row);
-        const double weight = fmax(figure(table, row, "unused_share_of_cluster"), 0);
+        const double weight = fmax(figure(table, row, "unused_share_of_capacity"), 0);
         if (words)
             document_bullet(review_body(review), "%s", words);
         if (words && weight > weightiest) {

@@ -71,7 +71,7 @@ START_TEST(percentages_and_loans_need_the_size) {
     write_file("groups", "GROUP_NAME    HOSTS\nrack          h1 h2\n");
     view("guarantees " WINDOW " jobs pool bhosts groups");
     expect("service_class=big : guaranteed=4 used_hours=8 unused_hours=8 loaned_hours=1 loan_policies=QUEUES[all]");
-    expect("service_class=small : guaranteed=2 used_hours=0 loaned_hours=1");
+    expect("service_class=small : unused_share_of_capacity=0.166667 guaranteed=2 used_hours=0 loaned_hours=1");
     view("guarantees " WINDOW " jobs pool groups");
     expect("service_class=big : guaranteed= used_hours= peak_used= peak_total=2");
     view("guarantees " WINDOW " jobs pool bhosts");

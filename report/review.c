@@ -5,6 +5,8 @@
 
 enum { FINDINGS_SHOWN = 5 };
 
+#define RUNNER_UP 0.25 /* what is left of the weight of a finding that is not the first of its section */
+
 typedef struct {
     double weight;
     char *text;
@@ -15,6 +17,7 @@ struct Review {
     const Zone *zone;
     Document *front, *body, *closing;
     GArray *findings;   /* of Finding */
+    size_t settled;     /* findings of the sections that have ended */
     GPtrArray *methods; /* of char * */
     GArray *files;      /* of ReviewFile */
 };
@@ -123,6 +126,18 @@ void review_csv(Review *review, const char *name, const Table *table) {
 static int weightiest_first(const void *a, const void *b) {
     const double first = ((const Finding *)a)->weight, second = ((const Finding *)b)->weight;
     return (first < second) - (first > second);
+}
+
+/* So that page one does not tell one story five times. */
+void review_end_section(Review *review) {
+    Finding *first = NULL;
+    for (; review->settled < review->findings->len; review->settled++) {
+        Finding *finding = &g_array_index(review->findings, Finding, review->settled);
+        finding->weight *= RUNNER_UP;
+        first = first && first->weight >= finding->weight ? first : finding;
+    }
+    if (first)
+        first->weight /= RUNNER_UP;
 }
 
 static void write_findings(Review *review) {

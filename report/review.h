@@ -28,7 +28,7 @@ Document *review_front(Review *review);
 Document *review_closing(Review *review);
 
 /* A translated sentence or two for page one, which shows the five weightiest. `weight`, from 0 to 1, is about the
- * share of the cluster's time or money that the finding concerns. */
+ * share of the cluster's time or money that the finding concerns. All but a section's weightiest count for less. */
 void review_finding(Review *review, double weight, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* A translated paragraph for the closing page: how a figure is worked out, or what was assumed or missing. */
@@ -36,6 +36,9 @@ void review_method(Review *review, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The table in full, as NAME.csv. */
 void review_csv(Review *review, const char *name, const Table *table);
+
+/* Call after each section. */
+void review_end_section(Review *review);
 
 typedef struct {
     char *name;

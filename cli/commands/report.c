@@ -12,9 +12,11 @@ static bool add_sections(const Scope *scope, Review *review, GError **error) {
     RunSet shared; /* read once, so that each section finds them in memory */
     if (!runs_load(scope->runs, scope->period, &shared, error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         if (!SECTIONS[i](scope, review, error))
             return false;
+        review_end_section(review);
+    }
     return true;
 }
 

@@ -93,7 +93,7 @@ static void draw(Document *document, Plot *plot, const Chart *chart) {
     Box *box = galley_add(document, 13);
     if (chart->title)
         box_text(box, (Area){0, 0, document->frame.width}, (Style){9.3, INK, true, .max_lines = 2}, chart->title);
-    if (strchr(chart->series_columns, ',') || !chart->title)
+    if (strchr(chart->series_columns, ',') || chart->kind == CHART_LINES || !chart->title)
         draw_legend(plot, box);
     (bars ? plot_downward : plot_across)(plot, box);
     box->height += 3;

@@ -6,10 +6,11 @@
 #define GUTTER 0.9      /* ems */
 #define TREE_INDENT 1.1 /* ems for each level */
 #define TEXT_FLOOR 9.0  /* ems that a text column keeps before the type is made smaller */
+#define WORD_FLOOR 13.0 /* the same, to keep one long word whole */
 #define TYPE_SIZE 8.3
 #define TITLE_SCALE 0.92
 
-enum { TREE_LEVELS_SHOWN = 12, CELL_LINES = 24, TITLE_LINES = 3 };
+enum { TREE_LEVELS_SHOWN = 12, CELL_LINES = 24, TITLE_LINES = 3, ROWS_NEVER_SPLIT = 12 };
 
 /* Widths are in ems and include the padding. */
 typedef struct {
@@ -43,12 +44,15 @@ static Track measure(const Layout *layout, const char *name, const Track *before
     track.texts = human_column(layout->table, index, layout->rows, document->zone, document->language);
     track.gutter = before && human_aligns_right(before->column) && !human_aligns_right(track.column) ? GUTTER : 0;
     const double padding = 2 * PADDING + track.gutter;
-    double cells = 0, indents = 0;
+    double cells = 0, unwrappable = 0;
     for (size_t row = 0; row < layout->rows; row++) {
-        indents = fmax(indents, indent_of(layout, &track, row));
-        cells = fmax(cells, indent_of(layout, &track, row) + galley_width(document, track.texts->pdata[row], 1, 1));
+        const char *text = track.texts->pdata[row];
+        const double indent = indent_of(layout, &track, row), whole = galley_width(document, text, 1, 1);
+        const bool wraps = track.column->type == COLUMN_TEXT && whole > TEXT_FLOOR;
+        const double word = wraps ? galley_width(document, text, 1, CELL_LINES) : whole;
+        cells = fmax(cells, indent + whole);
+        unwrappable = fmax(unwrappable, indent + (wraps ? CLAMP(word, TEXT_FLOOR, WORD_FLOOR) : whole));
     }
-    const double unwrappable = track.column->type == COLUMN_TEXT ? fmin(cells, indents + TEXT_FLOOR) : cells;
     track.least = fmax(unwrappable, galley_width(document, track.title, TITLE_SCALE, TITLE_LINES)) + padding;
     track.wanted = fmax(track.least, fmax(cells, galley_width(document, track.title, TITLE_SCALE, 2)) + padding);
     track.titled = fmax(track.wanted, galley_width(document, track.title, TITLE_SCALE, 1) + padding);
@@ -102,13 +106,24 @@ static Align alignment(const Track *track) {
     return human_aligns_right(track->column) ? ALIGN_RIGHT : ALIGN_LEFT;
 }
 
+/* As narrow as the title's lines allow, so that they come out about equally long. */
+static Area title_area(const Layout *layout, size_t index, Style style) {
+    Area area = cell_area(layout, index, 0);
+    double width = INFINITY;
+    for (size_t lines = 1; lines <= TITLE_LINES && width > area.width + 0.01; lines++)
+        width = galley_width(layout->document, layout->tracks[index].title, style.size, lines);
+    area.x += style.align == ALIGN_RIGHT ? area.width - width : 0;
+    area.width = width;
+    return area;
+}
+
 static Box *add_titles(const Layout *layout) {
     galley_keep_introduction(layout->document);
     Box *box = galley_add(layout->document, 9);
     g_autofree size_t *ends = g_new(size_t, layout->count);
     for (size_t i = 0; i < layout->count; i++) {
         const Style style = {layout->size * TITLE_SCALE, NAVY, true, alignment(&layout->tracks[i])};
-        box_text(box, cell_area(layout, i, 0), style, layout->tracks[i].title);
+        box_text(box, title_area(layout, i, style), style, layout->tracks[i].title);
         ends[i] = box->marks->len;
     }
     /* Each title sinks to the rule. */
@@ -159,7 +174,7 @@ void document_table(Document *document, const Table *table, const char *columns,
         Box *box = add_row(&layout, row);
         box->repeat = titles;
         /* Neither end of a table is left on a page with fewer than three rows. */
-        box->keep = row + 1 < layout.rows && (row < 2 || row + 3 >= layout.rows);
+        box->keep = row + 1 < layout.rows && (layout.rows <= ROWS_NEVER_SPLIT || row < 2 || row + 3 >= layout.rows);
     }
     for (size_t i = 0; i < layout.count; i++)
         g_ptr_array_unref(tracks[i].texts);

@@ -6,8 +6,9 @@
 #include <glib/gstdio.h>
 #include <hpdf.h>
 
-#define BASELINE 1.06     /* ems below the top of a line */
-#define BOLD_STROKE 0.036 /* ems; the font has no bold face, so bold text is outlined */
+#define BASELINE 1.06           /* ems below the top of a line */
+#define BOLD_STROKE 0.036       /* ems; the font has no bold face, so bold text is outlined */
+#define DENSE_BOLD_STROKE 0.024 /* any more fills in Chinese characters */
 
 typedef struct {
     const Document *document;
@@ -99,7 +100,7 @@ static void draw_text(const Writer *writer, HPDF_Page sheet, HPDF_Rect rect, Sty
     if (!*text)
         return;
     if (style.bold)
-        HPDF_Page_SetLineWidth(sheet, (float)(style.size * BOLD_STROKE));
+        HPDF_Page_SetLineWidth(sheet, (float)(style.size * (g_str_is_ascii(text) ? BOLD_STROKE : DENSE_BOLD_STROKE)));
     HPDF_Page_BeginText(sheet);
     HPDF_Page_SetFontAndSize(sheet, writer->font, (float)style.size);
     HPDF_Page_SetTextRenderingMode(sheet, style.bold ? HPDF_FILL_THEN_STROKE : HPDF_FILL);

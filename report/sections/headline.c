@@ -4,7 +4,7 @@
 enum { NOW, BEFORE }; /* rows of the summary */
 enum { WASTERS_NAMED = 3 };
 
-#define WELL_MEASURED 0.95
+#define WELL_MEASURED 0.9
 #define EFFICIENT 0.75
 #define TRIFLE 0.005 /* of all allocated CPU time */
 
@@ -78,58 +78,58 @@ static void write_figures(Review *review, const Overview *overview) {
                   human_period(before, review_zone(review), language).text);
 }
 
-static void find_efficiency(Review *review, const Overview *overview) {
-    const Language *language = review_language(review);
-    const double efficiency = figure(overview, "cpu_efficiency"), measured = figure(overview, "measured_share");
-    const Human idle = human_number(figure(overview, "idle_cpu_hours"));
-    if (isnan(efficiency))
-        review_finding(review, 1,
-                       tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
-                                    "used, so their efficiency is unknown."),
-                       human_number(figure(overview, "alloc_cpu_hours")).text);
-    else if (figure(overview, "mean_idle_cpus") >= 2)
-        review_finding(review, 1,
-                       tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
-                                    "idle: as much as %s CPUs doing nothing for the whole period."),
-                       human_ratio(efficiency).text, idle.text,
-                       human_fixed(figure(overview, "mean_idle_cpus"), 0).text);
-    else
-        review_finding(
-            review, 1,
-            tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
-            human_ratio(efficiency).text, idle.text);
-    if (!isnan(efficiency) && measured < WELL_MEASURED)
-        review_finding(review, 1 - measured,
-                       tr(language,
-                          "Only %s of the allocated CPU time was measured. Efficiency and idle time say nothing "
-                          "about the rest."),
-                       human_ratio(measured).text);
-}
-
 static char *name_at(const Table *table, size_t row) {
     return text_printable(table_row(table, row)[0].text);
 }
 
 /* Nobody is named on page one for a trifle, or only because they run a lot. */
-static void find_waste(Review *review, const Overview *overview) {
-    const Language *language = review_language(review);
+static void append_wasters(GString *text, const Overview *overview, const Language *language) {
     const Table *users = overview->wasteful_users;
-    const double all = figure(overview, "attributable_idle_cpu_hours"), allocated = figure(overview, "alloc_cpu_hours");
+    const double trifle = figure(overview, "alloc_cpu_hours") * TRIFLE;
     g_autoptr(GString) names = g_string_new("");
     for (size_t row = 0, named = 0; row < table_row_count(users) && named < WASTERS_NAMED; row++) {
         const double hours = table_cell(users, row, "attributable_idle_cpu_hours").real;
-        if (hours < allocated * TRIFLE || table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
+        if (hours < trifle || table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
             continue;
         g_autofree char *name = name_at(users, row);
         g_string_append(names, named++ ? tr(language, ", ") : "");
         g_string_append_printf(names, tr(language, "%s (%s)"), name, human_number(hours).text);
     }
     if (names->len && table_row_count(overview->users) > 1)
-        review_finding(review, all / allocated,
-                       tr(language,
-                          "Of the idle CPU-hours, %s were on CPUs that users chose to ask for. The most could "
-                          "be freed by %s."),
-                       human_number(all).text, names->str);
+        g_string_append_printf(text, tr(language, " The most could be freed by %s."), names->str);
+}
+
+static void find_efficiency(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const double efficiency = figure(overview, "cpu_efficiency"), idle_cpus = figure(overview, "mean_idle_cpus");
+    const Human idle = human_number(figure(overview, "idle_cpu_hours"));
+    g_autoptr(GString) text = g_string_new("");
+    if (isnan(efficiency))
+        g_string_printf(text,
+                        tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
+                                     "used, so their efficiency is unknown."),
+                        human_number(figure(overview, "alloc_cpu_hours")).text);
+    else if (idle_cpus >= 2)
+        g_string_printf(text,
+                        tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
+                                     "idle: as much as %s CPUs doing nothing for the whole period."),
+                        human_ratio(efficiency).text, idle.text, human_fixed(idle_cpus, 0).text);
+    else
+        g_string_printf(
+            text, tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
+            human_ratio(efficiency).text, idle.text);
+    append_wasters(text, overview, language);
+    review_finding(review, 1, "%s", text->str);
+}
+
+static void warn_of_the_unmeasured(Review *review, const Overview *overview) {
+    const double measured = figure(overview, "measured_share");
+    if (measured > 0 && measured < WELL_MEASURED)
+        document_warning(review_front(review),
+                         tr(review_language(review),
+                            "Only %s of the allocated CPU time was measured. Efficiency and idle time say nothing "
+                            "about the rest."),
+                         human_ratio(measured).text);
 }
 
 /* Spare memory and time cost less than their share suggests, as they need not keep any job from starting. */
@@ -181,8 +181,8 @@ void headline_write(Review *review, const Overview *overview) {
         return;
     }
     write_figures(review, overview);
+    warn_of_the_unmeasured(review, overview);
     find_efficiency(review, overview);
-    find_waste(review, overview);
     find_outcomes(review, overview);
     find_requests(review, overview);
     find_largest(review, overview->projects,

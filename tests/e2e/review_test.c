@@ -51,7 +51,7 @@ START_TEST(page_one_blames_only_attributable_waste) {
     read_pages("-l 1");
     expect_output("June 2025");
     expect_output("used 37.5% of the CPU time");
-    expect_output("60.0 were on CPUs that users chose to ask for. The most could be freed by ann (60.0).");
+    expect_output("The most could be freed by ann (60.0).");
     expect_output("no earlier period");
 }
 END_TEST

@@ -1,7 +1,8 @@
 # `make demo` installs missing packages, builds, and takes a made-up month through to review, invoices and mails.
 .PHONY: demo demo-files
 demo: packages
-	@$(MAKE) --no-print-directory demo-files
+	@echo Building...
+	@$(MAKE) $(BRISKLY) demo-files
 
 demo-files: $(BUILD)/jobledger $(BUILD)/jobgen
 	@rm -rf $(BUILD)/demo

@@ -10,7 +10,7 @@ DIST_PACKAGES := sysroot_linux-64=2.28 gcc_linux-64=14 patchelf glib libsqlite=3
 .PHONY: dist dist-check
 dist: packages $(DIST_ENV)/ready
 	rm -rf $(DIST)/$(DIST_NAME)
-	PKG_CONFIG_LIBDIR=$(DIST_ENV)/lib/pkgconfig $(MAKE) --no-print-directory install BUILD=$(DIST)/build \
+	PKG_CONFIG_LIBDIR=$(DIST_ENV)/lib/pkgconfig $(MAKE) $(BRISKLY) install BUILD=$(DIST)/build \
 	    DESTDIR= PREFIX=$(DIST)/$(DIST_NAME) CC=$(DIST_ENV)/bin/x86_64-conda-linux-gnu-cc CFLAGS=-O2 \
 	    CPPFLAGS='-isystem $(DIST_ENV)/include' LDFLAGS='-s -pthread -L$(DIST_ENV)/lib -Wl,-rpath,$(DIST_ENV)/lib'
 	packaging/bundle $(DIST_ENV) $(DIST)/$(DIST_NAME) $(FONT)
@@ -24,5 +24,5 @@ $(DIST_ENV)/ready: mk/dist.mk packaging/borrow-from-debian | packages
 	touch $@
 
 dist-check: dist test-packages
-	@$(MAKE) --no-print-directory demo-files
+	@$(MAKE) $(BRISKLY) demo-files
 	packaging/check-dist $(BUILD)/$(DIST_NAME).tar.gz $(DIST_ENV) $(abspath $(BUILD))

@@ -27,5 +27,5 @@ $(BUILD)/jobledger.bash: $(BUILD)/jobledger
 deb:
 	@tools/install-packages $(BUILD_PACKAGES) $(DEB_PACKAGES)
 	rm -rf $(BUILD)/deb
-	umask 022 && $(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/jobledger
+	umask 022 && $(MAKE) $(BRISKLY) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/jobledger
 	packaging/build-deb $(BUILD)/deb $(VERSION) $(RUN_PACKAGES)

@@ -6,6 +6,9 @@ TEST_PACKAGES  := check poppler-utils qpdf sqlite3 msmtp python3 man-db
 LINT_PACKAGES  := clang-format clang-tidy
 DEB_PACKAGES   := dpkg-dev
 
+# Options for the make that builds once the packages are there: quiet, and on several cores unless -j was given.
+BRISKLY = --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j4)
+
 .PHONY: packages test-packages lint-packages test
 packages:
 	@tools/install-packages $(BUILD_PACKAGES)
@@ -17,7 +20,8 @@ lint-packages:
 	@tools/install-packages $(LINT_PACKAGES)
 
 test: test-packages
-	@$(MAKE) --no-print-directory check
+	@echo Building and testing...
+	@$(MAKE) $(BRISKLY) check
 
 # Plain `make` installs nothing; it names the cure before the compiler prints pages of errors.
 $(LIB_OBJECTS) $(call objects,$(CLI_SOURCES)): | $(BUILD)/libraries.found

@@ -107,20 +107,42 @@ bool invoice_files_make(const Session *session, const Bill *bill, const GPtrArra
 
 typedef struct {
     const char *folder;
-    GError *error;
+    GThreadPool *pool;
+    GAsyncQueue *errors; /* of GError */
 } Writing;
 
-static void write_file(const char *name, Span gzip, void *data) {
-    Writing *writing = data;
-    g_autoptr(GBytes) content = writing->error ? NULL : gzip_unpack(gzip, &writing->error);
-    if (content)
-        output_write(writing->folder, name, content, &writing->error);
+typedef struct {
+    char *name;
+    GBytes *gzip;
+} StoredFile;
+
+static void write_file(void *task, void *data) {
+    g_autofree StoredFile *file = task;
+    const Writing *writing = data;
+    GError *error = NULL;
+    g_autoptr(GBytes) content = gzip_unpack(file->gzip, &error);
+    if (!content || !output_write(writing->folder, file->name, content, &error))
+        g_async_queue_push(writing->errors, error);
+    g_bytes_unref(file->gzip);
+    g_free(file->name);
+}
+
+static void queue_file(const char *name, Span gzip, void *writing) {
+    StoredFile *file = g_new(StoredFile, 1);
+    *file = (StoredFile){g_strdup(name), g_bytes_new(gzip.at, gzip.size)};
+    g_thread_pool_push(((Writing *)writing)->pool, file, NULL);
 }
 
 bool invoice_files_write(Ledger *ledger, FileSet set, const char *folder, GError **error) {
-    Writing writing = {folder, NULL};
-    const bool read = invoices_each_file(ledger, set, write_file, &writing, error);
-    if (writing.error)
-        g_propagate_error(read ? error : NULL, writing.error);
-    return read && !writing.error;
+    g_autoptr(GAsyncQueue) errors = g_async_queue_new_full((GDestroyNotify)g_error_free);
+    Writing writing = {folder, NULL, errors};
+    writing.pool = g_thread_pool_new(write_file, &writing, WORKERS, true, error);
+    if (!writing.pool)
+        return false;
+    const bool read = invoices_each_file(ledger, set, queue_file, &writing, error);
+    g_thread_pool_free(writing.pool, false, true);
+    GError *failure = read ? g_async_queue_try_pop(errors) : NULL;
+    if (failure)
+        g_propagate_error(error, failure);
+    return read && !failure;
 }

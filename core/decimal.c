@@ -68,16 +68,20 @@ DecimalText decimal_format(Decimal value, int places) {
     DecimalText result = {""};
     if (value == NO_DECIMAL)
         return result;
-    Wide rest = value < 0 ? -value : value;
+    const Wide size = value < 0 ? -value : value;
+    Wide whole = size / DECIMAL_ONE;
+    uint32_t part = (uint32_t)(size - whole * DECIMAL_ONE); /* narrow division is far quicker */
     int shown = DECIMAL_PLACES;
-    for (; shown > places && rest % 10 == 0; shown--)
-        rest /= 10;
-    char *at = result.text;
-    for (int digit = 0; rest > 0 || digit <= shown; digit++, rest /= 10) {
-        if (digit == shown && shown > 0)
-            *at++ = '.';
-        *at++ = (char)('0' + (int)(rest % 10));
-    }
+    for (; shown > places && part % 10 == 0; shown--)
+        part /= 10;
+    char *at = result.text; /* written backwards */
+    for (int digit = 0; digit < shown; digit++, part /= 10)
+        *at++ = (char)('0' + part % 10);
+    if (shown > 0)
+        *at++ = '.';
+    do
+        *at++ = (char)('0' + (int)(whole % 10));
+    while ((whole /= 10) > 0);
     if (value < 0)
         *at = '-';
     g_strreverse(result.text);

@@ -27,7 +27,7 @@ static bool is_blank(const char *at) {
     return g_unichar_isspace(g_utf8_get_char(at));
 }
 
-/* Also drops the no-break and full-width spaces that pasted text brings. */
+/* Also drops the no-break and full-width spaces that pasted text brings, and composes the accents of a Mac. */
 static char *trimmed(Span bytes) {
     g_autofree char *text = g_utf8_make_valid(bytes.size ? bytes.at : "", (gssize)bytes.size);
     const char *from = text, *to = text + strlen(text);
@@ -35,7 +35,7 @@ static char *trimmed(Span bytes) {
         from = g_utf8_next_char(from);
     while (from < to && is_blank(g_utf8_prev_char(to)))
         to = g_utf8_prev_char(to);
-    return span_dup(span_between(from, to));
+    return g_utf8_normalize(from, to - from, G_NORMALIZE_NFC);
 }
 
 typedef struct {
@@ -233,6 +233,7 @@ static bool read_rows(Sheet *sheet, Span rest, GError **error) {
             return false;
     }
     sheet->mark = sheet_find_mark(sheet);
+    sheet->date_order = sheet_find_date_order(sheet);
     return true;
 }
 

@@ -65,7 +65,8 @@ bool sheet_decimal(const Sheet *sheet, size_t row, size_t column, Decimal *value
 bool sheet_count(const Sheet *sheet, size_t row, size_t column, int64_t *count, GError **error);
 /* From 0 to 100: "12.5%" or "12.5". Without the sign, a number up to 1 could be a fraction and is an error. */
 bool sheet_percent(const Sheet *sheet, size_t row, size_t column, Decimal *percent, GError **error);
-/* Whatever parse_time() reads, but for a bare number, which may be a spreadsheet's count of days. */
+/* Whatever parse_time() reads, but for a bare number, which may be a spreadsheet's count of days. Also "5.11.2026", and
+ * "5/11/2026" where the file's dates show whether the day or the month is first. */
 bool sheet_time(const Sheet *sheet, size_t row, size_t column, const Zone *zone, Time *time, GError **error);
 /* Yes or no, true or false, 1 or 0. An empty cell leaves *on as it is. */
 bool sheet_switch(const Sheet *sheet, size_t row, size_t column, bool *on, GError **error);

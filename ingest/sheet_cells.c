@@ -119,12 +119,58 @@ bool sheet_percent(const Sheet *sheet, size_t row, size_t column, Decimal *perce
     return true;
 }
 
+typedef struct {
+    int64_t first, second, year;
+    const char *rest; /* its time of day */
+    unsigned order;   /* the DateOrder that it shows by itself, or 0 */
+} YearLast;
+
+static bool read_year_last(const char *text, YearLast *date) {
+    const char *one = past_digits(text);
+    if (!*one || !strchr("./-", *one) || one - text > 2)
+        return false;
+    const char *two = past_digits(one + 1);
+    if (*two != *one)
+        return false;
+    date->rest = past_digits(two + 1);
+    if (date->rest - two != 5 || !parse_count(span_between(text, one), &date->first) ||
+        !parse_count(span_between(one + 1, two), &date->second) ||
+        !parse_count(span_between(two + 1, date->rest), &date->year))
+        return false;
+    date->order = date->second > 12 ? MONTH_FIRST : date->first > 12 || *one == '.' ? DAY_FIRST : 0;
+    return true;
+}
+
+unsigned sheet_find_date_order(const Sheet *sheet) {
+    unsigned orders = 0;
+    YearLast date;
+    for (size_t i = 0; i < sheet->cells->len; i++)
+        if (sheet->cells->pdata[i] && read_year_last(sheet->cells->pdata[i], &date) && !*date.rest)
+            orders |= date.order;
+    return orders;
+}
+
+/* `text` with its year first, or NULL if the day cannot be told from the month. */
+static char *year_first(const Sheet *sheet, const char *text) {
+    YearLast date;
+    if (!read_year_last(text, &date))
+        return g_strdup(text);
+    const unsigned order = date.first == date.second ? DAY_FIRST : date.order | sheet->date_order;
+    if (order != DAY_FIRST && order != MONTH_FIRST)
+        return NULL;
+    return g_strdup_printf("%d-%02d-%02d%s", (int)date.year, (int)(order == DAY_FIRST ? date.second : date.first),
+                           (int)(order == DAY_FIRST ? date.first : date.second), date.rest);
+}
+
 bool sheet_time(const Sheet *sheet, size_t row, size_t column, const Zone *zone, Time *time, GError **error) {
     const char *text = sheet_text(sheet, row, column);
+    g_autofree char *date = text ? year_first(sheet, text) : NULL;
     Reading reading = {UNKNOWN, UNKNOWN};
-    if (text && (!*past_digits(text) || !parse_time(span_of(text), zone, &reading)))
-        return sheet_fail_cell(sheet, row, column, "is not a date that begins with its year; write it as 2026-11-05",
+    if (text && !date)
+        return sheet_fail_cell(sheet, row, column, "may have the day or the month first; write it as 2026-11-05",
                                error);
+    if (date && (!*past_digits(date) || !parse_time(span_of(date), zone, &reading)))
+        return sheet_fail_cell(sheet, row, column, "is not a date such as 2026-11-05", error);
     *time = reading.first;
     return true;
 }

@@ -50,18 +50,12 @@ static void note_held(Bill *bill) {
 /* A slip in a name would silently leave its runs to a more general price. */
 static void note_idle_rates(Bill *bill) {
     const RateCard *card = bill->tariff->terms.rates;
-    const GPtrArray *owners = runs_owners(bill->scope->runs);
+    g_autoptr(GPtrArray) unused = rates_unused(card, bill->scope->runs);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < card->rates->len && owners->len; i++) {
-        const Rate *rate = &g_array_index(card->rates, Rate, i);
-        size_t owner = 0;
-        while (owner < owners->len && !rate_matches(rate, owners->pdata[owner]))
-            owner++;
-        if (owner == owners->len)
-            g_ptr_array_add(lines, g_strdup_printf("%s:%" G_GINT64_FORMAT, card->file, rate->line));
-    }
-    note_names(bill, "No run has the cluster, queue, QOS and project of %s. Check their spelling and letter case.",
-               lines);
+    for (size_t i = 0; i < unused->len; i++)
+        g_ptr_array_add(lines,
+                        g_strdup_printf("%s:%" G_GINT64_FORMAT, card->file, ((const Rate *)unused->pdata[i])->line));
+    note_names(bill, "No run matches %s. If that is unexpected, check the spelling of the names there.", lines);
 }
 
 void bill_explain(Bill *bill) {

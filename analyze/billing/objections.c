@@ -71,19 +71,45 @@ static const Rate *undecided_rate(const RateCard *card, const Owner *owner, Peri
     return NULL;
 }
 
+static const char *spelt_like(const char *name, const char *actual) {
+    return name && actual && g_ascii_strcasecmp(name, actual) == 0 ? actual : name;
+}
+
+/* A row that would price the owner but for the letter case of a name, and that prices nobody as it is. */
+static const Rate *misspelt_rate(const GPtrArray *idle_rates, const Owner *owner) {
+    for (size_t i = 0; i < idle_rates->len; i++) {
+        const Rate *rate = idle_rates->pdata[i];
+        const Rate respelt = {.cluster = spelt_like(rate->cluster, owner->cluster->name),
+                              .queue = spelt_like(rate->queue, owner->queue),
+                              .qos = spelt_like(rate->qos, owner->qos),
+                              .project = spelt_like(rate->project, owner->project)};
+        if (!rate_matches(rate, owner) && rate_matches(&respelt, owner))
+            return rate;
+    }
+    return NULL;
+}
+
 static void object_to_owners(const Bill *bill, GArray *objections) {
     const RateCard *card = bill->tariff->terms.rates;
-    const Rate *undecided = NULL;
+    g_autoptr(GPtrArray) idle_rates = rates_unused(card, bill->scope->runs);
+    const Rate *undecided = NULL, *misspelt = NULL;
     bool no_project = false;
     for (size_t i = 0; i < bill->usage->owners->len; i++) {
         const OwnerUsage *use = &g_array_index(bill->usage->owners, OwnerUsage, i);
         no_project = no_project || !use->owner->project;
+        if (use->charges && !misspelt)
+            misspelt = misspelt_rate(idle_rates, use->owner);
         if (use->charges && !undecided)
             undecided = undecided_rate(card, use->owner, bill->usage->period);
     }
     if (no_project)
         object(objections, OBJECTION_UNKNOWN,
                "Some runs have no project, so nobody can be invoiced for them. Import an export that has Account.");
+    if (misspelt)
+        object(objections, OBJECTION_UNKNOWN,
+               "%s:%" G_GINT64_FORMAT
+               ": a name here differs from the runs' only in letter case, so the price does not apply.",
+               card->file, misspelt->line);
     if (undecided)
         object(objections, OBJECTION_UNKNOWN,
                "%s:%" G_GINT64_FORMAT ": this price depends on a queue or QOS, which the export of some runs does not "

@@ -92,6 +92,30 @@ const Rate *price_set_find(const PriceSet *set, const char *resource) {
     return NULL;
 }
 
+static bool is_held(const GPtrArray *shapes, const char *resource) {
+    for (size_t i = 0; i < shapes->len; i++) {
+        const Shape *shape = shapes->pdata[i];
+        for (size_t j = 0; j < shape->holding_count; j++)
+            if (g_ascii_strcasecmp(shape->holdings[j].name, resource) == 0)
+                return true;
+    }
+    return false;
+}
+
+GPtrArray *rates_unused(const RateCard *card, const Runs *runs) {
+    const GPtrArray *owners = runs_owners(runs);
+    GPtrArray *unused = g_ptr_array_new();
+    for (size_t i = 0; i < card->rates->len && owners->len; i++) {
+        Rate *rate = &g_array_index(card->rates, Rate, i);
+        size_t owner = 0;
+        while (owner < owners->len && !rate_matches(rate, owners->pdata[owner]))
+            owner++;
+        if (owner == owners->len || (strchr(rate->resource, ':') && !is_held(runs_shapes(runs), rate->resource)))
+            g_ptr_array_add(unused, rate);
+    }
+    return unused;
+}
+
 static double price_of(const Rate *rate) {
     return rate ? decimal_to_double(rate->price) : NAN;
 }

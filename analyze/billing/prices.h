@@ -22,6 +22,9 @@ const PriceSet *prices_at(const Prices *prices, const Owner *owner, Time time);
 /* The row for "gpu:TYPE" or "license:NAME" in any letter case, or NULL. */
 const Rate *price_set_find(const PriceSet *set, const char *resource);
 
+/* Of Rate *: the rows that name a cluster, queue, QOS, project, GPU type or licence that no run in the ledger has. */
+GPtrArray *rates_unused(const RateCard *card, const Runs *runs);
+
 /* Money per hour at list price, for estimates. NAN where the card puts no price on it. */
 typedef struct {
     double cpu; /* one CPU; a price per node or per billing unit is spread over the run's CPUs */

@@ -72,6 +72,10 @@ void charges_table_add(Table *table, const Charger *charger, const Run *const *r
     g_autofree Slice *slice = slice_new(charger);
     g_autoptr(GString) id = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
+        /* One project's runs lie far apart in memory, and so do their names. */
+        __builtin_prefetch(runs[MIN(i + 8, count - 1)]);
+        __builtin_prefetch(&runs[MIN(i + 8, count - 1)]->elapsed);
+        __builtin_prefetch(runs[MIN(i + 4, count - 1)]->name);
         run_append_id(runs[i], g_string_truncate(id, 0));
         for (Period rest = period; slice_next(charger, runs[i], &rest, slice);) {
             if (slice->count == 0)

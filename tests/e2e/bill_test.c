@@ -80,7 +80,7 @@ START_TEST(the_most_specific_price_wins) {
     expect("project=bio : hours=60 amount=0");
     expect("project=default resource=cpu : amount=160");
     expect("resource=gpu : hours=2 price= amount=");
-    expect_errors("project of rates.csv:7");
+    expect_errors("rates.csv:7: a name here differs from the runs' only in letter case");
     write_file("rates.csv", "resource,price\nnode,5\n");
     view(JUNE "--rates rates.csv jobs.txt");
     expect("* : rows=4 resource=node sum(amount)=50");
@@ -123,7 +123,7 @@ START_TEST(slips_in_lists_are_refused) {
         {"rates", "resource,price\ncpu,1\nCPU,2\n", ":3: this price of cpu ties with line 2"},
         {"rates", "resource,price\ncpus,1\n", ":2: resource \"cpus\" is not"},
         {"rates", "resource,price\ncpu,-1\n", ":2: price \"-1\" must be"},
-        {"rates", "resource,price,from\ncpu,1,01/06/2025\n", ":2: from \"01/06/2025\" is not a date"},
+        {"rates", "resource,price,from\ncpu,1,01/06/2025\n", ":2: from \"01/06/2025\" may have the day"},
         {"rates", "resource,price,from\ncpu,1,45809\n", ":2: from \"45809\" is not a date"},
         {"projects", "project,discount\nchem,0.1\n", ":2: discount \"0.1\" may be a fraction"},
         {"projects", "project\nchem\nchem\n", ":3: project \"chem\" is listed twice"},
@@ -138,6 +138,25 @@ START_TEST(slips_in_lists_are_refused) {
         shell(1, "jobledger " JUNE "--%s list.csv jobs.txt", cases[i][0]);
         expect_errors(cases[i][2]);
     }
+}
+END_TEST
+
+START_TEST(dates_and_accents_are_read_as_spreadsheets_save_them) {
+    static const char *const dates[][2] = {
+        {"31/01/2025", "01/06/2025"}, {"1/31/2025", "6/1/2025"}, {"2025/1/31", "1.6.2025"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(dates); i++) {
+        write_file("rates.csv", "from,resource,price\n%s,cpu,0.05\n%s,cpu,0.06\n", dates[i][0], dates[i][1]);
+        view("bill --rates rates.csv" CASE("month-boundary.txt"));
+        expect("* : sum(amount)=52.56");
+    }
+    write_file("jobs.txt", HEADER "1|alpha|ann|caf\u00e9|cpu|normal|" TWO_HOURS "|cpu=10,mem=8G,node=1\n");
+    write_file("projects.csv", "project\ncafe\u0301\n");
+    view("bill --rates rates.csv --projects projects.csv jobs.txt");
+    expect("* : amount=1.20");
+    shell(0, "printf 'project,name\\ncaf\u00e9,化学\\n' | iconv -f UTF-8 -t GB18030 >projects.csv");
+    write_file("my.conf", "[billing]\nencoding=GB18030\n");
+    view("bill --config my.conf --rates rates.csv --projects projects.csv jobs.txt");
+    expect("* : amount=1.20");
 }
 END_TEST
 
@@ -168,4 +187,5 @@ END_TEST
 SUITE(bill, runs_are_split_at_period_ends_and_price_changes, node_failures_are_waived_and_runaways_held,
       each_resource_is_priced_once, lines_are_rounded_and_not_jobs, the_most_specific_price_wins,
       what_is_unknown_is_not_free, lists_give_payers_discounts_credits_and_tax, slips_in_lists_are_refused,
-      the_templates_work_as_they_are, the_review_foresees_when_budgets_run_out)
+      dates_and_accents_are_read_as_spreadsheets_save_them, the_templates_work_as_they_are,
+      the_review_foresees_when_budgets_run_out)

@@ -11,8 +11,8 @@ typedef struct {
     Decimal total, idle;
     double idle_share; /* of `total`; NAN if that is 0 */
     Reconciliation cpu_hours;
-    int64_t budgets, overspent, running_out; /* counts of payers */
-    double share_at_risk;                    /* of `total`, by payers who are overspent or running out */
+    int64_t budgets, at_risk; /* payers with a budget, and those that are overspent or running out early */
+    double share_at_risk;     /* their part of `total` */
 } Cost;
 
 static inline void cost_clear(Cost *cost) {

@@ -140,8 +140,7 @@ static void add_row(const Books *books, const Account *account, Cost *cost) {
                        {.text = budgeted ? outlooks[outlook].word : NULL}});
     cost->idle += idle;
     cost->budgets += budgeted;
-    cost->overspent += outlook == OVERSPENT;
-    cost->running_out += outlook == RUNS_OUT;
+    cost->at_risk += outlook != LASTS;
     if (outlook != LASTS && cost->total > 0)
         cost->share_at_risk += decimal_to_double(account->amount) / decimal_to_double(cost->total);
 }

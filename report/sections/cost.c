@@ -17,6 +17,24 @@ static Human hours(Decimal value) {
     return human_decimal(decimal_format(value, 0).text);
 }
 
+/* Names the payer that has used most of its budget, of those at risk. */
+static void report_risk(Review *review, const Table *budgets, const Cost *cost) {
+    const Language *language = review_language(review);
+    size_t row = 0;
+    while (strcmp(table_cell(budgets, row, "outlook").text, "lasts") == 0)
+        row++;
+    const char *project = table_cell(budgets, row, "project").text, *day = table_cell(budgets, row, "runs_out").text;
+    g_autofree char *first =
+        day ? g_strdup_printf(tr(language, "At this period's rate, %s will use up its budget early, on %s."), project,
+                              day)
+            : g_strdup_printf(tr(language, "%s has overspent its budget."), project);
+    if (cost->at_risk == 1)
+        review_finding(review, cost->share_at_risk, "%s", first);
+    else
+        review_finding(review, cost->share_at_risk, tr(language, "%s In all, %s budgets are at risk."), first,
+                       human_count(cost->at_risk).text);
+}
+
 static void draw_budgets(Review *review, const Cost *cost) {
     const Language *language = review_language(review);
     Document *document = review_body(review);
@@ -30,17 +48,15 @@ static void draw_budgets(Review *review, const Cost *cost) {
     review_method(review, "%s",
                   tr(language, "A budget's spending is what was invoiced before tax, plus time that has no invoice at "
                                "today's prices. The day on which it runs out assumes this period's daily cost."));
-    if (cost->overspent + cost->running_out > 0)
-        review_finding(review, cost->share_at_risk,
-                       tr(language, "Budgets: %s overspent, and %s more running out early at this period's rate."),
-                       human_count(cost->overspent).text, human_count(cost->running_out).text);
+    if (cost->at_risk > 0)
+        report_risk(review, budgets, cost);
 }
 
 void cost_pages(Review *review, const Cost *cost, const char *currency, int decimals) {
     const Language *language = review_language(review);
     Document *document = review_body(review);
     const Human total = money(cost->total, currency, decimals), idle = money(cost->idle, currency, decimals);
-    const Human share = human_ratio(cost->idle_share), at_risk = human_count(cost->overspent + cost->running_out);
+    const Human share = human_ratio(cost->idle_share), at_risk = human_count(cost->at_risk);
     const Figure figures[] = {{tr(language, "Cost of usage"), total.text},
                               {tr(language, "Cost of idle CPUs"), idle.text, share.text},
                               {tr(language, "Budgets at risk"), at_risk.text}};

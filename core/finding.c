@@ -29,3 +29,10 @@ Estimate estimate_text(double amount, const Settings *settings) {
                    (int)MIN(settings_count(settings, "billing.decimals"), 6), amount);
     return estimate;
 }
+
+bool findings_are_priced(const Finding *findings, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(findings[i].amount))
+            return true;
+    return false;
+}

@@ -74,8 +74,11 @@ typedef struct {
     double wasted_hours;
     double weight; /* the waste as CPU-hours, for comparing kinds */
     double amount; /* the waste in money, or NAN */
+    double worth;  /* `amount` or, where only CPUs have a price, `weight` at that price; else NAN */
     Change change;
 } Finding;
+
+bool findings_are_priced(const Finding *findings, size_t count);
 
 typedef struct {
     char text[48];

@@ -4,8 +4,7 @@
 #include "analyze/billing/prices.h"
 
 /* At list price, by the rates of the finding's example. Booked time and stranded CPUs are charged to nobody. */
-static double amount_of(const Finding *finding, const Prices *prices) {
-    const HourlyCost cost = prices_hourly(prices, finding->example);
+static double amount_of(const Finding *finding, HourlyCost cost) {
     switch (finding->kind) {
     case FINDING_SPARE_MEMORY:
         return finding->wasted_hours * cost.mem_gib;
@@ -22,7 +21,7 @@ static double amount_of(const Finding *finding, const Prices *prices) {
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = left;
     const Finding *b = right;
-    int order = larger_first(a->amount, b->amount);
+    int order = larger_first(a->worth, b->worth);
     order = order ? order : larger_first(a->weight, b->weight);
     order = order ? order : larger_first(a->wasted_hours, b->wasted_hours);
     /* Runs lie in order of cluster and job id, which does not depend on the order of imports. */
@@ -35,7 +34,11 @@ static void describe(Advice *advice, guint first, RunGroup family, const Prices 
     for (guint i = first; i < advice->findings->len; i++) {
         Finding *finding = &g_array_index(advice->findings, Finding, i);
         finding->name = name;
-        finding->amount = prices ? amount_of(finding, prices) : NAN;
+        if (!prices)
+            continue;
+        const HourlyCost cost = prices_hourly(prices, finding->example);
+        finding->amount = amount_of(finding, cost);
+        finding->worth = isnan(finding->amount) ? finding->weight * cost.cpu : finding->amount;
     }
 }
 

@@ -6,7 +6,7 @@
 #include "core/rates.h"
 
 typedef struct {
-    GArray *findings; /* of Finding: the dearest first, then those without a price by weight */
+    GArray *findings; /* of Finding: by worth, then by weight */
     Families *families;
     Waste *waste;
     double cpu_hours; /* allocated to all the runs that pass the filter */

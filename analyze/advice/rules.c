@@ -51,6 +51,7 @@ static Finding finding_of(FindingKind kind, const Profile *profile, const Run *e
         .wasted_hours = hours,
         .weight = hours,
         .amount = NAN,
+        .worth = NAN,
         .change = NO_CHANGE,
     };
 }

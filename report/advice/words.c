@@ -162,9 +162,8 @@ static void add_row(Table *table, const Finding *finding, const Settings *settin
 Table *findings_table(const Finding *findings, size_t count, const Settings *settings, const Language *language) {
     Column columns[G_N_ELEMENTS(COLUMNS)];
     memcpy(columns, COLUMNS, sizeof COLUMNS);
-    /* Priced findings come first, so the first shows whether a column of amounts would be empty. */
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        if (columns[i].type == COLUMN_DECIMAL && (count == 0 || isnan(findings[0].amount)))
+        if (columns[i].type == COLUMN_DECIMAL && !findings_are_priced(findings, count))
             columns[i].flags |= COLUMN_DETAIL;
     Table *table = table_new(columns, G_N_ELEMENTS(columns));
     for (size_t i = 0; i < count; i++)

@@ -32,7 +32,7 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
         document_paragraph(document, "%s", tr(language, "No family of measured jobs wasted enough to mention."));
         return;
     }
-    const bool priced = !isnan(g_array_index(findings, Finding, 0).amount);
+    const bool priced = findings_are_priced((const Finding *)findings->data, findings->len);
     document_paragraph(document, "%s",
                        tr(language, "What users could change in their requests. A family is one user's jobs with like "
                                     "names and the same request. One family can have several findings, so the rows "

@@ -10,8 +10,8 @@ static void import_with_nodes(int threads_per_core, const char *queue_options) {
         write_file("nodes.txt", "NodeName=n%d Arch=x86_64\n   CPUTot=32 RealMemory=131072 ThreadsPerCore=%d\n\n", node,
                    threads_per_core);
     write_file("queues.txt",
-               "PartitionName=cpu\n   AllowGroups=ALL AllowAccounts=ALL\n   Nodes=n[1-2] OverSubscribe=NO %s\n\n"
-               "PartitionName=whole\n   AllowGroups=ALL AllowAccounts=ALL\n   Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
+               "PartitionName=cpu\n   State=UP TotalCPUs=64\n   Nodes=n[1-2] OverSubscribe=NO %s\n\n"
+               "PartitionName=whole\n   State=UP TotalCPUs=64\n   Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
                queue_options);
     shell(0, "jobledger import jobs.txt && jobledger import --at 2025-01-01 nodes.txt queues.txt");
 }

@@ -2,18 +2,22 @@
 
 #include "analyze/waste.h"
 
+/* Names that agree for this long count as alike. */
+enum { STEM_MAX = 1024 };
+#define NO_KIN UINT32_MAX
+
 struct Families {
     const Run **runs;     /* by kin, owner, request and job */
-    uint32_t *kin_starts; /* in `runs`, with one more for the end */
+    uint32_t *kin_ends; /* in `runs` */
     uint32_t *requests;   /* by Shape.index: equal for shapes that ask for the same */
     GHashTable *people;   /* "CLUSTER\nUSER" to its number, from 1 */
     GHashTable *kins;     /* Kin * to its number, from 1 */
 };
 
 typedef struct {
-    guint person;
-    guint hash;
-    const char *name;
+    guint person, hash;
+    size_t size;
+    char stem[STEM_MAX]; /* only `size` bytes are stored */
 } Kin;
 
 /* The next character of a name in which each number, such as "12" or "0.5", reads as "*". */
@@ -27,11 +31,16 @@ static inline char stem_next(const char **name) {
     return '*';
 }
 
-static Kin kin_of(guint person, const char *name) {
-    Kin kin = {person, person, name ? name : ""};
-    for (const char *at = kin.name; *at;)
-        kin.hash = kin.hash * 16777619U + (unsigned char)stem_next(&at);
-    return kin;
+static void kin_init(Kin *kin, guint person, const char *name) {
+    guint hash = person;
+    size_t size = 0;
+    for (const char *at = name ? name : ""; *at && size < STEM_MAX; size++) {
+        kin->stem[size] = stem_next(&at);
+        hash = hash * 16777619U + (unsigned char)kin->stem[size];
+    }
+    kin->person = person;
+    kin->hash = hash;
+    kin->size = size;
 }
 
 static guint kin_hash(const void *kin) {
@@ -39,12 +48,9 @@ static guint kin_hash(const void *kin) {
 }
 
 static gboolean kin_equal(const void *left, const void *right) {
-    Kin a = *(const Kin *)left;
-    Kin b = *(const Kin *)right;
-    while (*a.name && *b.name)
-        if (stem_next(&a.name) != stem_next(&b.name))
-            return false;
-    return a.person == b.person && *a.name == *b.name;
+    const Kin *a = left;
+    const Kin *b = right;
+    return a->person == b->person && a->size == b->size && memcmp(a->stem, b->stem, a->size) == 0;
 }
 
 /* The number of `key`, from 1, in a table that owns its keys. Takes over `key`. */
@@ -85,55 +91,63 @@ static uint32_t *number_requests(const GPtrArray *shapes) {
 }
 
 static uint32_t find_or_add_kin(Families *families, guint person, const char *name) {
-    const Kin kin = kin_of(person, name);
+    Kin kin;
+    kin_init(&kin, person, name);
     const guint known = GPOINTER_TO_UINT(g_hash_table_lookup(families->kins, &kin));
-    return (known ? known : number(families->kins, g_memdup2(&kin, sizeof kin))) - 1;
+    return (known ? known : number(families->kins, g_memdup2(&kin, offsetof(Kin, stem) + kin.size))) - 1;
 }
 
-/* A run while it is being sorted. */
-enum { BY_REQUEST, BY_OWNER, BY_KIN, KEY_COUNT };
-typedef struct {
-    uint32_t run;
-    uint32_t keys[KEY_COUNT];
-} Entry;
-
-static size_t list_entries(Families *families, const Scope *scope, RunSet set, Entry *entries) {
+/* The kin of each run in `set`, or NO_KIN for one that is left out. */
+static uint32_t *number_kins(Families *families, const Scope *scope, RunSet set) {
     g_autofree guint *people = number_people(families, scope);
-    size_t count = 0;
+    uint32_t *kins = g_new0(uint32_t, set.count + 1);
     const Run *previous = NULL;
     uint32_t kin = 0;
-    for (const Run *run = set.at; run < set.at + set.count; run++) {
+    for (size_t i = 0; i < set.count; i++) {
+        const Run *run = &set.at[i];
         const guint person = people[run->owner->index];
+        kins[i] = NO_KIN;
         if (!person || !run_ran_in(run, scope->period))
             continue;
         if (!previous || run->job != previous->job || run->task < 0 || previous->task < 0 ||
             run->submit != previous->submit || person != people[previous->owner->index])
             kin = find_or_add_kin(families, person, run->name);
-        entries[count++] =
-            (Entry){(uint32_t)(run - set.at), {families->requests[run->shape->index], run->owner->index, kin}};
+        kins[i] = kin;
         previous = run;
     }
-    return count;
+    return kins;
 }
 
-/* For a counting sort: where the entries of each value of a key begin, and where the last end. */
-static uint32_t *starts_of(const Entry *entries, size_t count, int key, size_t values) {
-    uint32_t *starts = g_new0(uint32_t, values + 1);
+/* A stable counting sort of positions by keys[position], which is under `values`. Returns where each value ends. */
+static uint32_t *sort_positions(uint32_t **positions, size_t count, const uint32_t *keys, size_t values) {
+    g_autofree uint32_t *from = *positions;
+    uint32_t *next = g_new0(uint32_t, values + 1);
     for (size_t i = 0; i < count; i++)
-        starts[entries[i].keys[key] + 1]++;
+        next[keys[from[i]] + 1]++;
     for (size_t value = 0; value < values; value++)
-        starts[value + 1] += starts[value];
-    return starts;
+        next[value + 1] += next[value];
+    *positions = g_new0(uint32_t, count + 1);
+    for (size_t i = 0; i < count; i++)
+        (*positions)[next[keys[from[i]]]++] = from[i];
+    return next;
 }
 
-static void sort_by(Entry **entries, Entry **spare, size_t count, int key, size_t values) {
-    Entry *from = *entries;
-    Entry *to = *spare;
-    g_autofree uint32_t *next = starts_of(from, count, key, values);
-    for (size_t i = 0; i < count; i++)
-        to[next[from[i].keys[key]]++] = from[i];
-    *entries = to;
-    *spare = from;
+/* The positions in `set` of the runs that have a kin, in the order of Families.runs. */
+static uint32_t *order_runs(Families *families, const Scope *scope, RunSet set, size_t *count) {
+    g_autofree uint32_t *kins = number_kins(families, scope, set);
+    g_autofree uint32_t *keys = g_new0(uint32_t, set.count + 1);
+    uint32_t *positions = g_new0(uint32_t, set.count + 1);
+    for (size_t i = 0; i < set.count; i++) {
+        keys[i] = families->requests[set.at[i].shape->index];
+        if (kins[i] != NO_KIN)
+            positions[(*count)++] = (uint32_t)i;
+    }
+    g_free(sort_positions(&positions, *count, keys, runs_shapes(scope->runs)->len));
+    for (size_t i = 0; i < set.count; i++)
+        keys[i] = set.at[i].owner->index;
+    g_free(sort_positions(&positions, *count, keys, runs_owners(scope->runs)->len));
+    families->kin_ends = sort_positions(&positions, *count, kins, families_kin_count(families));
+    return positions;
 }
 
 Families *families_new(const Scope *scope, GError **error) {
@@ -144,20 +158,11 @@ Families *families_new(const Scope *scope, GError **error) {
     families->people = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     families->kins = g_hash_table_new_full(kin_hash, kin_equal, g_free, NULL);
     families->requests = number_requests(runs_shapes(scope->runs));
-
-    g_autofree Entry *entries = g_new(Entry, set.count + 1);
-    const size_t count = list_entries(families, scope, set, entries);
-    Entry *spare = g_new0(Entry, count + 1);
-    sort_by(&entries, &spare, count, BY_REQUEST, runs_shapes(scope->runs)->len);
-    sort_by(&entries, &spare, count, BY_OWNER, runs_owners(scope->runs)->len);
-    g_free(spare);
-
-    const size_t kins = families_kin_count(families);
-    families->kin_starts = starts_of(entries, count, BY_KIN, kins);
-    g_autofree uint32_t *next = g_memdup2(families->kin_starts, (kins + 1) * sizeof *next);
+    size_t count = 0;
+    g_autofree uint32_t *positions = order_runs(families, scope, set, &count);
     families->runs = g_new(const Run *, count + 1);
     for (size_t i = 0; i < count; i++)
-        families->runs[next[entries[i].keys[BY_KIN]]++] = &set.at[entries[i].run];
+        families->runs[i] = &set.at[positions[i]];
     return families;
 }
 
@@ -165,7 +170,7 @@ void families_free(Families *families) {
     if (!families)
         return;
     g_free(families->runs);
-    g_free(families->kin_starts);
+    g_free(families->kin_ends);
     g_free(families->requests);
     g_hash_table_unref(families->people);
     g_hash_table_unref(families->kins);
@@ -177,13 +182,14 @@ size_t families_kin_count(const Families *families) {
 }
 
 RunGroup families_kin(const Families *families, size_t kin) {
-    const uint32_t *start = &families->kin_starts[kin];
-    return (RunGroup){families->runs + start[0], start[1] - start[0]};
+    const uint32_t start = kin > 0 ? families->kin_ends[kin - 1] : 0;
+    return (RunGroup){families->runs + start, families->kin_ends[kin] - start};
 }
 
 RunGroup families_find_kin(const Families *families, const char *cluster, const char *user, const char *name) {
     g_autofree char *person = person_key(cluster, user);
-    const Kin kin = kin_of(GPOINTER_TO_UINT(g_hash_table_lookup(families->people, person)), name);
+    Kin kin;
+    kin_init(&kin, GPOINTER_TO_UINT(g_hash_table_lookup(families->people, person)), name);
     const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(families->kins, &kin));
     return found ? families_kin(families, found - 1) : (RunGroup){NULL, 0};
 }

@@ -77,32 +77,42 @@ static void pool_clear(void *pool) {
     g_array_unref(((Pool *)pool)->steps);
 }
 
+static int64_t most_cpus(const Capacities *capacities, const Cluster *cluster, Period period) {
+    int64_t most = UNKNOWN;
+    for (Time time = period.from; time == period.from || time < period.to;) {
+        const Capacity *capacity = capacity_at(capacities, cluster, NULL, time);
+        most = MAX(most, capacity->total.cpus);
+        time = MAX(capacity->period.to, time + 1);
+    }
+    return most;
+}
+
 static GArray *steps_of(const Queue *queue, Pool pool, const Capacities *capacities, Table *table) {
     const Cluster *cluster = queue->runs[pool.first]->owner->cluster;
     const Room seen = replay_peak(queue->jobs + pool.first, pool.count).room;
     GArray *steps = g_array_new(false, false, sizeof(ReplayStep));
     bool guessed = false;
-    int64_t most = 0;
+    const int64_t most = most_cpus(capacities, cluster, queue->scope->period);
     for (Time time = queue->scope->period.from; steps->len == 0 || time < queue->scope->period.to;) {
         const Capacity *capacity = capacity_at(capacities, cluster, NULL, time);
         ReplayStep step = {time, capacity->total};
-        guessed |= step.room.cpus == UNKNOWN;
-        if (step.room.cpus == UNKNOWN)
+        if (step.room.cpus == UNKNOWN || most < seen.cpus) {
             step.room = (Room){seen.cpus, UNKNOWN, UNKNOWN};
+            guessed = true;
+        }
         if (step.room.gpus <= 0)
             step.room.gpus = seen.gpus;
         /* A cluster that hands out more memory than it has does not schedule by memory. */
         if (step.room.mem_bytes < seen.mem_bytes)
             step.room.mem_bytes = UNKNOWN;
-        most = MAX(most, step.room.cpus);
         g_array_append_val(steps, step);
         time = MAX(capacity->period.to, time + 1);
     }
     if (guessed)
         table_note(table,
-                   "%s: its capacity is not known, so the replay uses the observed peak of %" G_GINT64_FORMAT
+                   "%s: its capacity is %s, so the replay uses the observed peak of %" G_GINT64_FORMAT
                    " allocated CPUs, with memory unlimited.",
-                   cluster->name, seen.cpus);
+                   cluster->name, most != UNKNOWN && most < seen.cpus ? "on record as less than was in use" : "not known", seen.cpus);
     else
         table_note(table, "%s: replayed on its capacity of %s%" G_GINT64_FORMAT " CPUs%s.", cluster->name,
                    steps->len > 1 ? "up to " : "", most,
@@ -201,7 +211,7 @@ static void compare(Queue *queue, const Advice *advice, const Capacities *capaci
                "With the requests as they were, the replay gives a mean wait of %.2f h against the %.2f h recorded, "
                "and is off by %.2f h for the average job.%s",
                actual.mean_wait_hours, recorded.mean_wait_hours, actual.mean_error_hours,
-               actual.mean_error_hours > recorded.mean_wait_hours / 2
+               actual.mean_error_hours > MAX(recorded.mean_wait_hours / 2, 0.05)
                    ? " That is a poor match: read the difference between the rows as a rough guide only."
                    : "");
 }

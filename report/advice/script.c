@@ -51,13 +51,13 @@ static void append_slurm(GString *line, const Finding *finding) {
 
 /* A bare number where the settings say how the cluster reads one, which every release of LSF takes. Otherwise the unit
  * and the scope are spelt out. */
-static void append_rusage(GString *line, const Finding *finding, HoldingRules rules) {
+static void append_reserved_memory(GString *line, const Finding *finding, HoldingRules rules) {
     const Change *change = &finding->change;
     const Shape *shape = finding->example->shape;
-    g_string_append(line, "rusage[mem=");
+    g_string_append(line, "mem=");
     if (rules.mem_unit_assumed || rules.mem_scope_assumed) {
         append_size(line, change->mem_per_node);
-        g_string_append(line, "B/host]");
+        g_string_append(line, "B/host");
         return;
     }
     Shape changed = *shape;
@@ -68,15 +68,37 @@ static void append_rusage(GString *line, const Finding *finding, HoldingRules ru
         in_units(change->mem_per_node * changed.nodes, MAX(holding_multiple(&changed, rules.mem_scope), 1));
     const int64_t thousandths = in_units(each * 1000, rules.mem_unit);
     if (rules.mem_unit <= MIB || thousandths % 1000 == 0)
-        g_string_append_printf(line, NUMBER "]", in_units(each, rules.mem_unit));
+        g_string_append_printf(line, NUMBER, in_units(each, rules.mem_unit));
     else
-        g_string_append_printf(line, NUMBER ".%03d]", thousandths / 1000, (int)(thousandths % 1000));
+        g_string_append_printf(line, NUMBER ".%03d", thousandths / 1000, (int)(thousandths % 1000));
+}
+
+/* The job's licences and other named resources, which a new rusage[] would otherwise drop. One in several phases, or
+ * that was one of several choices, is left to the hint. */
+static void append_other_reservations(GString *line, const Shape *shape) {
+    for (Span rest = span_of(shape->resources ? shape->resources : ""); rest.size > 0;) {
+        g_autofree char *item = span_dup(span_cut(&rest, ','));
+        Span scope = span_of(item);
+        if (item[strspn(item, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":._-=@~/")] ||
+            !(span_take(&scope, "license:") || span_take(&scope, "gres:")))
+            continue;
+        Span duration = span_cut(&scope, '/');
+        const Span amount = span_cut(&duration, '@');
+        const bool decays = span_ends(duration, "~");
+        g_string_append_printf(line, "," SPAN_FORMAT, SPAN_ARGS(amount));
+        if (scope.size > 0 && !span_is(scope, "site"))
+            g_string_append_printf(line, "/" SPAN_FORMAT, SPAN_ARGS(scope));
+        if (duration.size > 0)
+            g_string_append_printf(line, ":duration=%.*ss%s", (int)duration.size - decays, duration.at,
+                                   decays ? ":decay=1" : "");
+    }
 }
 
 static void append_lsf_memory(GString *line, const Finding *finding, HoldingRules rules) {
     const int64_t bytes = finding->change.mem_per_node;
-    append_rusage(g_string_append(line, " -R \""), finding, rules);
-    g_string_append_c(line, '"');
+    append_reserved_memory(g_string_append(line, " -R \"rusage["), finding, rules);
+    append_other_reservations(line, finding->example->shape);
+    g_string_append(line, "]\"");
     /* It is the limit that ends a job, not the reservation. */
     if (finding->kind != FINDING_OUT_OF_MEMORY)
         return;

@@ -99,7 +99,7 @@ GPtrArray *finding_hints(const Finding *finding, const Language *language) {
     if (finding->change.mem_per_node != UNKNOWN)
         g_ptr_array_add(hints, (void *)(finding->example->owner->cluster->scheduler == SLURM
                                             ? tr(language, "Take out any --mem-per-cpu: it cannot stand beside --mem.")
-                                            : tr(language, "Keep any other parts of -R, such as licences.")));
+                                            : tr(language, "Keep whatever else your -R holds, such as select[].")));
     return hints;
 }
 

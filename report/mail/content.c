@@ -137,11 +137,15 @@ static void set_waits(Fields *fields, const Briefing *briefing, const Language *
     fields_flag(fields, "waited_for_room", for_room);
 }
 
-static void set_users(Fields *fields, const GArray *users) {
-    for (guint i = 0; i < MIN(users->len, USERS_SHOWN); i++) {
+/* A large user with good efficiency has many idle hours too, and is no waster. */
+static void set_users(Fields *fields, const GArray *users, const Settings *settings) {
+    const double least_hours = settings_number(settings, "advice.idle_cpu_hours");
+    const double efficient = settings_number(settings, "advice.cpu_efficiency_percent") / 100;
+    for (guint i = 0, shown = 0; i < users->len && shown < USERS_SHOWN; i++) {
         const UserStanding *user = &g_array_index(users, UserStanding, i);
-        if (!(user->now.idle_hours >= 1))
-            break;
+        if (!(user->now.idle_hours >= least_hours && user->now.cpu_efficiency < efficient))
+            continue;
+        shown++;
         Fields *item = fields_add(fields, "users");
         fields_set(item, "user", user->login);
         fields_set(item, "times_told", human_count(user->times_told).text);
@@ -175,6 +179,6 @@ Fields *letter_fields(const Letter *letter, const Occasion *occasion, const Lang
     set_follow_ups(fields, letter, occasion->zone, language);
     set_waits(fields, briefing, language);
     if (letter->is_digest)
-        set_users(fields, briefing->users);
+        set_users(fields, briefing->users, occasion->settings);
     return fields;
 }

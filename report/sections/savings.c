@@ -43,9 +43,12 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
                    0);
     document_heading(document, 2, tr(language, "Where to begin"));
     document_table(document, table,
-                   priced ? "user,name,finding,use,wasted_hours,unit,amount,change"
-                          : "user,name,finding,use,wasted_hours,unit,change",
+                   priced ? "user,name,finding,wasted_hours,unit,amount,change"
+                          : "user,name,finding,wasted_hours,unit,change",
                    FINDINGS_SHOWN);
+    const char *currency = settings_text(settings, "billing.currency");
+    if (priced && currency)
+        document_note(document, tr(language, "Amounts are in %s."), currency);
     name_idle_cpus(review, savings);
     review_method(review,
                   tr(language, "A suggestion covers the most that any job of its family used, plus %s. Nobody is "

@@ -6,9 +6,10 @@
 
 /* A ledger with jobs.txt, and two nodes of 32 CPUs and 128 GiB in the queues cpu and whole. */
 static void import_with_nodes(int threads_per_core, const char *queue_options) {
-    for (int node = 1; node <= 2; node++)
-        write_file("nodes.txt", "NodeName=n%d Arch=x86_64\n   CPUTot=32 RealMemory=131072 ThreadsPerCore=%d\n\n", node,
-                   threads_per_core);
+    write_file("nodes.txt",
+               "NodeName=n1 Arch=x86_64\n   CPUTot=32 RealMemory=131072 ThreadsPerCore=%1$d\n\n"
+               "NodeName=n2 Arch=x86_64\n   CPUTot=32 RealMemory=131072 ThreadsPerCore=%1$d\n",
+               threads_per_core);
     write_file("queues.txt",
                "PartitionName=cpu\n   State=UP TotalCPUs=64\n   Nodes=n[1-2] OverSubscribe=NO %s\n\n"
                "PartitionName=whole\n   State=UP TotalCPUs=64\n   Nodes=n[1-2] OverSubscribe=EXCLUSIVE\n",
@@ -98,6 +99,17 @@ START_TEST(memory_is_never_cut_where_it_ran_out) {
 }
 END_TEST
 
+START_TEST(steps_side_by_side_count_together) {
+    write_file("jobs.txt", "JobID|User|State|Submit|Start|End|Elapsed|AllocCPUS|NNodes|NTasks|ReqMem|TotalCPU|MaxRSS\n"
+                           "1|ann|COMPLETED|%1$s|%1$s|%2$s|20:00:00|2|1||200G|1-16:00:00|\n"
+                           "1.0||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n"
+                           "1.1||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n",
+               "2025-06-10T00:00:00", "2025-06-10T20:00:00");
+    view("advice jobs.txt");
+    expect("* : rows=1 finding=spare_memory suggested=%lld", 48 * GIB);
+}
+END_TEST
+
 START_TEST(more_memory_fits_a_node) {
     FAMILY(.user = "some", .busy = 8, .gib = 100, .state = "OUT_OF_MEMORY");
     FAMILY(.user = "all", .busy = 8, .gib = 128, .state = "OUT_OF_MEMORY");
@@ -156,6 +168,7 @@ START_TEST(whatif_keeps_to_known_memory) {
     FAMILY(.busy = 1, .jobs = 64, .at_once = 8, .gib = 16, .used_gib = 12);
     import_with_nodes(1, "");
     view("whatif");
+    expect_errors("capacity of 64 CPUs and their memory");
     expect("scenario=actual : peak_running=8 makespan_hours=80");
     expect("scenario=right_sized : peak_running=16 makespan_hours=40");
 }
@@ -167,7 +180,7 @@ static void write_lsf_job(const char *more) {
         "bacct.txt",
         "Job <7>, Job Name <sim>, User <ann>, Project <chip>, Status <DONE>, Queue <normal>, Command <sim>\n"
         "Tue Jun 10 00:00:00 2025: Submitted from host <login>, CWD <$HOME>, 8 Task(s), Requested Resources "
-        "<rusage[mem=1024]>;\n"
+        "<rusage[mem=1024,vcs=1:duration=2]>;\n"
         "Tue Jun 10 00:00:00 2025: Dispatched 8 Task(s) on Host(s) <8*n1>, Allocated 8 Slot(s) on Host(s) <8*n1>;\n"
         "Tue Jun 10 20:00:00 2025: Completed <done>.\n\n"
         "Accounting information about this job:\n"
@@ -179,10 +192,10 @@ static void write_lsf_job(const char *more) {
 START_TEST(lsf_lines_keep_the_memory) {
     write_lsf_job("");
     view("advice bacct.txt --cluster birch");
-    expect("* : rows=1 wasted_hours=140 'change=bsub -n 1 -R \"rusage[mem=8GB/host]\"'");
+    expect("* : rows=1 wasted_hours=140 'change=bsub -n 1 -R \"rusage[mem=8GB/host,vcs=1:duration=120s]\"'");
     write_file("my.conf", "[cluster]\nlsf_mem_unit = MB\nlsf_mem_scope = task\n");
     view("advice bacct.txt --cluster birch --config my.conf");
-    expect("* : rows=1 'change=bsub -n 1 -R \"rusage[mem=8192]\"'");
+    expect("* : rows=1 'change=bsub -n 1 -R \"rusage[mem=8192,vcs=1:duration=120s]\"'");
 }
 END_TEST
 
@@ -190,12 +203,12 @@ START_TEST(a_recorded_peak_shows_parallel_phases) {
     write_lsf_job("     CPU_PEAK     CPU_EFFICIENCY      MEM_EFFICIENCY\n"
                   "         3.00             37.50%              75.00%\n");
     view("advice bacct.txt --cluster birch");
-    expect("* : suggested=4 'change=bsub -n 4 -R \"span[hosts=1] rusage[mem=8GB/host]\"'");
+    expect("* : suggested=4 'change=bsub -n 4 -R \"span[hosts=1] rusage[mem=8GB/host,vcs=1:duration=120s]\"'");
 }
 END_TEST
 
 SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_waste_is_ignored_up_to_a_setting,
       the_high_end_sizes_a_suggestion, tasks_are_told_from_threads, nobody_is_blamed_for_what_they_did_not_choose,
-      memory_is_never_cut_where_it_ran_out, more_memory_fits_a_node, memory_strands_cpus,
+      memory_is_never_cut_where_it_ran_out, steps_side_by_side_count_together, more_memory_fits_a_node, memory_strands_cpus,
       gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters, whatif_keeps_to_known_memory,
       lsf_lines_keep_the_memory, a_recorded_peak_shows_parallel_phases)

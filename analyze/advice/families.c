@@ -7,11 +7,11 @@ enum { STEM_MAX = 1024 };
 #define NO_KIN UINT32_MAX
 
 struct Families {
-    const Run **runs;     /* by kin, owner, request and job */
+    const Run **runs;   /* by kin, owner, request and job */
     uint32_t *kin_ends; /* in `runs` */
-    uint32_t *requests;   /* by Shape.index: equal for shapes that ask for the same */
-    GHashTable *people;   /* "CLUSTER\nUSER" to its number, from 1 */
-    GHashTable *kins;     /* Kin * to its number, from 1 */
+    uint32_t *requests; /* by Shape.index: equal for shapes that ask for the same */
+    GHashTable *people; /* "CLUSTER\nUSER" to its number, from 1 */
+    GHashTable *kins;   /* Kin * to its number, from 1 */
 };
 
 typedef struct {

@@ -112,7 +112,8 @@ static GArray *steps_of(const Queue *queue, Pool pool, const Capacities *capacit
         table_note(table,
                    "%s: its capacity is %s, so the replay uses the observed peak of %" G_GINT64_FORMAT
                    " allocated CPUs, with memory unlimited.",
-                   cluster->name, most != UNKNOWN && most < seen.cpus ? "on record as less than was in use" : "not known", seen.cpus);
+                   cluster->name,
+                   most != UNKNOWN && most < seen.cpus ? "on record as less than was in use" : "not known", seen.cpus);
     else
         table_note(table, "%s: replayed on its capacity of %s%" G_GINT64_FORMAT " CPUs%s.", cluster->name,
                    steps->len > 1 ? "up to " : "", most,

@@ -100,10 +100,11 @@ START_TEST(memory_is_never_cut_where_it_ran_out) {
 END_TEST
 
 START_TEST(steps_side_by_side_count_together) {
-    write_file("jobs.txt", "JobID|User|State|Submit|Start|End|Elapsed|AllocCPUS|NNodes|NTasks|ReqMem|TotalCPU|MaxRSS\n"
-                           "1|ann|COMPLETED|%1$s|%1$s|%2$s|20:00:00|2|1||200G|1-16:00:00|\n"
-                           "1.0||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n"
-                           "1.1||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n",
+    write_file("jobs.txt",
+               "JobID|User|State|Submit|Start|End|Elapsed|AllocCPUS|NNodes|NTasks|ReqMem|TotalCPU|MaxRSS\n"
+               "1|ann|COMPLETED|%1$s|%1$s|%2$s|20:00:00|2|1||200G|1-16:00:00|\n"
+               "1.0||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n"
+               "1.1||COMPLETED|%1$s|%1$s|%2$s|20:00:00|1|1|1||20:00:00|20G\n",
                "2025-06-10T00:00:00", "2025-06-10T20:00:00");
     view("advice jobs.txt");
     expect("* : rows=1 finding=spare_memory suggested=%lld", 48 * GIB);
@@ -209,6 +210,6 @@ END_TEST
 
 SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_waste_is_ignored_up_to_a_setting,
       the_high_end_sizes_a_suggestion, tasks_are_told_from_threads, nobody_is_blamed_for_what_they_did_not_choose,
-      memory_is_never_cut_where_it_ran_out, steps_side_by_side_count_together, more_memory_fits_a_node, memory_strands_cpus,
-      gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters, whatif_keeps_to_known_memory,
-      lsf_lines_keep_the_memory, a_recorded_peak_shows_parallel_phases)
+      memory_is_never_cut_where_it_ran_out, steps_side_by_side_count_together, more_memory_fits_a_node,
+      memory_strands_cpus, gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters,
+      whatif_keeps_to_known_memory, lsf_lines_keep_the_memory, a_recorded_peak_shows_parallel_phases)

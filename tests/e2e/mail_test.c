@@ -162,7 +162,8 @@ START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
     set_up();
     shell(0, JUNE SEND "--trial me@example.org");
     expect_delivered("me@example.org me@example.org me@example.org");
-    shell(0, ": >delivered && " JUNE SEND "&& jobledger mail --month 2025-06 " SEND "--domain example.net --from-address hpc@example.org");
+    shell(0, ": >delivered && " JUNE SEND "&& jobledger mail --month 2025-06 " SEND
+             "--domain example.net --from-address hpc@example.org");
     expect_delivered("ann@example.org bob@example.org");
     shell(2, MAIL SEND);
     shell(2, JUNE SEND "jobs.txt");
@@ -223,8 +224,10 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
     g_autoptr(GRand) dice = g_rand_new_with_seed(8);
     /* Each run is killed a moment after its first delivery, however slow the machine is. */
     for (int i = 0; i < KILLS; i++)
-        shell(0, "cp delivered seen; " JUNE SEND "--out out & while cmp -s delivered seen && kill -0 $!; do :; done; "
-                 "sleep 0.%04d; kill -9 $!; wait", g_rand_int_range(dice, 0, 100));
+        shell(0,
+              "cp delivered seen; " JUNE SEND "--out out & while cmp -s delivered seen && kill -0 $!; do :; done; "
+              "sleep 0.%04d; kill -9 $!; wait",
+              g_rand_int_range(dice, 0, 100));
     shell(0, JUNE SEND ">/dev/null & " JUNE SEND ">/dev/null; wait; " JUNE SEND ">last.csv; cat last.csv");
     expect("kind=user : rows=%d", USERS);
     const double sent = column_sum("result=already_sent", "findings");

@@ -82,7 +82,7 @@ START_TEST(a_doubtful_user_list_stops_everything) {
     };
     set_up();
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
-        write_file("users.csv", "%s", LISTS[i][0]);
+        ck_assert(g_file_set_contents("users.csv", LISTS[i][0], -1, NULL));
         shell(1, JUNE SEND "--users users.csv");
         expect_errors(LISTS[i][1]);
     }
@@ -119,7 +119,7 @@ START_TEST(a_wrong_template_is_an_error_before_anything_is_written) {
     set_up();
     shell(0, "mkdir mine");
     for (size_t i = 0; i < G_N_ELEMENTS(TEMPLATES); i++) {
-        write_file("mine/digest.zh_TW.txt", "%s", TEMPLATES[i][0]);
+        ck_assert(g_file_set_contents("mine/digest.zh_TW.txt", TEMPLATES[i][0], -1, NULL));
         shell(1, JUNE "--out out --templates mine");
         expect_errors(TEMPLATES[i][1]);
     }

@@ -64,7 +64,7 @@ START_TEST(missing_cpu_time_earns_no_priority) {
     view("fairshare");
     expect("user=ann : consumed_cpu_hours=4 consumed_share=0.4 wasted_cpu_hours=0");
     expect("user=bob : consumed_cpu_hours=4 wasted_cpu_hours=0 fairshare_used=0.333333");
-    expect("user=cat : consumed_cpu_hours=2 wasted_cpu_hours=2 fairshare_used=0.666667");
+    expect("user=cat : consumed_cpu_hours=2 wasted_cpu_hours=2 fairshare_used=1");
 }
 END_TEST
 
@@ -174,12 +174,18 @@ static void import_lsf(void) {
         "Job <1>, User <ann>, Project <p>, Command <sim>\n"
         "Sun Jun  1 00:00:00 2025: Submitted from host <h>, to Queue <normal>, CWD </>, 2 Task(s);\n"
         "Sun Jun  1 00:00:00 2025: Dispatched 2 Task(s) on Host(s) <2*n1>, Allocated 2 Slot(s) on Host(s) <2*n1>;\n"
-        "Sun Jun  1 05:00:00 2025: Done successfully. The CPU time used is 36000.0 seconds;\n"
+        "Sun Jun  1 05:00:00 2025: Done successfully. The CPU time used is 36000.0 seconds;\n\n"
+"Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
+"  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
+"  0        0        18000    0        0        0        18000\n"
         "------------------------------------------------------------------------------\n\n"
         "Job <2>, User <bob>, Project <q>, Command <sim>\n"
         "Sun Jun  1 00:00:00 2025: Submitted from host <h>, to Queue <short>, CWD </>;\n"
         "Sun Jun  1 00:00:00 2025: Dispatched to <n1>;\n"
-        "Sun Jun  1 01:00:00 2025: Done successfully. The CPU time used is 10.0 seconds;\n");
+        "Sun Jun  1 01:00:00 2025: Done successfully. The CPU time used is 10.0 seconds;\n\n"
+"Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
+"  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
+"  0        0        3600     0        0        0        3600\n");
     shell(0, "jobledger import bhist.txt lsb.queues lsb.users");
 }
 

@@ -107,12 +107,14 @@ static bool measure(Work *work, GError **error) {
 
 static void standing_clear(Standing *standing) {
     g_free(standing->factors);
+    share_tree_free(standing->printed);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standing, standing_clear)
 
 static bool stand(const Work *work, const Part *part, const Roster *roster, Standing *standing, GError **error) {
     *standing = (Standing){roster, .has_runs = part->tariffs->len > 0};
-    if (!rules_policy(&part->rules, work->moment, roster->queue, &standing->policy, error))
+    if (!rules_policy(&part->rules, work->moment, roster->queue, &standing->policy, error) ||
+        !site_printed_tree(part->rules.site, work->moment, &standing->printed, error))
         return false;
     if (roster->tree && standing->has_runs) {
         g_autofree Recent *usage = g_new(Recent, roster->tree->count);
@@ -184,12 +186,14 @@ static bool add_cluster(const Work *work, const Part *part, GError **error) {
     if (!history)
         return false;
     const GPtrArray *listed = trial ? trial : real;
+    const size_t trees_before = table_row_count(work->result->trees);
     for (guint i = 0; i < listed->len; i++) {
         const Roster *roster = listed->pdata[i];
         if (!add_roster(work, part, roster, rosters_find(real, roster->queue), history, error))
             return false;
     }
-    return caveats_add(work->result->caveats, &part->rules, work->at, part->tariffs, listed, error);
+    return table_row_count(work->result->trees) == trees_before ||
+           caveats_add(work->result->caveats, &part->rules, work->at, part->tariffs, listed, error);
 }
 
 Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {

@@ -3,7 +3,7 @@
 #include "analyze/fairshare/verdict.h"
 
 /* When people are shown a column. CSV and JSON always have it, but for a trial's when there is none. */
-typedef enum { NEVER, ALWAYS, IF_MIXED, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
+typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
 
 /* X(name, title, type, shown) */
 #define NODE_COLUMNS(X)                                                                                                \
@@ -13,8 +13,9 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
     X(user, N_("User"), COLUMN_TEXT, NEVER)                                                                            \
     X(partition, N_("Partition"), COLUMN_TEXT, NEVER)                                                                  \
     X(name, N_("Account or user"), COLUMN_TEXT, ALWAYS)                                                                \
-    X(raw_shares, N_("Shares"), COLUMN_TEXT, ALWAYS)                                                                   \
-    X(proposed_shares, N_("New shares"), COLUMN_TEXT, OF_TRIAL)                                                        \
+    X(raw_shares, N_("Shares"), COLUMN_TEXT, NEVER)                                                                    \
+    X(own_shares, N_("Shares"), COLUMN_COUNT, ALWAYS)                                                                  \
+    X(proposed_shares, N_("New shares"), COLUMN_COUNT, OF_TRIAL)                                                       \
     X(entitled_share, N_("Entitled"), COLUMN_RATIO, ALWAYS)                                                            \
     X(proposed_entitled_share, N_("New entitled"), COLUMN_RATIO, OF_TRIAL)                                             \
     X(allocated_share, N_("Allocated"), COLUMN_RATIO, ALWAYS)                                                          \
@@ -35,7 +36,7 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
     X(rank, N_("Rank"), COLUMN_COUNT, IN_TRIAL)                                                                        \
     X(proposed_rank, N_("New rank"), COLUMN_COUNT, OF_TRIAL)                                                           \
     X(verdict, N_("Verdict"), COLUMN_TEXT, IN_REVIEW)                                                                  \
-    X(alloc_cpu_hours, N_("CPU-hours"), COLUMN_HOURS, NEVER)                                                           \
+    X(alloc_cpu_hours, N_("CPU-hours"), COLUMN_HOURS, IF_NO_TREE)                                                      \
     X(consumed_cpu_hours, N_("Consumed CPU-hours"), COLUMN_HOURS, NEVER)                                               \
     X(wasted_cpu_hours, N_("Idle CPU-hours"), COLUMN_HOURS, NEVER)                                                     \
     X(wasted_part, N_("Left idle"), COLUMN_RATIO, NEVER)                                                               \
@@ -44,6 +45,10 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
     X(started, N_("Slots"), COLUMN_NUMBER, NEVER)                                                                      \
     X(cpu_time, N_("CPU time"), COLUMN_NUMBER, NEVER)                                                                  \
     X(run_time, N_("Run time"), COLUMN_NUMBER, NEVER)                                                                  \
+    X(sshare_at, "", COLUMN_TIME, NEVER)                                                                               \
+    X(sshare_raw_usage, "", COLUMN_NUMBER, NEVER)                                                                      \
+    X(sshare_fairshare, "", COLUMN_FACTOR, NEVER)                                                                      \
+    X(sshare_fairshare_used, "", COLUMN_FACTOR, NEVER)                                                                 \
     X(depth, N_("Depth"), COLUMN_COUNT, NEVER)                                                                         \
     X(headline, N_("Headline"), COLUMN_COUNT, NEVER)
 
@@ -115,6 +120,7 @@ static void fill_usage(Row *row, const Standing *standing, const Recent *recent)
 
 static void fill_factors(Row *row, const Side *real, const Side *trial, const SitePolicy *policy) {
     row->raw_shares.text = *real->shares ? real->shares : NULL;
+    row->own_shares.integer = MAX(real->member->shares, UNKNOWN);
     row->entitled_share.real = real->member->entitled;
     row->norm_shares.real = real->factors->norm_shares;
     row->effective_usage.real = real->factors->effective_usage;
@@ -125,12 +131,25 @@ static void fill_factors(Row *row, const Side *real, const Side *trial, const Si
     row->fairshare_points.integer = points(real->member, real->factors->fairshare, policy->weight);
     row->fairshare_used_points.integer = points(real->member, real->factors->fairshare_used, policy->weight_used);
     row->rank.integer = real->factors->rank;
-    row->proposed_shares.text = *trial->shares ? trial->shares : NULL;
+    row->proposed_shares.integer = MAX(trial->member->shares, UNKNOWN);
     row->proposed_entitled_share.real = trial->member->entitled;
     row->proposed_priority.real = trial->factors->priority;
     row->proposed_fairshare.real = trial->factors->fairshare;
     row->proposed_fairshare_used.real = trial->factors->fairshare_used;
     row->proposed_rank.integer = trial->factors->rank;
+}
+
+static void fill_printed(Row *row, const Standing *standing, const Member *member) {
+    const ShareTree *tree = standing->printed;
+    const Owner owner = {standing->roster->cluster, member->user, member->account, member->partition};
+    int32_t node = UNKNOWN;
+    if (tree)
+        node = member->user ? share_tree_find(tree, &owner) : share_tree_account(tree, member->account);
+    const PrintedShare printed = node == UNKNOWN ? (PrintedShare){NAN, NAN, NAN, NAN} : tree->nodes[node].printed;
+    row->sshare_at.integer = node == UNKNOWN ? UNKNOWN : tree->taken;
+    row->sshare_raw_usage.real = printed.raw_usage;
+    row->sshare_fairshare.real = printed.fairshare;
+    row->sshare_fairshare_used.real = printed.fairshare_used;
 }
 
 void node_table_add(Table *table, const Scope *scope, const GArray *entries, const Standing *listed,
@@ -152,9 +171,10 @@ void node_table_add(Table *table, const Scope *scope, const GArray *entries, con
         const Side now = side_of(real, member->key), tried = side_of(trial, member->key);
         if (now.member->key)
             fill_period(row, real, now.member, scope->settings);
-        else
+        else /* only proposed */
             fill_period(row, listed, member, scope->settings);
         fill_usage(row, listed, &now.member->recent);
+        fill_printed(row, listed, member);
         fill_factors(row, &now, &tried, &listed->policy);
         table_add(table, (const Cell[]){NODE_COLUMNS(AS_CELL)});
     }
@@ -178,6 +198,7 @@ static Column column_as_shown(const Table *table, size_t index, bool trial) {
     Column column = columns[index];
     const Shown when = shown[index];
     const bool wanted = when == ALWAYS || (when == IF_MIXED && is_mixed(table, index)) ||
+                        (when == IF_NO_TREE && !any_known(table, table_column(table, "entitled_share"))) ||
                         (trial ? when == IN_TRIAL || when == OF_TRIAL : when == IN_REVIEW);
     if (!wanted || !any_known(table, index))
         column.flags = COLUMN_DETAIL;

@@ -7,7 +7,8 @@
 typedef struct {
     const Roster *roster;
     SitePolicy policy;
-    Factors *factors; /* by node of the tree; NULL without a tree, or if the ledger has no runs to go by */
+    Factors *factors;   /* by node of the tree; NULL without a tree, or if the ledger has no runs to go by */
+    ShareTree *printed; /* the latest that sshare had printed by then, or NULL */
     bool has_runs;
 } Standing;
 

@@ -113,7 +113,8 @@ static void remember_for_lsf(const Job *job, const Decay *decay, Time at, double
     const Run *run = job->run;
     recent->cpu_time += left * (run->cpu_micros == UNKNOWN ? job->allocated : (double)run->cpu_micros / MICROS);
     double run_time = 0;
-    if (at < run->end || (at == run->end && run_is_open(run))) {
+    /* An open run is taken to go on for an hour after it was last seen. */
+    if (at < run->end + (run_is_open(run) ? HOUR : 0)) {
         run_time = (double)run_elapsed_at(run, at) / MICROS;
         recent->slots += job->cpus;
         recent->committed_time += MAX((double)run->shape->time_limit - run_time, 0);

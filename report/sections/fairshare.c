@@ -41,10 +41,10 @@ static void draw_summary(const Page *page) {
     const Table *rows = page->headline;
     document_paragraph(
         page->document,
-        tr(page->language, "%s CPU-hours were allocated. Of the %s at the top of the tree: near their share %s, over "
-                           "it %s, under it while their jobs waited %s, under it for want of demand %s."),
-        number_in(page->all->trees, page->row, "alloc_cpu_hours").text,
-        human_count((int64_t)table_row_count(rows)).text, human_count(rows_count(rows, "near")).text,
+        tr(page->language, "%s CPU-hours were allocated. At the top of the tree, %s of %s stayed near their share and "
+                           "%s went over; %s fell short while their jobs waited, and %s for want of demand."),
+        number_in(page->all->trees, page->row, "alloc_cpu_hours").text, human_count(rows_count(rows, "near")).text,
+        human_count((int64_t)table_row_count(rows)).text,
         human_count(rows_count(rows, "over") + rows_count(rows, "over_idle")).text,
         human_count(rows_count(rows, "under_waiting")).text, human_count(rows_count(rows, "under_no_demand")).text);
 }
@@ -103,7 +103,7 @@ static void draw_trend(const Page *page) {
     g_autoptr(Table) trend = own_rows(page, page->all->trend);
     g_autoptr(GString) series = g_string_new(NULL);
     g_autoptr(Table) months = rows_by_month(trend, page->headline, TREND_SERIES, series);
-    if (table_row_count(months) > 1 && series->len > 0)
+    if (table_row_count(months) > 1 && table_row_count(page->headline) > (page->all->personal ? 0 : 1))
         document_chart(
             page->document, months,
             (Chart){CHART_LINES, tr(page->language, "Allocated share, month by month"), "month", series->str});
@@ -183,7 +183,7 @@ static void draw_one(Page page) {
     page.name = name;
     page.nodes = nodes;
     page.headline = headline;
-    document_heading(page.document, 1, title);
+    document_heading(page.document, algorithm || page.row == 0 ? 1 : 2, title);
     if (!algorithm) {
         document_paragraph(page.document, "%s",
                            tr(page.language, "No share tree covers these jobs, so only their usage is shown."));
@@ -196,7 +196,7 @@ static void draw_one(Page page) {
     draw_trend(&page);
     draw_suggestions(&page);
     draw_tree(&page, tr(page.language, "The share tree"),
-              "name,raw_shares,entitled_share,allocated_share,consumed_share,wait_hours,verdict");
+              "name,own_shares,entitled_share,allocated_share,consumed_share,wait_hours,verdict");
     draw_factors(&page);
     explain_algorithm(&page, algorithm);
 }

@@ -36,6 +36,14 @@ START_TEST(agrees_with_sshare_given_associations) {
 }
 END_TEST
 
+START_TEST(what_sshare_printed_stands_beside_ours) {
+    import_capture("--at 1798885745 oracle/sshare_fairtree.txt");
+    view("fairshare --at 1798885745");
+    expect("user=dave : sshare_raw_usage=872 sshare_fairshare=0.363636 sshare_fairshare_used=");
+    expect("user=frank : raw_shares=parent verdict=pooled");
+}
+END_TEST
+
 START_TEST(tied_accounts_rank_as_in_sshare) {
     import_capture("extras/sshare_tied_accounts.txt");
     view("fairshare --at 1798885873");
@@ -175,17 +183,17 @@ static void import_lsf(void) {
         "Sun Jun  1 00:00:00 2025: Submitted from host <h>, to Queue <normal>, CWD </>, 2 Task(s);\n"
         "Sun Jun  1 00:00:00 2025: Dispatched 2 Task(s) on Host(s) <2*n1>, Allocated 2 Slot(s) on Host(s) <2*n1>;\n"
         "Sun Jun  1 05:00:00 2025: Done successfully. The CPU time used is 36000.0 seconds;\n\n"
-"Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
-"  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
-"  0        0        18000    0        0        0        18000\n"
+        "Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
+        "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
+        "  0        0        18000    0        0        0        18000\n"
         "------------------------------------------------------------------------------\n\n"
         "Job <2>, User <bob>, Project <q>, Command <sim>\n"
         "Sun Jun  1 00:00:00 2025: Submitted from host <h>, to Queue <short>, CWD </>;\n"
         "Sun Jun  1 00:00:00 2025: Dispatched to <n1>;\n"
         "Sun Jun  1 01:00:00 2025: Done successfully. The CPU time used is 10.0 seconds;\n\n"
-"Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
-"  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
-"  0        0        3600     0        0        0        3600\n");
+        "Summary of time in seconds spent in various states by  Sun Jun  1 12:00:00 2025\n"
+        "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n"
+        "  0        0        3600     0        0        0        3600\n");
     shell(0, "jobledger import bhist.txt lsb.queues lsb.users");
 }
 
@@ -195,7 +203,7 @@ START_TEST(lsf_priority_follows_cpu_time_run_time_and_slots) {
     view("fairshare --at 2025-06-01T10:00:00");
     expect("queue=normal user=ann : priority=%f started=0 run_time=0", 3 / (0.1 * cpu_hours * 0.7 + 3));
     expect("queue=normal account=verif user= : priority=%f", 60 / (0.1 * cpu_hours * 0.7 + 3));
-    expect("queue=normal user=bob : priority=0.333333 rank=3");
+    expect("queue=normal user=bob : priority=0.333333 rank=2");
     expect("queue= user=bob : priority= alloc_cpu_hours=1");
     view("fairshare --at 2025-06-01T02:00:00");
     expect("queue=normal user=ann : started=2 run_time=7200 priority=%f",
@@ -209,7 +217,7 @@ START_TEST(lsf_priority_follows_cpu_time_run_time_and_slots) {
 END_TEST
 
 SUITE(fairshare_scheduler, agrees_with_sshare_given_a_dump, agrees_with_sshare_given_sshare,
-      agrees_with_sshare_given_associations, tied_accounts_rank_as_in_sshare,
+      agrees_with_sshare_given_associations, what_sshare_printed_stands_beside_ours, tied_accounts_rank_as_in_sshare,
       consumption_ranks_a_sleeper_above_a_worker, missing_cpu_time_earns_no_priority,
       decay_agrees_with_a_simulation_of_slurmctld, usage_halves_in_a_half_life_and_follows_a_change,
       a_reset_forgets_what_came_before, billing_weights_and_usage_factors_set_the_charge,

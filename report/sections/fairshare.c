@@ -87,8 +87,11 @@ static void draw_shares(const Page *page) {
         draw_summary(page);
     draw_findings(page, under, over);
     document_chart(page->document, page->headline,
-                   (Chart){CHART_BARS, tr(page->language, "Share, allocation and consumption"), "name",
-                           "entitled_share,allocated_share,consumed_share", CHART_ROWS});
+                   (Chart){CHART_BARS,
+                           table_row_count(page->headline) > CHART_ROWS
+                               ? tr(page->language, "Share, allocation and consumption of the largest")
+                               : tr(page->language, "Share, allocation and consumption"),
+                           "name", "entitled_share,allocated_share,consumed_share", CHART_ROWS});
     if (page->all->personal)
         return;
     draw_list(page, tr(page->language, "Under their share while their jobs waited"), under,

@@ -35,13 +35,29 @@ static bool is_unit(const Table *nodes, size_t row) {
            (!table_cell(nodes, row, "user").text && table_cell(nodes, row, "depth").integer > 0);
 }
 
+/* The numbers of all rows, in the first column. A node is as large as its share or its allocation, whichever is more,
+ * so that the starved are not left out. An account is at least as large as its children, and stays before them. */
+static Table *largest_first(const Table *nodes) {
+    static const Column columns[] = {{"row", "", COLUMN_COUNT}, {"size", "", COLUMN_NUMBER}};
+    Table *ranked = table_new(columns, G_N_ELEMENTS(columns));
+    const size_t entitled = table_column(nodes, "entitled_share"), allocated = table_column(nodes, "allocated_share");
+    for (size_t i = 0; i < table_row_count(nodes); i++) {
+        const Cell *row = table_row(nodes, i);
+        table_add(ranked,
+                  (const Cell[]){{.integer = (int64_t)i}, {.real = fmax(row[entitled].real, row[allocated].real)}});
+    }
+    table_sort(ranked, "size", LARGEST_FIRST);
+    return ranked;
+}
+
 Table *rows_headline(const Table *nodes) {
     Table *rows = flat_like(nodes);
-    for (size_t i = 0; i < table_row_count(nodes); i++)
-        if (is_headline(nodes, i))
-            table_add(rows, table_row(nodes, i));
-    table_sort(rows, "entitled_share", LARGEST_FIRST);
-    table_sort(rows, "allocated_share", LARGEST_FIRST);
+    g_autoptr(Table) ranked = largest_first(nodes);
+    for (size_t i = 0; i < table_row_count(ranked); i++) {
+        const size_t row = (size_t)table_row(ranked, i)[0].integer;
+        if (is_headline(nodes, row))
+            table_add(rows, table_row(nodes, row));
+    }
     return rows;
 }
 
@@ -63,17 +79,15 @@ Table *rows_foremost(const Table *nodes, const char *const *verdicts, const char
     return rows;
 }
 
-/* An account is at least as large as its children, and comes before them, so a stable sort keeps the tree whole. */
 Table *rows_pruned(const Table *nodes, size_t max_rows) {
-    static const Column columns[] = {{"row", "", COLUMN_COUNT}, {"size", "", COLUMN_NUMBER}};
-    g_autoptr(Table) ranked = table_new(columns, G_N_ELEMENTS(columns));
-    for (size_t i = 0; i < table_row_count(nodes); i++)
-        if (table_row_count(nodes) <= max_rows || is_unit(nodes, i) || table_cell(nodes, i, "depth").integer == 0)
-            table_add(ranked, (const Cell[]){{.integer = (int64_t)i}, table_cell(nodes, i, "allocated_share")});
-    table_sort(ranked, "size", LARGEST_FIRST);
+    g_autoptr(Table) ranked = largest_first(nodes);
     g_autofree bool *kept = g_new0(bool, table_row_count(nodes));
-    for (size_t i = 0; i < MIN(table_row_count(ranked), max_rows); i++)
-        kept[table_row(ranked, i)[0].integer] = true;
+    for (size_t i = 0, count = 0; i < table_row_count(ranked) && count < max_rows; i++) {
+        const size_t row = (size_t)table_row(ranked, i)[0].integer;
+        kept[row] =
+            table_row_count(nodes) <= max_rows || is_unit(nodes, row) || table_cell(nodes, row, "depth").integer == 0;
+        count += kept[row];
+    }
     Table *rows = empty_like(nodes);
     for (size_t i = 0; i < table_row_count(nodes); i++)
         if (kept[i])

@@ -21,5 +21,5 @@ void import_jobs(const TestJob *jobs, size_t count) {
 
 void import_snapshot(const char *at, const char *text) {
     write_file("snapshot.txt", "%s", text);
-    shell(0, "jobledger import --cluster c --at %s snapshot.txt", at);
+    shell(0, "jobledger import --cluster c --at %s snapshot.txt && rm snapshot.txt", at);
 }

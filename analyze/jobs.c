@@ -43,10 +43,7 @@ typedef struct {
 } Listing;
 
 static bool is_listed(const Listing *listing, const Run *run) {
-    const Period period = listing->scope->period;
-    return listing->passing[run->owner->index] &&
-           (run->submit == UNKNOWN || run_ran_in(run, period) || period_holds(period, run->queued) ||
-            period_overlap(run_wait(run), period) > 0);
+    return listing->passing[run->owner->index] && run_belongs_to(run, listing->scope->period);
 }
 
 static double mem_gib_hours(const Run *run) {

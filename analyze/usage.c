@@ -12,6 +12,11 @@ const Column USAGE_COLUMNS[USAGE_COLUMN_COUNT] = {
     {"time_limit_use", N_("Time limit used"), COLUMN_RATIO},
 };
 
+bool run_belongs_to(const Run *run, Period period) {
+    return run->submit == UNKNOWN || run_ran_in(run, period) || period_holds(period, run->queued) ||
+           period_overlap(run_wait(run), period) > 0;
+}
+
 Usage usage_of(const Run *run, Period period) {
     if (!run_ran_in(run, period))
         return (Usage){0};

@@ -15,6 +15,9 @@ typedef struct {
     double limit, limited;          /* time limits, and the elapsed time of the runs that have one */
 } Usage;
 
+/* Whether the run waited or ran in `period`, or has no dates. */
+bool run_belongs_to(const Run *run, Period period);
+
 /* The part of `run` that falls in `period`; all zeros if it did not run then. */
 Usage usage_of(const Run *run, Period period);
 void usage_add(Usage *sum, const Usage *part);

@@ -19,7 +19,8 @@ struct Review {
     GArray *findings;   /* of Finding */
     size_t settled;     /* findings of the sections that have ended */
     GPtrArray *methods; /* of char * */
-    GArray *files;      /* of ReviewFile */
+    bool empty;
+    GArray *files; /* of ReviewFile */
 };
 
 static void clear_finding(void *finding) {
@@ -62,8 +63,7 @@ Review *review_new(const Subject *subject, const Settings *settings, const Zone 
     g_array_set_clear_func(review->findings, clear_finding);
     g_array_set_clear_func(review->files, clear_file);
     document_title(review->front, title, subtitle->str);
-    document_page_break(review->closing);
-    document_heading(review->closing, 1, tr(language, "Data coverage and method"));
+
     return review;
 }
 
@@ -155,14 +155,27 @@ static void write_methods(Review *review) {
         document_note(review->closing, "%s", (const char *)review->methods->pdata[i]);
 }
 
-const GArray *review_finish(Review *review, GError **error) {
+static void bind_sections(Review *review) {
     write_findings(review);
     write_methods(review);
+    document_page_break(review->body);
+    document_heading(review->body, 1, tr(review->language, "Data coverage and method"));
     document_append(review->body, review->closing);
     document_heading(review->front, 2, tr(review->language, "Contents"));
     document_contents(review->front, review->body);
     document_page_break(review->front);
     document_append(review->front, review->body);
+}
+
+void review_set_empty(Review *review) {
+    review->empty = true;
+}
+
+const GArray *review_finish(Review *review, GError **error) {
+    if (review->empty)
+        document_append(review->front, review->closing);
+    else
+        bind_sections(review);
     GBytes *pdf = document_render(review->front, error);
     return pdf ? g_array_append_vals(review->files, &(ReviewFile){g_strdup("review.pdf"), pdf}, 1) : NULL;
 }

@@ -37,6 +37,10 @@ void review_method(Review *review, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The table in full, as NAME.csv. */
 void review_csv(Review *review, const char *name, const Table *table);
 
+/* Says that the period holds no jobs. The PDF then leaves out the sections and their findings, which would take the
+ * lack of data for a lack of use. */
+void review_set_empty(Review *review);
+
 /* Call after each section. */
 void review_end_section(Review *review);
 

@@ -141,6 +141,7 @@ bool overview_analyze(const Scope *scope, Overview *overview, GError **error) {
     g_auto(Tally) tally = {0};
     if (!waste || !tally_period(&tally, scope, scope->period, waste, error))
         return false;
+    overview->empty = !tally.any;
     overview->users = usage_table(&tally, "user");
     overview->projects = usage_table(&tally, "project");
     overview->queues = usage_table(&tally, runs_clusters(scope->runs)->len > 1 ? "cluster,queue" : "queue");

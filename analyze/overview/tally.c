@@ -59,6 +59,8 @@ static void visit(const Run *batch, size_t count, void *data) {
     const Pass *pass = data;
     const Period period = pass->tally->period;
     for (const Run *run = batch; run < batch + count; run++) {
+        if (!pass->tally->any && pass->passing[run->owner->index])
+            pass->tally->any = run_belongs_to(run, period);
         if (!run_ran_in(run, period))
             continue;
         Period *ends = &pass->tally->ends[run->owner->index];

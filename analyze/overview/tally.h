@@ -26,6 +26,7 @@ typedef struct {
     Period period;
     Account *accounts; /* by Owner.index; zeros for those that the filter leaves out */
     Account total;
+    bool any; /* whether a run that passes the filter waited or ran */
     Bin bands[BANDS], states[STATE_COUNT];
     GArray *slices; /* of Period; NULL for a brief tally */
     Slot *slots;

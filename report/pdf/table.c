@@ -4,6 +4,7 @@
 
 #define PADDING 0.6     /* ems, at each side of a cell */
 #define GUTTER 0.9      /* ems */
+#define TITLE_GAP 1.0   /* ems between titles that could be wrapped instead */
 #define TREE_INDENT 1.1 /* ems for each level */
 #define TEXT_FLOOR 9.0  /* ems that a text column keeps before the type is made smaller */
 #define WORD_FLOOR 13.0 /* the same, to keep one long word whole */
@@ -86,7 +87,7 @@ static void share_width(Layout *layout) {
     double for_titles = 0;
     for (size_t i = 0; i < layout->count; i++)
         for_titles += layout->tracks[i].titled - layout->tracks[i].width;
-    const bool titles_fit = for_titles <= spare_width(layout);
+    const bool titles_fit = for_titles + TITLE_GAP * (double)layout->count <= spare_width(layout);
     for (size_t i = 0; titles_fit && i < layout->count; i++)
         layout->tracks[i].width = layout->tracks[i].titled;
     const double share = fmax(spare_width(layout), 0) / (double)layout->count;
@@ -109,9 +110,12 @@ static Align alignment(const Track *track) {
 /* As narrow as the title's lines allow, so that they come out about equally long. */
 static Area title_area(const Layout *layout, size_t index, Style style) {
     Area area = cell_area(layout, index, 0);
-    double width = INFINITY;
-    for (size_t lines = 1; lines <= TITLE_LINES && width > area.width + 0.01; lines++)
-        width = galley_width(layout->document, layout->tracks[index].title, style.size, lines);
+    const char *title = layout->tracks[index].title;
+    double width = galley_width(layout->document, title, style.size, 1);
+    if (width + (strchr(title, ' ') ? TITLE_GAP * style.size : 0) > area.width + 0.01)
+        width = galley_width(layout->document, title, style.size, 2);
+    if (width > area.width + 0.01)
+        width = galley_width(layout->document, title, style.size, TITLE_LINES);
     area.x += style.align == ALIGN_RIGHT ? area.width - width : 0;
     area.width = width;
     return area;

@@ -172,6 +172,8 @@ static void find_largest(Review *review, const Table *table, const char *format)
 void headline_write(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
     review_csv(review, "summary", overview->summary);
+    if (overview->empty)
+        review_set_empty(review);
     if (table_cell(overview->summary, NOW, "jobs").integer == 0) {
         document_heading(review_front(review), 2, tr(language, "No jobs ran in this period"));
         document_paragraph(review_front(review), "%s",

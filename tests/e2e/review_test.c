@@ -99,6 +99,7 @@ START_TEST(an_empty_period_says_so) {
     shell(0, "jobledger report --month 2024-01 --out out june.txt");
     read_pages("-l 1");
     expect_output("No jobs ran in this period");
+    expect_output("Page 1 of 1");
 }
 END_TEST
 

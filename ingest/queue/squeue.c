@@ -13,7 +13,7 @@ typedef struct {
     Sink *sink;
     Sampler *sampler;
     Listing *listing;
-    int id, state, reason, time, cluster;
+    int id, second_id, state, reason, time, cluster;
     bool bracketed;     /* the reason shares a column with the node list, and stands in parentheses */
     GString *last_time; /* the cell that was last read as a time */
 } Squeue;
@@ -104,8 +104,23 @@ static bool take_time(Squeue *squeue) {
     return true;
 }
 
+/* %A and %i are both headed JOBID, and only %i names the array or heterogeneous job. */
+static Span job_id(const Squeue *squeue) {
+    const Span first = listing_cell(squeue->listing, squeue->id),
+               second = listing_cell(squeue->listing, squeue->second_id);
+    return span_find(second, "_") || span_find(second, "+") ? second : first;
+}
+
+static int second_id_column(const Listing *listing) {
+    Span header = listing_header(listing);
+    for (int column = 0; header.size; column++)
+        if (span_is_like(span_trim(span_cut(&header, '|')), "JOBID") && column > listing_column(listing, ID_COLUMN))
+            return column;
+    return UNKNOWN;
+}
+
 static void read_row(Squeue *squeue) {
-    const Span id = listing_cell(squeue->listing, squeue->id);
+    const Span id = job_id(squeue);
     if (sampler_take_marker(squeue->sampler, listing_line(squeue->listing))) {
         g_string_truncate(squeue->last_time, 0);
         sampler_listed(squeue->sampler);
@@ -118,11 +133,11 @@ static void read_row(Squeue *squeue) {
     Span reason;
     const bool names_no_job = span_is_like(id, "JOBID") || (id.size == 0 && squeue->time != UNKNOWN &&
                                                             listing_cell(squeue->listing, squeue->reason).size == 0);
-    if (names_no_job || !find_reason(squeue, &reason) || reason.size == 0)
+    if (names_no_job || !find_reason(squeue, &reason) || (reason.size == 0 && id.size && g_ascii_isdigit(id.at[0])))
         return;
-    if (is_cut_off(squeue, reason))
+    if (reason.size && is_cut_off(squeue, reason))
         reject(squeue, "the file ends in the middle of the reason", reason);
-    else if (!sampler_add_id(squeue->sampler, id, reason))
+    else if (reason.size == 0 || !sampler_add_id(squeue->sampler, id, reason))
         reject(squeue, "not a job id:", id);
 }
 
@@ -152,6 +167,7 @@ static bool read_squeue(Input *input, const ReadOptions *options, Sink *sink, GE
                      sampler,
                      listing,
                      .id = listing_column(listing, ID_COLUMN),
+                     .second_id = second_id_column(listing),
                      .state = listing_column(listing, "STATE/ST"),
                      .reason = listing_column(listing, REASON_COLUMN),
                      .cluster = listing_column(listing, "CLUSTER"),

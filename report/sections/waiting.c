@@ -77,9 +77,9 @@ static void write_why(Review *review, const WaitingTables *waiting) {
     g_autoptr(Table) summary = translated(waiting->tables[WAITING_SUMMARY], language);
     g_autoptr(Table) reasons = translated(waiting->tables[WAITING_REASONS], language);
     g_autofree char *top = shown(review, summary, 0, "category");
-    g_autofree char *lead = g_strdup_printf(tr(language, "Jobs waited %s hours in all. The largest part, %s, was: %s."),
-                                            human_number(waiting->wait_hours).text,
-                                            human_ratio(table_cell(summary, 0, "share").real).text, top);
+    g_autofree char *lead = g_strdup_printf(
+        tr(language, "Jobs waited %s hours in all. The largest part, %s, was \"%s\"."),
+        human_number(waiting->wait_hours).text, human_ratio(table_cell(summary, 0, "share").real).text, top);
     document_paragraph(body, "%s", lead);
     review_finding(review, 0.05, "%s", lead);
     document_table(body, summary, "category,wait_hours,share,cure,actor", 0);
@@ -114,7 +114,7 @@ static void write_load(Review *review, const Table *load) {
         g_autofree char *cpus = g_strdup_printf(tr(language, "Load on %s, in CPUs"), name);
         g_autofree char *jobs = g_strdup_printf(tr(language, "Jobs waiting on %s"), name);
         document_chart(review_body(review), rows,
-                       (Chart){CHART_LINES, cpus, label, "capacity_cpus,alloc_cpus,used_cpus"});
+                       (Chart){CHART_LINES, cpus, label, "used_cpus,alloc_cpus,capacity_cpus"});
         document_chart(review_body(review), rows, (Chart){CHART_COLUMNS, jobs, label, "waiting_jobs"});
     }
 }

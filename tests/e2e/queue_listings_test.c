@@ -24,6 +24,8 @@ START_TEST(squeue_forms_agree) {
         expect("job=1028 : rows=1 task=-2 text=JobArrayTaskLimit");
         expect("job=1014 : task=-1 text=DependencyNeverSatisfied");
     }
+    import_text("JOBID|JOBID|REASON\n1110|1028_5|Priority\n");
+    expect("* : job=1028 task=5");
     import("$SAMPLES/slurm/end/squeue_default.txt");
     expect("job=1032 : task=-2 text=PartitionTimeLimit");
 }

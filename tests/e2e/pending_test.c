@@ -6,6 +6,7 @@ enum { TEN = 1749549600 };
 #define HEADER "JobID|Cluster|User|Account|Partition|State|Reason|Submit|Eligible|Start|End|Elapsed|AllocCPUS\n"
 
 static void import_job(const char *id, const char *reason, const char *eligible) {
+    shell(0, "rm -f jobs.txt");
     write_file("jobs.txt",
                HEADER "%s|c|ann|p|cpu|COMPLETED|%s|2025-06-10T10:00:00|2025-06-10T%s:00|2025-06-10T12:00:00|"
                       "2025-06-10T13:00:00|01:00:00|4\n",
@@ -14,6 +15,7 @@ static void import_job(const char *id, const char *reason, const char *eligible)
 }
 
 static void sample(int minute, const char *rows) {
+    shell(0, "rm -f squeue.txt");
     write_file("squeue.txt", "JOBID|STATE|REASON\n%s", rows);
     shell(0, "jobledger import --at %d squeue.txt", TEN + 60 * minute);
 }

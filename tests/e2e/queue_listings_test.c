@@ -12,6 +12,7 @@ static void import(const char *file) {
 }
 
 static void import_text(const char *text) {
+    shell(0, "rm -f listing.txt");
     write_file("listing.txt", "%s", text);
     import("listing.txt");
 }

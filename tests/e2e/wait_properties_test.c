@@ -90,10 +90,11 @@ START_TEST(the_parts_add_up_to_the_whole_wait) {
     for (guint32 seed = 1; seed <= 4; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         World world;
+        shell(0, "rm -f jobledger.db jobs.txt sample-*");
         write_jobs(&world, random);
         write_samples(&world, random);
         g_autofree char *samples = shuffled_samples(random);
-        shell(0, "rm -f jobledger.db; jobledger import jobs.txt nodes.txt %s", samples);
+        shell(0, "jobledger import jobs.txt nodes.txt %s", samples);
         const int cut = BEGIN + g_rand_int_range(random, SPAN / 4, SPAN / 2);
         check_period(&world, BEGIN, BEGIN + SPAN);
         check_period(&world, BEGIN, cut);

@@ -300,7 +300,17 @@ START_TEST(default_others_and_each_member_are_expanded) {
 }
 END_TEST
 
-SUITE(configuration, every_slurm_format_gives_the_same_tree, sshare_keeps_what_it_printed, a_tree_holds_until_the_next,
-      a_proposed_sheet_changes_only_its_rows, faulty_files_are_refused, slurm_settings_are_typed,
-      every_source_gives_the_same_capacity, partitions_carry_their_weights, only_a_full_listing_drops_nodes,
-      every_lsf_source_gives_the_same_tree, lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)
+START_TEST(a_sheet_serves_an_lsf_cluster_too) {
+    write_file("tree.csv", "account,user,shares\nlab,,5\nlab,ann,2\n");
+    import_anew("--at 2025-01-01 " LSF_FILES "bqueues-r.txt");
+    shell(0, "jobledger import --at 2025-03-01 tree.csv");
+    expect_tree(MARCH - 1, VOLCLAVA_TREE);
+    expect_tree(MARCH, "lab:ann=2 root/lab=5");
+}
+END_TEST
+
+SUITE(configuration, a_sheet_serves_an_lsf_cluster_too, every_slurm_format_gives_the_same_tree,
+      sshare_keeps_what_it_printed, a_tree_holds_until_the_next, a_proposed_sheet_changes_only_its_rows,
+      faulty_files_are_refused, slurm_settings_are_typed, every_source_gives_the_same_capacity,
+      partitions_carry_their_weights, only_a_full_listing_drops_nodes, every_lsf_source_gives_the_same_tree,
+      lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)

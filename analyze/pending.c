@@ -20,6 +20,7 @@ struct Pending {
     GArray *heads; /* of uint32_t, like Sum.next, by group and category */
     GStringChunk *reasons;
     int64_t runs;
+    const Owner *any_owner; /* of those added */
 };
 
 static WaitCategory category_named(const char *word) {
@@ -84,6 +85,7 @@ static Sum *find_sum(Pending *pending, uint32_t group, const WaitPart *part) {
 void pending_add(const Run *run, const WaitPart *parts, size_t count, void *data) {
     Pending *pending = data;
     const int64_t jobs = run_job_count(run), serial = ++pending->runs;
+    pending->any_owner = run->owner;
     Time slice_end = 0;
     uint32_t group = 0;
     for (const WaitPart *part = parts; part < parts + count; part++) {
@@ -168,6 +170,13 @@ Table *pending_summary(const Pending *pending) {
     return table;
 }
 
+/* A chart's axis needs the days on which nothing waited too. */
+static void add_quiet_slices(const Pending *pending) {
+    for (Time time = 0, next; pending->any_owner && (next = grouping_slice(pending->grouping, time).to) > time;
+         time = next)
+        grouping_find(pending->grouping, pending->any_owner, time);
+}
+
 Table *pending_spread(const Pending *pending, const Table *summary, size_t count) {
     count = MIN(count, table_row_count(summary));
     const size_t width = count + 2;
@@ -180,6 +189,7 @@ Table *pending_spread(const Pending *pending, const Table *summary, size_t count
     }
     columns[width - 1] = (Column){"rest", N_("All the rest"), COLUMN_HOURS};
 
+    add_quiet_slices(pending);
     const size_t groups = grouping_count(pending->grouping);
     g_autofree Cell *cells = g_new0(Cell, groups * width);
     for (size_t i = 0; i < pending->sums->len; i++) {

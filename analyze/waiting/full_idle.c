@@ -22,7 +22,7 @@ FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, GError
     LoadSeries *series = load_series_new(scope, unit, true, cluster, cluster, error);
     if (!series)
         return NULL;
-    const size_t count = series->lanes->len * series->buckets->len;
+    const size_t count = (size_t)series->lanes->len * series->buckets->len;
     FullIdle *finding = g_new(FullIdle, 1);
     *finding = (FullIdle){scope, capacities, series, g_new0(int64_t, count), g_new0(bool, count)};
     return finding;

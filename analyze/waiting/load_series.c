@@ -83,7 +83,7 @@ LoadSeries *load_series_new(const Scope *scope, CalendarUnit unit, bool by_queue
     *series = (LoadSeries){scope->period, slices_by_calendar(scope->period, scope->zone, unit),
                            g_array_new(false, false, sizeof(Lane))};
     find_lanes(series, runs_owners(scope->runs), by_queue, lanes, counted);
-    if (series->buckets->len * series->lanes->len > SUMS_MAX) {
+    if ((size_t)series->buckets->len * series->lanes->len > SUMS_MAX) {
         fail(error, "the load would have more than %d rows; name a shorter period", SUMS_MAX);
         return NULL;
     }

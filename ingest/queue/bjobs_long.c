@@ -49,4 +49,4 @@ static bool read_long(Input *input, const ReadOptions *options, Sink *sink, GErr
     return sampler_finish(sampler, error);
 }
 
-const Reader bjobs_long_reader = {"bjobs -l", detect, read_long};
+const Reader bjobs_long_reader = {"bjobs -l", detect, read_long, .decodes = true};

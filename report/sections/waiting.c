@@ -35,7 +35,8 @@ static Table *translated(const Table *table, const Language *language) {
     for (size_t row = 0; row < table_row_count(table); row++) {
         g_autofree Cell *cells = g_memdup2(table_row(table, row), table_column_count(table) * sizeof(Cell));
         for (size_t i = 0; i < table_column_count(table); i++)
-            if (table_columns(table)[i].type == COLUMN_TEXT && cells[i].text && strchr(cells[i].text, ' '))
+            if (table_columns(table)[i].type == COLUMN_TEXT && cells[i].text &&
+                (strchr(cells[i].text, ' ') || g_str_equal(table_columns(table)[i].name, "actor")))
                 cells[i].text = tr(language, cells[i].text);
         table_add(copy, cells);
     }

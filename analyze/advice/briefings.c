@@ -1,15 +1,10 @@
 #include "analyze/advice/briefings.h"
 
-#include "analyze/usage.h"
+#include "analyze/overview/tally.h"
 #include "analyze/waits.h"
 
 typedef struct {
-    Usage usage;
-    double idle_seconds;
-} Spent;
-
-typedef struct {
-    Spent now, before;
+    Account now, before;
     double waited[WAIT_CATEGORY_COUNT], inferred[WAIT_CATEGORY_COUNT]; /* seconds */
     bool has_waited;
     GPtrArray *findings; /* of const Finding *; may be NULL */
@@ -17,29 +12,32 @@ typedef struct {
 
 struct Briefings {
     const Scope *scope;
-    const Advice *advice;
-    bool *passes; /* by Owner.index */
-    Sums *sums;   /* by Owner.index */
+    Sums *sums; /* by Owner.index */
 };
 
-typedef struct {
-    Briefings *briefings;
-    Period period;
-    bool is_before;
-} Pass;
+/* An export of one month also has the runs that reach into it from the month before, so only a run that ended in a
+ * period shows that it was exported. */
+static bool was_exported(const Tally *tally) {
+    for (guint i = 0; i < runs_owners(tally->scope->runs)->len; i++)
+        if (tally->ends[i].from != UNKNOWN)
+            return true;
+    return false;
+}
 
-static void add_runs(const Run *batch, size_t count, void *data) {
-    const Pass *pass = data;
-    for (const Run *run = batch; run < batch + count; run++) {
-        if (!pass->briefings->passes[run->owner->index] || (pass->is_before && run->start == UNKNOWN))
-            continue;
-        Sums *sums = &pass->briefings->sums[run->owner->index];
-        Spent *spent = pass->is_before ? &sums->before : &sums->now;
-        const Usage usage = usage_of(run, pass->period);
-        usage_add(&spent->usage, &usage);
-        spent->idle_seconds +=
-            waste_idle_seconds(pass->briefings->advice->waste, run) * run_fraction(run, pass->period);
+static bool add_usage(Briefings *briefings, const Waste *waste, GError **error) {
+    const Scope *scope = briefings->scope;
+    g_auto(Tally) now = {0};
+    g_auto(Tally) before = {0};
+    if (!tally_period(&now, scope, scope->period, waste, error) ||
+        (scope->period_given && !tally_period(&before, scope, period_previous(scope->period, scope->zone), waste, error)))
+        return false;
+    const bool comparable = scope->period_given && was_exported(&before);
+    for (guint i = 0; i < runs_owners(scope->runs)->len; i++) {
+        briefings->sums[i].now = now.accounts[i];
+        if (comparable)
+            briefings->sums[i].before = before.accounts[i];
     }
+    return true;
 }
 
 static void add_waits(const Run *run, const WaitPart *parts, size_t count, void *data) {
@@ -55,22 +53,15 @@ static void add_waits(const Run *run, const WaitPart *parts, size_t count, void 
 
 Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error) {
     g_autoptr(Briefings) briefings = g_new(Briefings, 1);
-    *briefings = (Briefings){scope, advice, scope_passing_owners(scope), g_new0(Sums, runs_owners(scope->runs)->len)};
+    *briefings = (Briefings){scope, g_new0(Sums, runs_owners(scope->runs)->len)};
     for (guint i = 0; i < advice->findings->len; i++) {
         Finding *finding = &g_array_index(advice->findings, Finding, i);
         Sums *sums = &briefings->sums[finding->example->owner->index];
         sums->findings = sums->findings ? sums->findings : g_ptr_array_new();
         g_ptr_array_add(sums->findings, finding);
     }
-    Pass now = {briefings, scope->period, false};
-    if (!runs_each(scope->runs, now.period, WITHOUT_TEXT, add_runs, &now, error) ||
-        !waits_each(scope, true, add_waits, briefings, error))
+    if (!add_usage(briefings, advice->waste, error) || !waits_each(scope, true, add_waits, briefings, error))
         return NULL;
-    if (scope->period_given) {
-        Pass before = {briefings, period_previous(scope->period, scope->zone), true};
-        if (!runs_each(scope->runs, before.period, WITHOUT_TEXT, add_runs, &before, error))
-            return NULL;
-    }
     return g_steal_pointer(&briefings);
 }
 
@@ -81,7 +72,6 @@ void briefings_free(Briefings *briefings) {
         if (briefings->sums[i].findings)
             g_ptr_array_unref(briefings->sums[i].findings);
     g_free(briefings->sums);
-    g_free(briefings->passes);
     g_free(briefings);
 }
 
@@ -90,22 +80,17 @@ bool briefings_active(const Briefings *briefings, const Owner *owner) {
     return sums->now.usage.jobs > 0 || sums->has_waited;
 }
 
-static void spent_add(Spent *sum, const Spent *part) {
-    usage_add(&sum->usage, &part->usage);
-    sum->idle_seconds += part->idle_seconds;
-}
-
 static void sums_add(Sums *sum, const Sums *part) {
-    spent_add(&sum->now, &part->now);
-    spent_add(&sum->before, &part->before);
+    account_add(&sum->now, &part->now);
+    account_add(&sum->before, &part->before);
     for (int category = 0; category < WAIT_CATEGORY_COUNT; category++) {
         sum->waited[category] += part->waited[category];
         sum->inferred[category] += part->inferred[category];
     }
 }
 
-static Standing standing_of(const Spent *spent) {
-    const Usage *usage = &spent->usage;
+static Standing standing_of(const Account *account) {
+    const Usage *usage = &account->usage;
     return (Standing){
         .jobs = usage->jobs,
         .cpu_hours = usage->jobs_with_cpus > 0 ? usage->allocated / HOUR : NAN,
@@ -113,7 +98,7 @@ static Standing standing_of(const Spent *spent) {
         .cpu_efficiency = usage_cpu_efficiency(usage),
         .measured_share = usage_measured_share(usage),
         .mem_efficiency = usage_mem_efficiency(usage),
-        .idle_hours = usage->measured_jobs > 0 ? spent->idle_seconds / HOUR : NAN,
+        .idle_hours = usage->measured_jobs > 0 ? account->attributable / HOUR : NAN,
     };
 }
 

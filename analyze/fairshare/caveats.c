@@ -81,7 +81,7 @@ static bool about_slurm(Table *table, const Rules *rules, Time at, const GPtrArr
     SitePolicy policy;
     if (!site_policy(rules->site, at, NULL, &policy, error))
         return false;
-    if (policy.half_life == UNKNOWN &&
+    if (policy.half_life == UNKNOWN && rules->algorithm != SHARING_LSF &&
         isnan(settings_cluster_number(rules->scope->settings, rules->cluster->name, "half_life_days")))
         add(table, rules, N_("%s: Slurm's default half-life of 7 days is assumed. For the real settings, run: %s"),
             "scontrol show config | jobledger import -");

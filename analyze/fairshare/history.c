@@ -58,13 +58,32 @@ void history_free(History *history) {
     g_free(history);
 }
 
+/* Both tables begin by saying whom a row is about. */
+static const Column who_columns[] = {
+    {"cluster", N_("Cluster"), COLUMN_TEXT},
+    {"queue", N_("Queue"), COLUMN_TEXT},
+    {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
+    {"name", N_("Account or user"), COLUMN_TEXT},
+};
+enum { WHO = G_N_ELEMENTS(who_columns), COLUMNS_MAX = 16 };
+
+static Table *history_table(const Column *columns, size_t count) {
+    Column all[COLUMNS_MAX];
+    memcpy(mempcpy(all, who_columns, sizeof who_columns), columns, count * sizeof *columns);
+    return table_new(all, WHO + count);
+}
+
+static void add_row(Table *table, const Roster *roster, const Entry *entry, const Cell *cells) {
+    g_autofree char *name = entry_name(entry, true);
+    Cell all[COLUMNS_MAX] = {
+        {roster->cluster->name}, {roster->queue}, {entry->member->account}, {entry->member->user}, {name}};
+    memcpy(all + WHO, cells, (table_column_count(table) - WHO) * sizeof *cells);
+    table_add(table, all);
+}
+
 Table *trend_table_new(void) {
     static const Column columns[] = {
-        {"cluster", N_("Cluster"), COLUMN_TEXT},
-        {"queue", N_("Queue"), COLUMN_TEXT},
-        {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
-        {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
-        {"name", N_("Account or user"), COLUMN_TEXT},
         {"month", N_("Month"), COLUMN_TEXT},
         {"entitled_share", N_("Entitled"), COLUMN_RATIO},
         {"allocated_share", N_("Allocated"), COLUMN_RATIO},
@@ -73,7 +92,7 @@ Table *trend_table_new(void) {
         {"wait_hours", N_("Hours waited"), COLUMN_HOURS},
         {"verdict", N_("Verdict"), COLUMN_TEXT, 0, verdict_titles},
     };
-    return table_new(columns, G_N_ELEMENTS(columns));
+    return history_table(columns, G_N_ELEMENTS(columns));
 }
 
 typedef enum { SUGGEST_RAISE, SUGGEST_LOWER, SUGGEST_CHECK, SUGGEST_NOTHING } Suggestion;
@@ -88,11 +107,6 @@ static const Label suggestion_titles[] = {
 /* The names are those of a CSV of shares, so that the table can be given to `fairshare --shares`. */
 Table *suggestions_table_new(void) {
     static const Column columns[] = {
-        {"cluster", N_("Cluster"), COLUMN_TEXT},
-        {"queue", N_("Queue"), COLUMN_TEXT},
-        {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
-        {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
-        {"name", N_("Account or user"), COLUMN_TEXT},
         {"months", N_("Months"), COLUMN_COUNT},
         {"entitled_share", N_("Entitled"), COLUMN_RATIO},
         {"allocated_share", N_("Allocated"), COLUMN_RATIO},
@@ -101,11 +115,10 @@ Table *suggestions_table_new(void) {
         {"shares", N_("Suggested"), COLUMN_COUNT},
         {"suggestion", N_("Suggestion"), COLUMN_TEXT, 0, suggestion_titles},
     };
-    return table_new(columns, G_N_ELEMENTS(columns));
+    return history_table(columns, G_N_ELEMENTS(columns));
 }
 
 static void add_trend(const History *history, const Roster *roster, const Entry *entry, Table *table) {
-    g_autofree char *name = entry_name(entry, true);
     for (size_t i = 0; i < history->count; i++) {
         const Roster *then = rosters_find(history->rosters[i], roster->queue);
         const Member unseen = {.shares = UNKNOWN, .entitled = NAN};
@@ -115,20 +128,16 @@ static void add_trend(const History *history, const Roster *roster, const Entry 
         member = member ? member : &unseen;
         const Judgement judgement = judge(then, member, history->scope->settings);
         char month[TIME_TEXT_SIZE];
-        table_add(table, (const Cell[]){
-                             {.text = roster->cluster->name},
-                             {.text = roster->queue},
-                             {.text = entry->member->account},
-                             {.text = entry->member->user},
-                             {.text = name},
-                             {.text = calendar_label(history->scope->zone, BY_MONTH, history->starts[i], month)},
-                             {.real = member->entitled},
-                             {.real = judgement.allocated},
-                             {.real = judgement.consumed},
-                             {.real = member->tally.allocated / HOUR},
-                             {.real = member->tally.waited / HOUR},
-                             {.text = verdict_titles[judgement.verdict].word},
-                         });
+        add_row(table, roster, entry,
+                (const Cell[]){
+                    {.text = calendar_label(history->scope->zone, BY_MONTH, history->starts[i], month)},
+                    {.real = member->entitled},
+                    {.real = judgement.allocated},
+                    {.real = judgement.consumed},
+                    {.real = member->tally.allocated / HOUR},
+                    {.real = member->tally.waited / HOUR},
+                    {.text = verdict_titles[judgement.verdict].word},
+                });
     }
 }
 
@@ -188,21 +197,16 @@ static void add_suggestion(const History *history, const Roster *roster, const E
     if (!(demand.suggestion == SUGGEST_CHECK || (demand.suggestion == SUGGEST_RAISE && shares > member->shares) ||
           (demand.suggestion == SUGGEST_LOWER && shares < member->shares)))
         return;
-    g_autofree char *name = entry_name(entry, true);
-    table_add(table, (const Cell[]){
-                         {.text = roster->cluster->name},
-                         {.text = roster->queue},
-                         {.text = member->account},
-                         {.text = member->user},
-                         {.text = name},
-                         {.integer = months},
-                         {.real = demand.entitled},
-                         {.real = demand.allocated},
-                         {.real = fabs(demand.allocated - demand.entitled)},
-                         {.integer = member->shares},
-                         {.integer = shares},
-                         {.text = suggestion_titles[demand.suggestion].word},
-                     });
+    add_row(table, roster, entry,
+            (const Cell[]){
+                {.integer = months},
+                {.real = demand.entitled},
+                {.real = demand.allocated},
+                {.real = fabs(demand.allocated - demand.entitled)},
+                {.integer = member->shares},
+                {.integer = shares},
+                {.text = suggestion_titles[demand.suggestion].word},
+            });
 }
 
 void history_add(const History *history, const Roster *roster, const GArray *entries, Table *trend,

@@ -29,10 +29,10 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IN_TRIAL, OF_TRIA
     X(proposed_priority, N_("New priority"), COLUMN_FACTOR, OF_TRIAL)                                                  \
     X(fairshare, N_("Fairshare"), COLUMN_FACTOR, ALWAYS)                                                               \
     X(proposed_fairshare, N_("New fairshare"), COLUMN_FACTOR, OF_TRIAL)                                                \
-    X(fairshare_points, N_("Points"), COLUMN_COUNT, IN_REVIEW)                                                         \
-    X(fairshare_used, N_("By use"), COLUMN_FACTOR, IN_REVIEW)                                                          \
+    X(fairshare_points, N_("Priority points"), COLUMN_COUNT, IN_REVIEW)                                                \
+    X(fairshare_used, N_("Fairshare by use"), COLUMN_FACTOR, IN_REVIEW)                                                \
     X(proposed_fairshare_used, N_("New by use"), COLUMN_FACTOR, OF_TRIAL)                                              \
-    X(fairshare_used_points, N_("Use points"), COLUMN_COUNT, IN_REVIEW)                                                \
+    X(fairshare_used_points, N_("Points by use"), COLUMN_COUNT, IN_REVIEW)                                             \
     X(rank, N_("Rank"), COLUMN_COUNT, IN_TRIAL)                                                                        \
     X(proposed_rank, N_("New rank"), COLUMN_COUNT, OF_TRIAL)                                                           \
     X(verdict, N_("Verdict"), COLUMN_TEXT, IN_REVIEW)                                                                  \
@@ -98,14 +98,15 @@ static void fill_period(Row *row, const Standing *standing, const Member *member
     const Judgement judgement = judge(standing->roster, member, settings);
     const Tally *tally = &member->tally;
     const double hour = standing->has_runs ? (double)HOUR : NAN;
+    const double idle = tally->allocated > 0 && tally->measured == 0 ? NAN : tally->idle;
     row->allocated_share.real = judgement.allocated;
     row->consumed_share.real = judgement.consumed;
     row->verdict.text = verdict_titles[judgement.verdict].word;
     row->wait_hours.real = tally->waited / hour;
     row->alloc_cpu_hours.real = tally->allocated / hour;
-    row->consumed_cpu_hours.real = tally->consumed / hour;
-    row->wasted_cpu_hours.real = tally->idle / hour;
-    row->wasted_part.real = tally->allocated > 0 ? tally->idle / tally->allocated : NAN;
+    row->consumed_cpu_hours.real = tally->allocated > 0 && isnan(judgement.consumed) ? NAN : tally->consumed / hour;
+    row->wasted_cpu_hours.real = idle / hour;
+    row->wasted_part.real = tally->allocated > 0 ? idle / tally->allocated : NAN;
     row->excess_cpu_hours.real = judgement.gap / hour;
     row->missed_cpu_hours.real = judgement.missed / hour;
 }

@@ -7,6 +7,7 @@ void tally_add(Tally *sum, const Tally *part) {
     sum->charged += part->charged;
     sum->allocated += part->allocated;
     sum->consumed += part->consumed;
+    sum->measured += part->measured;
     sum->idle += part->idle;
     sum->waited += part->waited;
     sum->ready += part->ready;
@@ -45,7 +46,7 @@ typedef struct {
     const Run *run;
     const Tariff *tariff;
     Period ran; /* empty if it never started or has no dates */
-    double cpus, allocated, consumed, idle;
+    double cpus, allocated, consumed, measured, idle;
 } Job;
 
 /* Missing data earns no priority: what was not measured, or may have been lost in a kill, counts as fully used. */
@@ -99,6 +100,7 @@ static void tally_run(const Job *job, Period period, Tally *tally) {
     const double fraction = run_fraction(job->run, period);
     tally->allocated += fraction * job->allocated;
     tally->consumed += fraction * job->consumed;
+    tally->measured += fraction * job->measured;
     tally->idle += fraction * job->idle;
     for (guint i = 0; i < job->tariff->rates->len; i++) {
         const Rate *rate = &g_array_index(job->tariff->rates, Rate, i);
@@ -147,7 +149,7 @@ static void add_undated(const Pass *pass, const Job *job) {
     const double charged = rate_charge(latest, job->run->shape) * (double)job->run->elapsed;
     const uint32_t owner = job->run->owner->index;
     tally_add(&g_array_index(pass->usage->windows, Window, 0).tallies[owner],
-              &(Tally){charged, job->allocated, job->consumed, job->idle, .jobs = 1});
+              &(Tally){charged, job->allocated, job->consumed, job->measured, job->idle, .waited = NAN, .jobs = 1});
     for (int i = 0; i < HALF_LIVES; i++)
         recent_add(&pass->usage->recent[i][owner], &(Recent){charged, job->consumed, .cpu_time = job->consumed});
 }
@@ -176,6 +178,7 @@ static void add_runs(const Run *runs, size_t count, void *data) {
             job.ran = (Period){run->start, run->end};
         job.allocated = job.cpus * (double)run->elapsed;
         job.consumed = consumed_seconds(run, job.allocated);
+        job.measured = run_is_measured(run) ? job.allocated : 0;
         job.idle = waste_idle_seconds(pass->waste, run);
         if (run->submit == UNKNOWN)
             add_undated(pass, &job);

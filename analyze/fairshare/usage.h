@@ -8,8 +8,9 @@ typedef struct {
     double charged;   /* in the scheduler's units: by billing weights and usage factors */
     double allocated; /* CPU time */
     double consumed;  /* CPU time; all that was allocated where it was not measured or may be lost */
+    double measured;  /* the part of `allocated` whose use was measured */
     double idle;      /* CPU time that users may be blamed for */
-    double waited;    /* by all jobs */
+    double waited;    /* by all jobs; NAN if some have no dates */
     double ready;     /* the part of `waited` in which the jobs were free to start */
     double demand;    /* `ready` times the CPUs asked for */
     double jobs;      /* that waited or ran */

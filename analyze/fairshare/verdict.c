@@ -3,6 +3,7 @@
 const Label verdict_titles[] = {
     [VERDICT_UNDER_WAITING] = {"under_waiting", N_("under, jobs waited")},
     [VERDICT_UNDER_NO_DEMAND] = {"under_no_demand", N_("under, no demand")},
+    [VERDICT_UNDER] = {"under", N_("under its share")},
     [VERDICT_NEAR] = {"near", N_("near its share")},
     [VERDICT_OVER] = {"over", N_("over its share")},
     [VERDICT_OVER_IDLE] = {"over_idle", N_("over, mostly idle")},
@@ -25,20 +26,24 @@ static Verdict verdict_of(const Member *member, const Judgement *judgement, doub
         return VERDICT_NONE;
     if (judgement->allocated > member->entitled * (1 + tolerance))
         return member->tally.idle > member->tally.allocated / 2 ? VERDICT_OVER_IDLE : VERDICT_OVER;
-    if (judgement->allocated < member->entitled * (1 - tolerance))
-        return judgement->waited ? VERDICT_UNDER_WAITING : VERDICT_UNDER_NO_DEMAND;
-    return VERDICT_NEAR;
+    if (judgement->allocated >= member->entitled * (1 - tolerance))
+        return VERDICT_NEAR;
+    if (isnan(member->tally.waited))
+        return VERDICT_UNDER;
+    return judgement->waited ? VERDICT_UNDER_WAITING : VERDICT_UNDER_NO_DEMAND;
 }
 
 Judgement judge(const Roster *roster, const Member *member, const Settings *settings) {
     const Tally *all = &roster_member(roster, 0)->tally, *own = &member->tally;
     Judgement judgement = {
         .allocated = all->charged > 0 ? own->charged / all->charged : NAN,
-        .consumed = all->consumed > 0 ? own->consumed / all->consumed : NAN,
+        .consumed = all->measured > 0 && all->consumed > 0 ? own->consumed / all->consumed : NAN,
         .verdict = VERDICT_NONE,
     };
     judgement.gap = (judgement.allocated - member->entitled) * all->allocated;
-    judgement.missed = isnan(judgement.gap) ? NAN : CLAMP(-judgement.gap, 0, own->demand) + 0;
+    judgement.missed = isnan(judgement.gap + own->waited) ? NAN
+                       : judgement.gap < 0                ? MIN(-judgement.gap, own->demand)
+                                                          : 0;
     judgement.waited = own->demand > 0 && (own->demand >= DEMAND_PART_OF_GAP * fabs(judgement.gap) ||
                                            own->ready >= DEMAND_MEAN_WAIT * own->jobs);
     if (roster->tree && member->parent != UNKNOWN)

@@ -6,6 +6,7 @@
 typedef enum {
     VERDICT_UNDER_WAITING,
     VERDICT_UNDER_NO_DEMAND,
+    VERDICT_UNDER, /* and how long its jobs waited is not known */
     VERDICT_NEAR,
     VERDICT_OVER,
     VERDICT_OVER_IDLE,
@@ -18,7 +19,7 @@ typedef enum {
 extern const Label verdict_titles[];
 
 typedef struct {
-    double allocated, consumed; /* parts of the whole; NAN if nobody ran */
+    double allocated, consumed; /* parts of the whole; NAN if nobody ran, or was measured */
     double gap;                 /* CPU-seconds' worth over its share; negative if under */
     double missed;              /* CPU-seconds of a shortfall that its waiting jobs could have filled */
     bool waited;                /* its jobs waited enough to show a demand for more */

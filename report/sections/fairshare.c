@@ -89,9 +89,9 @@ static void draw_shares(const Page *page) {
     document_chart(page->document, page->headline,
                    (Chart){CHART_BARS,
                            table_row_count(page->headline) > CHART_ROWS
-                               ? tr(page->language, "Share, allocation and consumption of the largest")
-                               : tr(page->language, "Share, allocation and consumption"),
-                           "name", "entitled_share,allocated_share,consumed_share", CHART_ROWS});
+                               ? tr(page->language, "Consumption, allocation and share of the largest")
+                               : tr(page->language, "Consumption, allocation and share"),
+                           "name", "consumed_share,allocated_share,entitled_share", CHART_ROWS});
     if (page->all->personal)
         return;
     draw_list(page, tr(page->language, "Under their share while their jobs waited"), under,
@@ -220,7 +220,7 @@ void fairshare_page(Review *review, const FairshareTables *tables) {
                                "the scheduler charged, with billing weights and QOS factors. Consumed is its part of "
                                "the CPU time really used; a job that was not measured, or was killed, counts as fully "
                                "used. Hours missed are the part of a shortfall that its waiting jobs could have "
-                               "filled. \"By use\" is the Fair Tree factor worked out from consumed time."));
+                               "filled. Fairshare by use is the Fair Tree factor worked out from consumed time."));
     for (size_t row = 0; row < MIN(count, TREES_MAX); row++)
         draw_one((Page){review, review_body(review), language, tables, row});
     if (count > TREES_MAX)

@@ -69,6 +69,16 @@ START_TEST(usage_outside_the_tree_is_shown) {
 }
 END_TEST
 
+START_TEST(what_an_export_lacks_is_unknown) {
+    write_file(
+        "jobs.txt",
+        "JobID|User|Account|State|AllocCPUS|Elapsed\n1|ann|a|COMPLETED|1|01:00:00\n2|bob|b|COMPLETED|9|01:00:00\n");
+    write_file("shares.csv", "%s", THREE_ACCOUNTS);
+    view("fairshare jobs.txt shares.csv");
+    expect("user=ann : raw_usage=3600 allocated_share=0.1 consumed_share= wasted_part= wait_hours= verdict=under");
+}
+END_TEST
+
 START_TEST(a_tree_without_jobs_has_no_factors) {
     view("fairshare $SAMPLES/slurm/config/sacctmgr_dump.cfg");
     expect("user=dave : raw_shares=5 raw_usage= fairshare= allocated_share= verdict=");
@@ -155,6 +165,7 @@ START_TEST(three_hundred_accounts_fit_a_meeting) {
 END_TEST
 
 SUITE(fairshare_review, verdicts_tell_waiting_from_no_demand, waiting_for_a_dependency_is_no_demand,
-      each_period_is_reviewed_with_its_own_shares, usage_outside_the_tree_is_shown, a_tree_without_jobs_has_no_factors,
-      a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner, sustained_demand_suggests_shares,
-      the_review_leads_with_who_went_short, a_filter_names_nobody_else, three_hundred_accounts_fit_a_meeting)
+      each_period_is_reviewed_with_its_own_shares, usage_outside_the_tree_is_shown, what_an_export_lacks_is_unknown,
+      a_tree_without_jobs_has_no_factors, a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner,
+      sustained_demand_suggests_shares, the_review_leads_with_who_went_short, a_filter_names_nobody_else,
+      three_hundred_accounts_fit_a_meeting)

@@ -70,7 +70,7 @@ START_TEST(missing_cpu_time_earns_no_priority) {
                 {"cat", "c", 0, HOUR, 4, .busy = 0.5});
     import_snapshot("2025-06-01", THREE_ACCOUNTS);
     view("fairshare");
-    expect("user=ann : consumed_cpu_hours=4 consumed_share=0.4 wasted_cpu_hours=0");
+    expect("user=ann : consumed_cpu_hours=4 consumed_share=0.4 wasted_cpu_hours=");
     expect("user=bob : consumed_cpu_hours=4 wasted_cpu_hours=0 fairshare_used=0.333333");
     expect("user=cat : consumed_cpu_hours=2 wasted_cpu_hours=2 fairshare_used=1");
 }
@@ -105,9 +105,9 @@ START_TEST(decay_agrees_with_a_simulation_of_slurmctld) {
     char users[JOBS][8];
     for (int i = 0; i < JOBS; i++) {
         g_snprintf(users[i], sizeof users[i], "u%d", i);
-        const int step = i % 3 ? 1 : 30; /* some begin or end with a pass */
-        jobs[i] = (TestJob){users[i], "a", step * g_rand_int_range(random, 0, 1300 / step),
-                            step * g_rand_int_range(random, 1, (i % 2 ? 600 : 90) / step), i + 1};
+        const int64_t step = i % 3 ? 1 : 30; /* some begin or end with a pass */
+        jobs[i] = (TestJob){users[i], "a", step * g_rand_int_range(random, 0, (int)(1300 / step)),
+                            step * g_rand_int_range(random, 1, (int)((i % 2 ? 600 : 90) / step)), i + 1};
     }
     import_jobs(jobs, JOBS);
     import_config("2025-06-01", "00:05:00", "NONE", "");
@@ -161,9 +161,10 @@ START_TEST(billing_weights_and_usage_factors_set_the_charge) {
                     {"bob", "b", 0, 100, 1, .tres = ",billing=1", .qos = "high"},
                     {"cat", "c", 0, 100, 1, .tres = ",billing=7"});
         import_config("2025-06-01", "00:00:00", "NONE", cases[i].flags);
-        import_snapshot("2025-06-01", "Name|UsageFactor\nhigh|2.000000\n");
-        import_snapshot("2025-06-01", "PartitionName=main\n   TRESBillingWeights=CPU=1.5,Mem=0.25G,GRES/gpu=8,"
-                                      "GRES/gpu:a100=1,License/matlab=5\n");
+        import_snapshot("2025-06-01", "Name|Priority|UsageFactor\nhigh|0|2.000000\n");
+        import_snapshot("2025-06-01",
+                        "PartitionName=main\n   TotalCPUs=8\n   TRESBillingWeights=CPU=1.5,Mem=0.25G,GRES/gpu=8,"
+                        "GRES/gpu:a100=1,License/matlab=5\n");
         view("fairshare");
         expect("user=ann : raw_usage=%f", 100 * cases[i].weighted);
         expect("user=bob : raw_usage=300");

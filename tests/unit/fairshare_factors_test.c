@@ -132,7 +132,7 @@ START_TEST(random_trees_keep_the_promise_of_fair_tree) {
             ck_assert(!s.nodes[a].user || factors[a].fairshare == factors[a].fairshare_used);
             for (int32_t b = 1; b < (int32_t)s.tree.count; b++)
                 if (s.nodes[a].parent == s.nodes[b].parent &&
-                    s.usage[a].charged / s.nodes[a].shares < s.usage[b].charged / s.nodes[b].shares)
+                    s.usage[a].charged / (double)s.nodes[a].shares < s.usage[b].charged / (double)s.nodes[b].shares)
                     expect_all_before(&s, factors, a, b);
         }
         ck_assert_double_eq_tol(entitled, 1, 1e-9);

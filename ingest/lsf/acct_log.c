@@ -76,6 +76,8 @@ static bool read_job_finish(AcctLog *log, Span text) {
         text = join_lines(log, text);
         fault = parse(log, text, &tokens, &record);
     }
+    if (!fault && span_find(span_between(tokens.at, tokens.end), "\"JOB_FINISH\" \""))
+        fault = g_strdup("several records stand on this line; each must end in LF");
     if (!fault && !record.is_whole && input_line_is_cut(log->input))
         fault = g_strdup("the file ends in the middle of this record");
     if (fault) {

@@ -74,19 +74,20 @@ static void check_summary(LongReader *reader, Span text) {
 
 /* What stands between jobs: bacct's title and summary. */
 static void read_frame(LongReader *reader, const JobBlock *block) {
-    bool has_events = false;
+    const char *fault = NULL;
     for (size_t i = 0; i < block->count; i++) {
         const Span text = block->lines[i].text;
-        if (span_starts(text, BACCT_TITLE))
+        if (block->header.size == 0 && span_find(text, "\rJob "))
+            fault = "the lines end in CR alone; convert the file with: tr '\\r' '\\n'";
+        else if (block->header.size == 0 && (span_starts(text, "CPU_T") || span_starts(text, "PEND ")))
+            fault = "this is the end of a job whose first line, 'Job <...>, User <...>', is missing";
+        else if (span_starts(text, BACCT_TITLE))
             reader->in_bacct = true;
         else if (span_starts(text, "Total number of done jobs"))
             check_summary(reader, text);
-        else if (block->header.size == 0)
-            has_events |= span_starts(text, "CPU_T") || span_starts(text, "PEND ");
     }
-    if (has_events)
-        sink_reject(reader->sink, block->line, span_of(""), block->raw,
-                    "this is the end of a job whose first line, 'Job <...>, User <...>', is missing");
+    if (fault)
+        sink_reject(reader->sink, block->line, span_of(""), block->raw, "%s", fault);
 }
 
 static void report(const LongReader *reader, const ReadOptions *options) {

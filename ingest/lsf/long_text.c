@@ -12,14 +12,15 @@ enum {
 /* How the file is wrapped. It is learnt while reading, and the block that shows it to be otherwise is read again. */
 typedef struct {
     size_t indent;
-    bool usual_width;
+    bool usual_width; /* a line was cut at USUAL_WIDTH */
+    bool wider;       /* a line that was cut has more than blanks past it */
 } Wrapping;
 
 struct LongText {
     Input *input;
     Wrapping wrapping;
     GArray *lines;      /* of LongLine; only ever grown, for speed */
-    char *joined;       /* the text of the block's wrapped lines, which is never longer than the block */
+    GString *joined;    /* the text of the block's wrapped lines, which is never longer than the block */
     GPtrArray *decoded; /* the block's lines that were in another encoding */
     size_t taken;       /* the bytes and lines of the last block, which the input still holds */
     int64_t lines_taken;
@@ -31,7 +32,7 @@ LongText *long_text_new(Input *input) {
     *text = (LongText){.input = input,
                        .wrapping = {.indent = INDENT},
                        .lines = g_array_new(false, false, sizeof(LongLine)),
-                       .joined = g_malloc(INPUT_RECORD_MAX),
+                       .joined = g_string_new(NULL),
                        .decoded = g_ptr_array_new_with_free_func(g_free)};
     return text;
 }
@@ -40,7 +41,7 @@ void long_text_free(LongText *text) {
     if (!text)
         return;
     g_array_unref(text->lines);
-    g_free(text->joined);
+    g_string_free(text->joined, true);
     g_ptr_array_unref(text->decoded);
     g_free(text);
 }
@@ -69,10 +70,26 @@ typedef struct {
     size_t margin;   /* blanks before every line, as in text pasted from elsewhere */
     Span *open;      /* the line that a continuation would be added to, or NULL */
     bool open_moved; /* it has been copied to text->joined */
-    size_t width;    /* of the last line of the file */
+    Span last;       /* the line of the file before this one, less the margin */
     char *free;      /* the unused part of text->joined */
     bool stamped;
 } Scan;
+
+/* Blanks at a cut are data, but editors strip them and terminals add more. Where lines are cut at the usual width, that
+ * gives the true length of the one before the cut. */
+static void mend_cut(Scan *scan) {
+    Wrapping *wrapping = &scan->text->wrapping;
+    const Span last = scan->last;
+    wrapping->usual_width |= last.size == USUAL_WIDTH;
+    if (last.size > USUAL_WIDTH) {
+        const Span excess = span_skip(last, USUAL_WIDTH);
+        wrapping->wider |= leading_blanks(excess) < excess.size;
+        if (!wrapping->wider)
+            scan->free -= MIN(excess.size, scan->open->size);
+    } else if (last.size == USUAL_WIDTH - 1 && wrapping->usual_width) {
+        *scan->free++ = ' ';
+    }
+}
 
 static void continue_line(Scan *scan, Span more) {
     Span *open = scan->open;
@@ -81,10 +98,7 @@ static void continue_line(Scan *scan, Span more) {
         scan->free += open->size;
         scan->open_moved = true;
     }
-    /* A line one byte short lost its last blank to an editor. */
-    if (scan->width == USUAL_WIDTH - 1 && scan->text->wrapping.usual_width)
-        *scan->free++ = ' ';
-    scan->text->wrapping.usual_width |= scan->width == USUAL_WIDTH;
+    mend_cut(scan);
     scan->free = mempcpy(scan->free, more.at, more.size);
     *open = span_between(open->at, scan->free);
 }
@@ -120,14 +134,14 @@ static bool scan_line(Scan *scan, Span line, bool is_first) {
     } else {
         begin_line(scan, content);
     }
-    scan->width = line.size - MIN(line.size, scan->margin);
+    scan->last = span_skip(line, MIN(line.size, scan->margin));
     return true;
 }
 
 /* Fills in the block from the start of `bytes`. False if it may go on past them. */
 static bool scan_block(LongText *text, Span bytes, JobBlock *block) {
-    *block = (JobBlock){.line = input_line_number(text->input) + 1};
-    Scan scan = {.text = text, .block = block, .free = text->joined};
+    *block = (JobBlock){.line = input_line_number(text->input) + 1, .header = span_of("")};
+    Scan scan = {.text = text, .block = block, .free = g_string_set_size(text->joined, bytes.size)->str};
     text->lines_taken = 0;
     Span rest = bytes;
     while (rest.size > 0) {
@@ -152,7 +166,8 @@ static void read_block(LongText *text, JobBlock *block) {
         bytes.size = MIN(bytes.size, INPUT_RECORD_MAX);
         const Wrapping before = text->wrapping;
         bool is_whole = scan_block(text, bytes, block);
-        if (before.indent != text->wrapping.indent || before.usual_width != text->wrapping.usual_width)
+        if (before.indent != text->wrapping.indent || before.usual_width != text->wrapping.usual_width ||
+            before.wider != text->wrapping.wider)
             is_whole = scan_block(text, bytes, block);
         block->too_long = !is_whole && bytes.size == INPUT_RECORD_MAX;
         if (is_whole || bytes.size < wanted || block->too_long)

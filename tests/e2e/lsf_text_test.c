@@ -142,6 +142,27 @@ START_TEST(a_file_cut_anywhere_never_gives_a_wrong_run) {
 }
 END_TEST
 
+START_TEST(a_job_can_have_many_events) {
+    g_autoptr(GString) text = g_string_new(HEADER SUBMITTED);
+    for (int minute = 10; minute < 50; minute += 2)
+        g_string_append_printf(text,
+                               "Tue Jun 10 10:%d:00 2025: Dispatched to <n1>;\n"
+                               "Tue Jun 10 10:%d:30 2025: Pending: Job execution initialization failed;\n",
+                               minute, minute);
+    write_file("h", "%s" TABLE("Tue Jun 10 11:00:00 2025", "3000 0 600 0 0 0 3600"), text->str);
+    view("jobs h");
+    expect("* : rows=21 sum(elapsed_seconds)=600 sum(wait_seconds)=3000");
+}
+END_TEST
+
+START_TEST(lost_line_ends_are_not_read_as_fewer_jobs) {
+    shell(3, "tr '\\n' '\\r' <$SAMPLES/cases/rusage.txt | jobledger import -");
+    expect_errors("CR alone");
+    shell(3, "tr '\\n' ' ' <" OPENLAVA "lsb.acct | jobledger import -");
+    expect_errors("several records stand on this line");
+}
+END_TEST
+
 START_TEST(summaries_are_refused_with_the_command) {
     shell(1, "jobledger import " OPENLAVA "bhist.txt");
     expect_errors("bhist -u all -a -l");
@@ -157,4 +178,4 @@ SUITE(lsf_text, bhist_of_the_recorded_cluster, reservations, a_changed_setting_n
       new_year_without_years, printed_efficiency_names_the_setting, a_job_that_waits_again_is_replaced_by_its_next_run,
       the_table_of_seconds_settles_the_repeated_hour, a_character_cut_in_two_is_decoded_whole,
       a_bad_block_is_rejected_and_the_rest_kept, a_file_cut_anywhere_never_gives_a_wrong_run,
-      summaries_are_refused_with_the_command)
+      a_job_can_have_many_events, lost_line_ends_are_not_read_as_fewer_jobs, summaries_are_refused_with_the_command)

@@ -2,14 +2,16 @@
 #include "ingest/lsf/long_text.h"
 #include "tests/support/suite.h"
 
-static void append_wrapped(GString *file, const char *line, size_t width, int indent, bool trim) {
+typedef enum { STRIPPED, PADDED, UNTOUCHED } Editing;
+
+static void append_wrapped(GString *file, const char *line, size_t width, int indent, Editing editing) {
     Span rest = span_of(line);
     for (size_t room = width; rest.size > 0; room = width - indent) {
         const size_t size = MIN(room, rest.size);
         g_string_append_printf(file, "%*s%.*s", room == width ? 0 : indent, "", (int)size, rest.at);
-        if (trim && file->str[file->len - 1] == ' ')
+        if (editing == STRIPPED && file->str[file->len - 1] == ' ')
             g_string_truncate(file, file->len - 1);
-        g_string_append(file, trim ? "\r\n" : "\n");
+        g_string_append(file, editing == STRIPPED ? "\r\n" : editing == PADDED ? "  \n" : "\n");
         rest = span_skip(rest, size);
     }
 }
@@ -25,15 +27,16 @@ static char *random_words(GRand *random) {
 START_TEST(unwrapping_undoes_any_wrapping) {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (int trial = 0; trial < 300; trial++) {
-        const bool has_year = g_rand_boolean(random), is_edited = trial % 3 == 0;
-        const size_t width = is_edited ? 79 : g_rand_int_range(random, 40, 200);
+        const bool has_year = g_rand_boolean(random);
+        const Editing editing = trial % 3;
+        const size_t width = editing != UNTOUCHED ? 79 : g_rand_int_range(random, 40, 200);
         g_autofree char *command = random_words(random), *words = random_words(random);
         g_autofree char *header = g_strdup_printf("Job <5>, User <%070d>, Command <%s>", 0, command);
         g_autofree char *event = g_strdup_printf("Tue May 10 21:09:22%s: %s", has_year ? " 2022" : "", words);
         g_autoptr(GString) file = g_string_new(NULL);
         for (int copy = 0; copy < 40; copy++) {
-            append_wrapped(file, header, width, has_year ? 26 : 21, is_edited);
-            append_wrapped(file, event, width, has_year ? 26 : 21, is_edited);
+            append_wrapped(file, header, width, has_year ? 26 : 21, editing);
+            append_wrapped(file, event, width, has_year ? 26 : 21, editing);
         }
         g_autoptr(Input) input = input_from_bytes("test", (Span){file->str, file->len});
         g_autoptr(LongText) text = long_text_new(input);

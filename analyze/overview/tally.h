@@ -40,3 +40,12 @@ void tally_clear(Tally *tally);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
 void account_add(Account *sum, const Account *part);
+
+static inline const Owner *tally_owner(const Tally *tally, size_t index) {
+    return runs_owners(tally->scope->runs)->pdata[index];
+}
+
+typedef enum { HOLDS_NOTHING, HOLDS_PART, HOLDS_ALL } Holds;
+
+/* HOLDS_NOTHING if there is no earlier period to show, and HOLDS_ALL if its totals can be compared. */
+bool how_comparable(const Tally *now, const Tally *before, Holds *result, GError **error);

@@ -1,3 +1,4 @@
+#include "cli/billing.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/section.h"
@@ -55,7 +56,8 @@ const Command report_command = {
         (const Option[]){
             {"out", "DIR", "The folder to write to"},
             {"lang", "CODE", "The language of the PDF: en, zh_CN or zh_TW", "report.language"},
-            {"rates", "FILE", "The rate card, for the section on cost", "billing.rates"},
+            RATES_OPTION,
+            PROJECTS_OPTION,
             {NULL},
         },
     .run = run,

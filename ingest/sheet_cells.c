@@ -64,7 +64,7 @@ char sheet_find_mark(const Sheet *sheet) {
         point = point || (number.by_point != NO_DECIMAL && number.by_comma == NO_DECIMAL);
         comma = comma || (number.by_comma != NO_DECIMAL && number.by_point == NO_DECIMAL);
     }
-    return point == comma ? '\0' : point ? '.' : ',';
+    return (char)(point == comma ? '\0' : point ? '.' : ',');
 }
 
 static bool read_cell(const Sheet *sheet, size_t row, size_t column, Decimal *value, GError **error) {

@@ -203,6 +203,22 @@ START_TEST(files_that_cannot_be_written_stay_in_the_ledger) {
 }
 END_TEST
 
+START_TEST(two_at_once_issue_once) {
+    set_up();
+    shell(0, "jobledger " JUNE " & jobledger invoice --month 2025-06 --out other && wait $! && diff -r june other");
+    view("bill --show invoices");
+    expect("* : rows=2");
+}
+END_TEST
+
+START_TEST(a_ledger_that_cannot_grow_issues_nothing) {
+    set_up();
+    shell(0, "cp jobledger.db before");
+    shell(1, "trap '' XFSZ; prlimit --fsize=$(stat -c %%s jobledger.db) jobledger " JUNE);
+    shell(0, "test ! -e june && cmp before jobledger.db");
+}
+END_TEST
+
 /* Wherever it is killed, a second go gives the files of an undisturbed one, and nothing is issued twice. */
 START_TEST(kill_leaves_all_or_nothing) {
     set_up();
@@ -229,4 +245,4 @@ SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printe
       late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
       a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
       only_a_credit_note_cancels, a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
-      kill_leaves_all_or_nothing)
+      two_at_once_issue_once, a_ledger_that_cannot_grow_issues_nothing, kill_leaves_all_or_nothing)

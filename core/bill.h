@@ -62,7 +62,7 @@ bool line_multiplies_out(const Line *line, int places, int decimals);
 /* The line that takes it back. */
 Line line_reversed(Line line);
 
-/* CPU-hours, with six decimals. The first is exactly the sum of the others. */
+/* CPU-hours. The first is exactly the sum of the others. */
 typedef struct {
     Decimal imported, billed, waived, unpriced, held;
 } Reconciliation;

@@ -210,7 +210,7 @@ static void draw_budget(const Page *page) {
 }
 
 static const char *exact_hours(const Page *page, Decimal hours) {
-    return format(page, "%s", human_decimal(plain(page, hours, 0)).text);
+    return format(page, "%s", human_decimal(plain(page, hours, 2)).text);
 }
 
 static void draw_users(const Page *page) {

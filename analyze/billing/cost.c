@@ -164,7 +164,7 @@ bool cost_analyze(const Scope *scope, const Tariff *tariff, Cost *cost, GError *
         }
     }
     const CpuTime time = bill_usage_cpu_time(bill->usage);
-    cost->cpu_hours = cpu_time_reconcile(&time);
+    cost->cpu_hours = cpu_time_reconcile(&time, 2);
     cost->projects = table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(accounts), compare_accounts);
     for (const GList *item = sorted; item; item = item->next)

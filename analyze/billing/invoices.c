@@ -62,7 +62,7 @@ static void add_users(Invoice *invoice, const OwnerUsage *owners, size_t count) 
             g_array_append_val(invoice->users, share);
     }
     g_array_sort(invoice->users, compare_shares);
-    invoice->cpu_hours = cpu_time_reconcile(&time);
+    invoice->cpu_hours = cpu_time_reconcile(&time, 2);
 }
 
 /* `spending` is NULL if no budget covers the period. */

@@ -6,7 +6,7 @@ enum { NAMES_SHOWN = 10 };
 
 static void note_totals(Bill *bill) {
     const CpuTime time = bill_usage_cpu_time(bill->usage);
-    const Reconciliation hours = cpu_time_reconcile(&time);
+    const Reconciliation hours = cpu_time_reconcile(&time, 6);
     const char *currency = bill->tariff->terms.currency;
     bill_note(bill, "Total: %s%s%s",
               decimal_format(lines_sum(bill->lines, 0, bill->lines->len), bill->tariff->decimals).text,

@@ -89,7 +89,7 @@ Table *bill_reconciliation_table(const Bill *bill) {
         CpuTime time = {0};
         for (; next < owners->len && compare_projects(first, &g_array_index(owners, OwnerUsage, next)) == 0; next++)
             cpu_time_add(&time, &g_array_index(owners, OwnerUsage, next).cpu_time);
-        const Reconciliation hours = cpu_time_reconcile(&time);
+        const Reconciliation hours = cpu_time_reconcile(&time, 6);
         table_add(table, (Cell[]){{.text = first->owner->project},
                                   {.text = first->owner->cluster->name},
                                   {.real = decimal_to_double(hours.imported)},

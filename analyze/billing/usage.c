@@ -18,17 +18,20 @@ void cpu_time_add(CpuTime *sum, const CpuTime *more) {
 }
 
 /* Running totals are rounded rather than each part, so that the printed parts add up to the last digit. */
-Reconciliation cpu_time_reconcile(const CpuTime *time) {
+Reconciliation cpu_time_reconcile(const CpuTime *time, int places) {
+    const Wide per = quantity_per_hour("cpu");
     const Wide *by = time->by_treatment;
     const Wide parts[] = {by[TREAT_BILLED], by[TREAT_WAIVED] + by[TREAT_NOT_BILLABLE], by[TREAT_UNPRICED],
                           by[TREAT_RUNAWAY] + by[TREAT_UNLISTED]};
     Decimal hours[G_N_ELEMENTS(parts)];
     Wide sum = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        hours[i] = quantity_hours("cpu", sum + parts[i]) - quantity_hours("cpu", sum);
+        hours[i] =
+            decimal_scale(DECIMAL_ONE, sum + parts[i], per, places) - decimal_scale(DECIMAL_ONE, sum, per, places);
         sum += parts[i];
     }
-    return (Reconciliation){quantity_hours("cpu", time->imported), hours[0], hours[1], hours[2], hours[3]};
+    return (Reconciliation){decimal_scale(DECIMAL_ONE, time->imported, per, places), hours[0], hours[1], hours[2],
+                            hours[3]};
 }
 
 typedef struct {

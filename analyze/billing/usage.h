@@ -10,7 +10,8 @@ typedef struct {
 } CpuTime;
 
 void cpu_time_add(CpuTime *sum, const CpuTime *more);
-Reconciliation cpu_time_reconcile(const CpuTime *time);
+/* With that many decimals. */
+Reconciliation cpu_time_reconcile(const CpuTime *time, int places);
 
 typedef struct {
     const Owner *owner;

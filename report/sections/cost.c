@@ -14,7 +14,7 @@ static Human money(Decimal amount, const char *currency, int decimals) {
 }
 
 static Human hours(Decimal value) {
-    return human_decimal(decimal_format(value, 0).text);
+    return human_decimal(decimal_format(value, 2).text);
 }
 
 /* Names the payer that has used most of its budget, of those at risk. */

@@ -12,29 +12,23 @@ typedef struct {
 
 struct Briefings {
     const Scope *scope;
-    Sums *sums; /* by Owner.index */
+    Sums *sums;   /* by Owner.index */
+    Holds before; /* how much of the period before can be set against this one */
 };
-
-/* An export of one month also has the runs that reach into it from the month before, so only a run that ended in a
- * period shows that it was exported. */
-static bool was_exported(const Tally *tally) {
-    for (guint i = 0; i < runs_owners(tally->scope->runs)->len; i++)
-        if (tally->ends[i].from != UNKNOWN)
-            return true;
-    return false;
-}
 
 static bool add_usage(Briefings *briefings, const Waste *waste, GError **error) {
     const Scope *scope = briefings->scope;
     g_auto(Tally) now = {0};
     g_auto(Tally) before = {0};
     if (!tally_period(&now, scope, scope->period, waste, error) ||
-        (scope->period_given && !tally_period(&before, scope, period_previous(scope->period, scope->zone), waste, error)))
+        (scope->period_given &&
+         !tally_period(&before, scope, period_previous(scope->period, scope->zone), waste, error)))
         return false;
-    const bool comparable = scope->period_given && was_exported(&before);
+    if (scope->period_given && !how_comparable(&now, &before, &briefings->before, error))
+        return false;
     for (guint i = 0; i < runs_owners(scope->runs)->len; i++) {
         briefings->sums[i].now = now.accounts[i];
-        if (comparable)
+        if (briefings->before != HOLDS_NOTHING)
             briefings->sums[i].before = before.accounts[i];
     }
     return true;
@@ -53,7 +47,7 @@ static void add_waits(const Run *run, const WaitPart *parts, size_t count, void 
 
 Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error) {
     g_autoptr(Briefings) briefings = g_new(Briefings, 1);
-    *briefings = (Briefings){scope, g_new0(Sums, runs_owners(scope->runs)->len)};
+    *briefings = (Briefings){scope, g_new0(Sums, runs_owners(scope->runs)->len), HOLDS_NOTHING};
     for (guint i = 0; i < advice->findings->len; i++) {
         Finding *finding = &g_array_index(advice->findings, Finding, i);
         Sums *sums = &briefings->sums[finding->example->owner->index];
@@ -102,6 +96,16 @@ static Standing standing_of(const Account *account) {
     };
 }
 
+/* Of part of a period, only the ratios mean anything. */
+static Standing standing_before(const Briefings *briefings, const Sums *sums) {
+    Standing standing = standing_of(&sums->before);
+    if (briefings->before == HOLDS_PART && standing.jobs > 0) {
+        standing.jobs = UNKNOWN;
+        standing.cpu_hours = standing.gpu_hours = standing.idle_hours = NAN;
+    }
+    return standing;
+}
+
 static int longer_wait_first(const void *a, const void *b) {
     return larger_first(((const WaitShare *)a)->hours, ((const WaitShare *)b)->hours);
 }
@@ -141,7 +145,7 @@ static void list_users(Briefing *briefing, const Briefings *briefings, const GPt
     void *value = NULL;
     for (g_hash_table_iter_init(&each, by_login); g_hash_table_iter_next(&each, &login, &value);) {
         const Sums *sums = value;
-        const UserStanding user = {login, standing_of(&sums->now), standing_of(&sums->before), 0};
+        const UserStanding user = {login, standing_of(&sums->now), standing_before(briefings, sums), 0};
         if (user.now.jobs > 0)
             g_array_append_val(briefing->users, user);
     }
@@ -169,7 +173,7 @@ Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners) {
     }
     g_ptr_array_sort(briefing->findings, by_address);
     briefing->now = standing_of(&total.now);
-    briefing->before = standing_of(&total.before);
+    briefing->before = standing_before(briefings, &total);
     list_waits(briefing, &total);
     list_users(briefing, briefings, owners);
     return briefing;

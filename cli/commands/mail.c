@@ -5,6 +5,8 @@
 #include "cli/output.h"
 #include "ingest/user_list.h"
 
+#include <unistd.h>
+
 static void mailing_clear(Mailing *mailing) {
     g_ptr_array_unref(mailing->messages);
     mail_history_free(mailing->history);
@@ -61,7 +63,12 @@ static bool analyze(Mailing *mailing, bool sends, GError **error) {
 static bool write_files(const Mailing *mailing, const char *folder, GError **error) {
     for (guint i = 0; i < mailing->messages->len; i++) {
         const Message *message = mailing->messages->pdata[i];
-        if (message->content && !output_write(folder, message->file, message->content, error))
+        if (!message->content)
+            continue;
+        /* Replacing a file waits for the disk, to protect the old one. For a preview that is not worth the minutes. */
+        g_autofree char *old = g_build_filename(folder, message->file, NULL);
+        unlink(old);
+        if (!output_write(folder, message->file, message->content, error))
             return false;
     }
     return true;

@@ -36,7 +36,7 @@ static void set_pair(Fields *fields, const char *name, Human now, const char *na
 
 static void set_standing(Fields *fields, const Standing *now, const Standing *before) {
     static const Standing NOTHING = {UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN};
-    before = before->jobs > 0 ? before : &NOTHING;
+    before = before->jobs != 0 ? before : &NOTHING;
     SET_PAIR(fields, "jobs", human_count, now, before, jobs);
     SET_PAIR(fields, "cpu_hours", human_number, now, before, cpu_hours);
     SET_PAIR(fields, "cpu_efficiency", human_ratio, now, before, cpu_efficiency);
@@ -166,7 +166,7 @@ Fields *letter_fields(const Letter *letter, const Occasion *occasion, const Lang
     fields_set(fields, "about", letter->about);
     fields_flag(fields, "for_admins", !letter->about);
     set_standing(fields, &briefing->now, &briefing->before);
-    fields_flag(fields, "has_before", briefing->before.jobs > 0);
+    fields_flag(fields, "has_before", briefing->before.jobs != 0);
     fields_flag(fields, "has_gpus", briefing->now.gpu_hours > 0 || briefing->before.gpu_hours > 0);
     fields_flag(fields, "partly_measured", briefing->now.measured_share < 0.95);
     fields_set(fields, "finding_count", human_count(briefing->findings->len).text);

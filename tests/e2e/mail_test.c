@@ -250,9 +250,9 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
 END_TEST
 
 SUITE(mail, a_preview_goes_to_those_with_findings_and_records_nothing,
-      runs_that_only_reach_into_the_export_are_not_last_month, the_user_list_gives_addresses_languages_and_opt_outs, a_doubtful_user_list_stops_everything, names_stay_text,
-      a_wrong_template_is_an_error_before_anything_is_written, digests_show_leaders_only_their_own_projects,
-      msmtp_delivers_each_message_once_and_a_failure_is_retried,
+      runs_that_only_reach_into_the_export_are_not_last_month, the_user_list_gives_addresses_languages_and_opt_outs,
+      a_doubtful_user_list_stops_everything, names_stay_text, a_wrong_template_is_an_error_before_anything_is_written,
+      digests_show_leaders_only_their_own_projects, msmtp_delivers_each_message_once_and_a_failure_is_retried,
       a_trial_records_nothing_and_a_new_address_brings_nothing_again, a_cooldown_holds_and_advice_is_followed_up,
       a_delivery_cut_off_by_a_crash_is_listed_and_not_resent, a_sendmail_that_hangs_stops_the_run,
       kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice)

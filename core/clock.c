@@ -14,9 +14,37 @@ static bool take_date_mark(Span *text, const char *chinese) {
     return span_take(text, "-") || span_take(text, "/") || span_take(text, ".") || span_take(text, chinese);
 }
 
+/* "Jun" or "June". */
+static bool take_month_name(Span *text, int *month) {
+    static const char *const names[] = {"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"};
+    size_t size = 0;
+    while (size < text->size && g_ascii_isalpha(text->at[size]))
+        size++;
+    for (*month = 1; size >= 3 && *month <= 12; ++*month)
+        if (g_ascii_strncasecmp(text->at, names[*month - 1], size) == 0) {
+            *text = span_skip(*text, size);
+            return true;
+        }
+    return false;
+}
+
+static bool take_gap(Span *text) {
+    return span_take(text, ", ") || span_take(text, " ") || span_take(text, "-");
+}
+
+/* Every spelling but 6/10/2026 and 6-10-2026, which are June in one country and October in another. */
 static bool take_date(Span *text, Civil *civil) {
-    if (!take_part(text, 4, &civil->year) || !take_date_mark(text, "年") || !take_part(text, 2, &civil->month) ||
-        !take_date_mark(text, "月") || !take_part(text, 2, &civil->day))
+    if (take_month_name(text, &civil->month))
+        return take_gap(text) && take_part(text, 2, &civil->day) && take_gap(text) && take_part(text, 4, &civil->year);
+    if (!take_part(text, 4, &civil->year))
+        return false;
+    if (civil->year <= 31) {
+        civil->day = civil->year;
+        const bool has_month = span_take(text, ".") ? take_part(text, 2, &civil->month) && span_take(text, ".")
+                                                    : take_gap(text) && take_month_name(text, &civil->month) && take_gap(text);
+        return has_month && take_part(text, 4, &civil->year);
+    }
+    if (!take_date_mark(text, "年") || !take_part(text, 2, &civil->month) || !take_date_mark(text, "月") || !take_part(text, 2, &civil->day))
         return false;
     span_take(text, "日");
     return true;
@@ -24,10 +52,15 @@ static bool take_date(Span *text, Civil *civil) {
 
 static bool take_clock(Span *text, Civil *civil) {
     int64_t fraction = 0;
-    if (!take_part(text, 2, &civil->hour) || !span_take(text, ":") || !take_part(text, 2, &civil->minute))
+    if (!take_part(text, 2, &civil->hour) || !span_take(text, ":") || !take_part(text, 2, &civil->minute) ||
+        (span_take(text, ":") && (!take_part(text, 2, &civil->second) || (span_take(text, ".") && !take_count(text, &fraction)))))
         return false;
-    return !span_take(text, ":") ||
-           (take_part(text, 2, &civil->second) && (!span_take(text, ".") || take_count(text, &fraction)));
+    const bool afternoon = span_take(text, " PM");
+    if (!afternoon && !span_take(text, " AM"))
+        return true;
+    const bool on_the_dial = civil->hour >= 1 && civil->hour <= 12;
+    civil->hour = civil->hour % 12 + (afternoon ? 12 : 0);
+    return on_the_dial;
 }
 
 /* "Z", "+08", "+0800" or "+08:00". */

@@ -42,6 +42,8 @@ const Reader *reader_detect(Input *input, const ReadOptions *options, GError **e
     if (!input_finish(input, error))
         return NULL;
     const char *cure = span_trim(head).size == 0 ? "the file is empty" : NULL;
+if (!cure && span_find(span_trim(head), "\r") && !span_find(head, "\n"))
+  cure = "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
     for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
         cure = span_starts(head, unreadable[i].magic) ? unreadable[i].cure : cure;
     if (!cure && (reader = first_match(head, false, options)))

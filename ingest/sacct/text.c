@@ -4,6 +4,7 @@
 #include "ingest/sacct/header.h"
 #include "ingest/sacct/jobs.h"
 #include "ingest/sacct/readers.h"
+#include "ingest/sacct/values.h"
 
 enum { TITLE_LINES_MAX = 200, RECORD_LINES_MAX = 1000 };
 
@@ -77,8 +78,9 @@ static void split(Text *text, Span record) {
         return;
     }
     cells_split(text->cells, record, text->delimiter);
-    if ((text->header.quoted || text->cells->count != columns) && text->delimiter.size == 1 &&
-        span_find(record, "\"") &&
+    /* sacct itself never prints a double quote in a job's name. */
+    const bool suspect = text->header.quoted || text->cells->count != columns || span_starts(row_field(&text->cells->row, F_NAME), "\"");
+    if (suspect && text->delimiter.size == 1 && span_find(record, "\"") &&
         !(cells_split_quoted(text->cells, record, text->delimiter.at[0]) && text->cells->count == columns))
         cells_split(text->cells, record, text->delimiter);
 }
@@ -104,7 +106,9 @@ static bool ends_whole(const Text *text) {
     case HOLDS_SIZE:
         return cell.size && !ends_in_digit && field == F_MAX_RSS;
     case HOLDS_RESOURCES:
-        return span_find(cell, field == F_USAGE ? ",pages=" : ",node=") && (ends_in_digit || field == F_USAGE);
+        if (field == F_USAGE)
+ return span_find(cell, ",pages=") || (resource_value(cell, "mem=").size && !ends_in_digit && !span_ends(cell, "."));
+ return span_find(cell, ",node=") && ends_in_digit;
     default:
         return false;
     }
@@ -176,7 +180,7 @@ static bool is_complaint(Span line) {
 static bool is_prompt(Span line) {
     line = span_trim(line);
     return span_find(line, "$ sacct") || span_find(line, "# sacct") || span_ends(line, "]$") || span_ends(line, "]#") ||
-           span_ends(line, "~$") || span_is(line, "$");
+           span_ends(line, "~$") || span_is(line, "$") || span_starts(line, "```");
 }
 
 /* Whether the record stops inside something that a user typed. */

@@ -34,7 +34,7 @@ void write_file(const char *name, const char *format, ...) {
     va_start(args, format);
     g_autofree char *content = g_strdup_vprintf(format, args);
     va_end(args);
-    ck_assert_msg(g_file_set_contents_full(name, content, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL), "cannot write %s",
+    ck_assert_msg(g_file_set_contents(name, content, -1, NULL), "cannot write %s",
                   name);
 }
 

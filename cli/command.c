@@ -1,26 +1,5 @@
 #include "cli/command.h"
 
-#pragma weak collect_command
-#pragma weak status_command
-#pragma weak jobs_command
-#pragma weak efficiency_command
-#pragma weak fairshare_command
-#pragma weak guarantees_command
-#pragma weak pending_command
-#pragma weak load_command
-#pragma weak advice_command
-#pragma weak whatif_command
-#pragma weak bill_command
-#pragma weak report_command
-#pragma weak invoice_command
-#pragma weak mail_command
-#pragma weak rejects_command
-#pragma weak undo_command
-#pragma weak rename_cluster_command
-#pragma weak backup_command
-#pragma weak init_command
-#pragma weak help_command
-
 const Command *const *commands(void) {
     static const Command *const all[] = {&import_command,     &collect_command,
                                          &status_command,     &jobs_command,
@@ -33,11 +12,7 @@ const Command *const *commands(void) {
                                          &undo_command,       &rename_cluster_command,
                                          &backup_command,     &init_command,
                                          &help_command,       NULL};
-    static const Command *linked[G_N_ELEMENTS(all)];
-    for (size_t i = 0, n = 0; i < G_N_ELEMENTS(all); i++)
-        if (all[i])
-            linked[n++] = all[i];
-    return linked;
+    return all;
 }
 
 const Command *command_find(const char *name, GError **error) {

@@ -72,8 +72,9 @@ static void tell(const Source *source, const Tally *tally, bool quiet) {
     else if (!quiet && tally->snapshots)
         say("%s: %s", source->file, source->format);
     else if (!quiet && runs_read(tally) == 0)
- say("%s: %s, with nothing to store", source->file, source->format);
-else if (!quiet) say("%s: %s, %s run%s: %s new, %s updated, %s already known", source->file, source->format,
+        say("%s: %s, with nothing to store", source->file, source->format);
+    else if (!quiet)
+        say("%s: %s, %s run%s: %s new, %s updated, %s already known", source->file, source->format,
             human_count(runs_read(tally)).text, runs_read(tally) == 1 ? "" : "s", human_count(tally->added).text,
             human_count(tally->updated).text, human_count(tally->unchanged).text);
     if (tally->rejected)

@@ -55,6 +55,7 @@ Batch *pipeline_next(Pipeline *pipeline) {
 
 bool pipeline_finish(Pipeline *pipeline, GError **error) {
     atomic_store(&pipeline->stopping, true);
+    input_abandon(pipeline->input);
     while (!pipeline->ended)
         batch_free(pipeline_next(pipeline));
     g_thread_join(pipeline->thread);

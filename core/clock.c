@@ -16,7 +16,8 @@ static bool take_date_mark(Span *text, const char *chinese) {
 
 /* "Jun" or "June". */
 static bool take_month_name(Span *text, int *month) {
-    static const char *const names[] = {"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"};
+    static const char *const names[] = {"January", "February", "March",     "April",   "May",      "June",
+                                        "July",    "August",   "September", "October", "November", "December"};
     size_t size = 0;
     while (size < text->size && g_ascii_isalpha(text->at[size]))
         size++;
@@ -40,11 +41,13 @@ static bool take_date(Span *text, Civil *civil) {
         return false;
     if (civil->year <= 31) {
         civil->day = civil->year;
-        const bool has_month = span_take(text, ".") ? take_part(text, 2, &civil->month) && span_take(text, ".")
-                                                    : take_gap(text) && take_month_name(text, &civil->month) && take_gap(text);
+        const bool has_month = span_take(text, ".")
+                                   ? take_part(text, 2, &civil->month) && span_take(text, ".")
+                                   : take_gap(text) && take_month_name(text, &civil->month) && take_gap(text);
         return has_month && take_part(text, 4, &civil->year);
     }
-    if (!take_date_mark(text, "年") || !take_part(text, 2, &civil->month) || !take_date_mark(text, "月") || !take_part(text, 2, &civil->day))
+    if (!take_date_mark(text, "年") || !take_part(text, 2, &civil->month) || !take_date_mark(text, "月") ||
+        !take_part(text, 2, &civil->day))
         return false;
     span_take(text, "日");
     return true;
@@ -53,7 +56,8 @@ static bool take_date(Span *text, Civil *civil) {
 static bool take_clock(Span *text, Civil *civil) {
     int64_t fraction = 0;
     if (!take_part(text, 2, &civil->hour) || !span_take(text, ":") || !take_part(text, 2, &civil->minute) ||
-        (span_take(text, ":") && (!take_part(text, 2, &civil->second) || (span_take(text, ".") && !take_count(text, &fraction)))))
+        (span_take(text, ":") &&
+         (!take_part(text, 2, &civil->second) || (span_take(text, ".") && !take_count(text, &fraction)))))
         return false;
     const bool afternoon = span_take(text, " PM");
     if (!afternoon && !span_take(text, " AM"))

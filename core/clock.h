@@ -59,8 +59,9 @@ Civil zone_civil(const Zone *zone, Time time);
  * was a guess. */
 bool readings_settle(const Reading *readings, size_t count, int64_t last_gap, Time *times);
 
-/* A date ("2026-11-05", "2026/11/5", "2026年11月5日", "05.11.2026", "5 Nov 2026", "Nov 5, 2026"), optionally with "T" or a
- * blank and "HH:MM[:SS]", optionally with "Z" or an offset; or Unix seconds. "11/05/2026" is ambiguous and fails. */
+/* A date ("2026-11-05", "2026/11/5", "2026年11月5日", "05.11.2026", "5 Nov 2026", "Nov 5, 2026"), optionally with "T"
+ * or a blank and "HH:MM[:SS]", optionally with "Z" or an offset; or Unix seconds. "11/05/2026" is ambiguous and fails.
+ */
 bool parse_time(Span text, const Zone *zone, Reading *reading);
 
 /* "2026-11-05T14:30:00" and its NUL. */

@@ -17,6 +17,16 @@ static bool cpu_agrees(const Run *a, const Run *b) {
     return a->cpu_micros == UNKNOWN || b->cpu_micros == UNKNOWN || ABS(a->cpu_micros - b->cpu_micros) < MICROS;
 }
 
+/* Whether `a` was measured over only some of the steps that `b` was. */
+static bool lacks_steps(const Run *a, const Run *b) {
+    return a->outcome->grades.steps > 0 && a->outcome->grades.steps < b->outcome->grades.steps &&
+           a->cpu_micros <= b->cpu_micros;
+}
+
+static bool same_work(const Run *a, const Run *b) {
+    return a->outcome->state == b->outcome->state && (cpu_agrees(a, b) || lacks_steps(a, b) || lacks_steps(b, a));
+}
+
 /* An array has one record for its waiting tasks at a time, and one for each set of tasks that was cancelled. */
 static bool same_range(const Run *a, const Run *b) {
     if (run_is_open(a) || run_is_open(b))
@@ -48,7 +58,7 @@ static bool is_shifted(const Run *a, const Run *b) {
     const bool starts_alike = a->start != UNKNOWN && b->start != UNKNOWN &&
                               (b->start - a->start == shift || ABS(b->start - a->start - shift) == HOUR);
     if (stage_of(a) == ENDED && stage_of(b) == ENDED)
-        return a->outcome->state == b->outcome->state && a->elapsed == b->elapsed && cpu_agrees(a, b) &&
+        return same_work(a, b) && a->elapsed == b->elapsed &&
                (starts_alike || (a->start == b->start && b->end - a->end == shift));
     /* A requeued job is submitted again after its earlier run has ended. */
     const Run *earlier = shift > 0 ? a : b;
@@ -179,7 +189,7 @@ static void merge_times(const Run *stored, const Run *incoming, Merged *merged) 
     merged->outcome.flags = (merged->outcome.flags & ~RUN_TIME_GUESSED) | (a->outcome->flags & RUN_TIME_GUESSED);
     const bool differ = !guessed && MIN(a->end, b->end) != UNKNOWN && (a->start != b->start || a->end != b->end);
     if (by.equals && differ && a->owner->cluster->scheduler == SLURM && MIN(a->start, b->start) != UNKNOWN &&
-        a->outcome->state == b->outcome->state && cpu_agrees(a, b) && a->elapsed != b->elapsed) {
+        same_work(a, b) && a->elapsed != b->elapsed) {
         join_stretches(stored, incoming, merged);
         return;
     }
@@ -187,21 +197,26 @@ static void merge_times(const Run *stored, const Run *incoming, Merged *merged) 
     dispute_if(merged, elapsed_by, a->elapsed != b->elapsed, "elapsed time");
 }
 
-/* The measurement of an open run is not that of the run as it ended. */
-static Ranking measured_by(Ranking by, int64_t first_value) {
-    const bool second_will_do = first_value == UNKNOWN && stage_of(by.first) == stage_of(by.second);
-    return second_will_do ? (Ranking){by.second, by.first, false} : by;
+/* `member` is the offset of a measurement. That of an open run is not that of the run as it ended. */
+static Ranking rank_measurement(Ranking by, size_t member) {
+    int64_t value = UNKNOWN;
+    if (lacks_steps(by.first, by.second) || lacks_steps(by.second, by.first))
+        by = lacks_steps(by.first, by.second) ? (Ranking){by.second, by.first, false}
+                                              : (Ranking){by.first, by.second, false};
+    memcpy(&value, (const char *)by.first + member, sizeof value);
+    return value == UNKNOWN && stage_of(by.first) == stage_of(by.second) ? (Ranking){by.second, by.first, false} : by;
 }
 
 static void merge_measurements(const Run *stored, const Run *incoming, Merged *merged) {
-    const Ranking cpu = measured_by(RANK(cpu), RANK(cpu).first->cpu_micros);
+    const Ranking cpu = rank_measurement(RANK(cpu), offsetof(Run, cpu_micros));
     const bool agree = cpu_agrees(stored, incoming);
     merged->run.cpu_micros =
         cpu.equals && agree ? MAX(stored->cpu_micros, incoming->cpu_micros) : cpu.first->cpu_micros;
     merged->outcome.grades.cpu = cpu.first->outcome->grades.cpu;
+    merged->outcome.grades.steps = MAX(stored->outcome->grades.steps, incoming->outcome->grades.steps);
     dispute_if(merged, cpu, !agree, "CPU time");
 
-    const Ranking memory = measured_by(RANK(memory), RANK(memory).first->mem_used);
+    const Ranking memory = rank_measurement(RANK(memory), offsetof(Run, mem_used));
     const int64_t used = memory.first->mem_used, other = memory.second->mem_used;
     merged->run.mem_used = used;
     merged->outcome.grades.memory = memory.first->outcome->grades.memory;

@@ -86,13 +86,13 @@ typedef enum {
 /* How far a source's word on one part of a run can be trusted, from 0 to 15. When two exports hold the same run, the
  * higher grade wins whichever came first, and only equal grades can disagree. */
 typedef struct {
-    uint8_t owner;    /* Owner, name, hosts, state, reason and the number of CPUs */
-    uint8_t shape;    /* the rest of Shape */
-    uint8_t times;    /* start and end */
-    uint8_t elapsed;  /* elapsed */
-    uint8_t cpu;      /* cpu_micros */
-    uint8_t memory;   /* mem_used */
-    uint8_t spare[2]; /* zero; the ledger stores the whole as one number */
+    uint8_t owner;   /* Owner, name, hosts, state, reason and the number of CPUs */
+    uint8_t shape;   /* the rest of Shape */
+    uint8_t times;   /* start and end */
+    uint8_t elapsed; /* elapsed */
+    uint8_t cpu;     /* cpu_micros */
+    uint8_t memory;  /* mem_used */
+    uint16_t steps;  /* how many steps the measurements rest on, or 0. sacct leaves out those outside -S and -E. */
 } Grades;
 
 /* How the run ended. */

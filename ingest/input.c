@@ -23,6 +23,7 @@ struct Input {
     GError *failure;
     int64_t file_size; /* 0 for a pipe */
     atomic_llong file_read;
+    atomic_bool abandoned;
 };
 
 static void reserve(Input *input, size_t more) {
@@ -41,7 +42,7 @@ static void stop_reading(Input *input) {
 }
 
 static size_t read_bytes(Input *input, void *into) {
-    const int count = gzread(input->file, into, READ_SIZE);
+    const int count = atomic_load(&input->abandoned) ? 0 : gzread(input->file, into, READ_SIZE);
     int code = Z_OK;
     const char *cause = gzerror(input->file, &code);
     atomic_store(&input->file_read, gzoffset(input->file));
@@ -214,6 +215,10 @@ bool input_finish(const Input *input, GError **error) {
     if (input->failure)
         g_propagate_error(error, g_error_copy(input->failure));
     return !input->failure;
+}
+
+void input_abandon(Input *input) {
+    atomic_store(&input->abandoned, true);
 }
 
 double input_progress(const Input *input) {

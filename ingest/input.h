@@ -45,5 +45,8 @@ bool input_line_is_cut(const Input *input);
 /* False, with the cause, if reading failed or a line was too long. The import calls this after every reader. */
 bool input_finish(const Input *input, GError **error);
 
+/* Makes the input end early, so that its reader returns. Any thread may call it. */
+void input_abandon(Input *input);
+
 /* How much of a file has been read, from 0 to 1; NAN for a pipe. Any thread may ask. */
 double input_progress(const Input *input);

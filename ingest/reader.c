@@ -1,10 +1,5 @@
 #include "ingest/reader.h"
 
-#pragma weak sacct_readers
-#pragma weak lsf_job_readers
-#pragma weak queue_readers
-#pragma weak site_readers
-
 enum { HEAD_SIZE = 64 << 10 };
 
 /* What people hand over by mistake, known by its first bytes. */
@@ -26,7 +21,7 @@ static const Reader *first_match(Span head, bool decodes, const ReadOptions *opt
     /* sacct comes last, because with --fields it takes whatever no other reader knows. */
     const Reader *const *const lists[] = {lsf_job_readers, queue_readers, site_readers, sacct_readers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const Reader *const *reader = lists[i]; reader && *reader; reader++)
+        for (const Reader *const *reader = lists[i]; *reader; reader++)
             if ((!decodes || (*reader)->decodes) && (*reader)->detect(head, options))
                 return *reader;
     return NULL;
@@ -42,8 +37,8 @@ const Reader *reader_detect(Input *input, const ReadOptions *options, GError **e
     if (!input_finish(input, error))
         return NULL;
     const char *cure = span_trim(head).size == 0 ? "the file is empty" : NULL;
-if (!cure && span_find(span_trim(head), "\r") && !span_find(head, "\n"))
-  cure = "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
+    if (!cure && span_find(span_trim(head), "\r") && !span_find(head, "\n"))
+        cure = "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
     for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
         cure = span_starts(head, unreadable[i].magic) ? unreadable[i].cure : cure;
     if (!cure && (reader = first_match(head, false, options)))

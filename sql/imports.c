@@ -3,8 +3,6 @@
 #include "sql/query.h"
 #include "sql/samples.h"
 
-#pragma weak samples_undo
-
 /* The last gap runs to the end of the period. Covered stretches come in the order of their starts. */
 static void cut_covered(Row *row, void *data) {
     GArray *gaps = data;
@@ -33,10 +31,6 @@ bool imports_open_rejects(Ledger *ledger, int64_t *count, GError **error) {
     return query_int(ledger, "reject/count", NULL, count, error);
 }
 
-bool imports_oldest_open(Ledger *ledger, const Cluster *cluster, Time *submit, GError **error) {
-    return query_int(ledger, "run/oldest_open", ARGS(ARG_INT(cluster->id)), submit, error);
-}
-
 GArray *imports_open_jobs(Ledger *ledger, const Cluster *cluster, GError **error) {
     return query_jobs(ledger, "run/open_jobs", ARGS(ARG_INT(cluster->id)), error);
 }
@@ -47,7 +41,7 @@ char *imports_undo(Ledger *ledger, GError **error) {
     const bool undone = query_int(ledger, "import/latest", NULL, &import, error) &&
                         (import != UNKNOWN || fail(error, "there is no import left that can be taken back")) &&
                         query_string(ledger, "import/file", ARGS(ARG_INT(import)), &file, error) &&
-                        (!samples_undo || samples_undo(ledger, import, error)) &&
+                        samples_undo(ledger, import, error) &&
                         query_run(ledger, "import/remove_runs", ARGS(ARG_INT(import)), error) &&
                         query_run(ledger, "run/restore", ARGS(ARG_INT(import), ARG_INT(UNKNOWN)), error) &&
                         query_run(ledger, "import/remove", ARGS(ARG_INT(import)), error);

@@ -13,9 +13,7 @@ bool imports_covered_until(Ledger *ledger, const Cluster *cluster, Time *until, 
 /* *count is the number of rejected rows that have been neither dismissed nor read since. */
 bool imports_open_rejects(Ledger *ledger, int64_t *count, GError **error);
 
-/* *submit is when the oldest run that was still open when last seen was submitted, or UNKNOWN. */
-bool imports_oldest_open(Ledger *ledger, const Cluster *cluster, Time *submit, GError **error);
-/* The numbers of the jobs that have such a run, as a sorted GArray of uint32_t. */
+/* The numbers of the jobs with a run that was still open when last seen, as a sorted GArray of uint32_t. */
 GArray *imports_open_jobs(Ledger *ledger, const Cluster *cluster, GError **error);
 
 /* Takes back the latest import, inside the caller's transaction. Returns the name of its file; the caller frees it. */

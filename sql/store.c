@@ -3,8 +3,6 @@
 #include "sql/snapshots.h"
 #include "sql/store_private.h"
 
-#pragma weak samples_store
-
 enum {
     REJECTS_SHOWN = 10,
     REJECTS_HOPELESS = 1000, /* with nothing read by then, the file is not what it seemed */

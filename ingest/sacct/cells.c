@@ -114,12 +114,18 @@ bool cells_split_fixed(Cells *cells, Span record, const GArray *ruler) {
     const Layout *layout = cells->row.layout;
     bool aligned = true;
     cells_clear(cells);
+    size_t shift = 0;
     for (guint i = 0; i < ruler->len; i++) {
-        const RulerColumn column = g_array_index(ruler, RulerColumn, i);
+        RulerColumn column = g_array_index(ruler, RulerColumn, i);
+        column.from += shift;
+        /* A long duration is not cut short: it pushes the rest of the line along. */
+        for (; column.from + column.width < record.size && record.at[column.from + column.width] != ' ';
+             column.width++) {
+            aligned = aligned && layout->holds[i] != HOLDS_TEXT && is_digit(record.at[column.from]);
+            shift++;
+        }
         const Span cell = ruler_cell(column, record);
-        const bool cut = ruler_cell_is_cut(column, cell) && (int)i < layout->count;
-        aligned =
-            aligned && (column.from + column.width >= record.size || record.at[column.from + column.width] == ' ');
+        const bool cut = ruler_cell_is_cut(column, cell);
         /* Numbers stand at the right, so a line that ends inside one has lost digits. */
         aligned = aligned && (cell.size == column.width || !span_starts(cell, " ") || span_trim(cell).size == 0);
         cells_append(cells, cut ? uncut(layout->fields[i], (Span){cell.at, cell.size - 1}) : span_trim(cell));

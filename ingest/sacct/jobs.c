@@ -82,7 +82,8 @@ static void read_names(Jobs *jobs, Values *values) {
     jobs->owner = (Owner){&jobs->cluster, text_field(jobs, row, F_USER), text_field(jobs, row, F_ACCOUNT),
                           text_field(jobs, row, F_PARTITION), text_field(jobs, row, F_QOS)};
     const int name_column = row->layout->column_of[F_NAME];
-    const Span name = name_column < 0 || row->layout->padded ? row_field(row, F_NAME) : row_cells(row, name_column, name_column);
+    const Span name =
+        name_column < 0 || row->layout->padded ? row_field(row, F_NAME) : row_cells(row, name_column, name_column);
     jobs->run.name = value_is_blank(name) ? NULL : arena_span(jobs->arena, name);
     jobs->run.hosts = span_starts(row_field(row, F_NODE_LIST), "None") ? NULL : text_field(jobs, row, F_NODE_LIST);
     static const Field must_be_whole[] = {F_CLUSTER, F_USER, F_ACCOUNT};

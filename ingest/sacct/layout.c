@@ -78,7 +78,7 @@ const char *field_name(Field field) {
 
 void layout_init(Layout *layout) {
     layout->count = layout->known = 0;
- layout->padded = false;
+    layout->padded = false;
     for (int field = 0; field < FIELD_COUNT; field++)
         layout->column_of[field] = -1;
 }
@@ -93,7 +93,7 @@ bool layout_add(Layout *layout, Span heading) {
     layout->fields[layout->count] = read ? known->field : F_UNUSED;
     layout->holds[layout->count++] = known ? known->holds : span_trim(heading).size ? HOLDS_WORD : HOLDS_NOTHING;
     layout->known += known != NULL;
- layout->padded |= span_starts(heading, " ") || span_ends(heading, " ");
+    layout->padded |= span_starts(heading, " ") || span_ends(heading, " ");
     return true;
 }
 

@@ -64,7 +64,7 @@ enum { SACCT_COLUMNS_MAX = 512 };
 typedef struct {
     int count;
     bool padded; /* blanks stand around the delimiters, and so are no part of a name */
- int known; /* how many headings are sacct's */
+    int known;   /* how many headings are sacct's */
     Field fields[SACCT_COLUMNS_MAX];
     Holds holds[SACCT_COLUMNS_MAX];
     int column_of[FIELD_COUNT]; /* -1 if absent */

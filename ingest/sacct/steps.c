@@ -49,7 +49,7 @@ static int64_t step_memory(Steps *steps, Values *values, Span usage, int64_t tas
     return size.bytes;
 }
 
-static void add_user_step(Steps *steps, Values *values, int64_t tasks, int64_t bytes, const Run *job,
+static void add_user_step(Steps *steps, Values *values, Span number, int64_t tasks, int64_t bytes, const Run *job,
                           const Zone *zone) {
     steps->tasks = MAX(steps->tasks, tasks);
     if (job->shape->nodes > 1) {
@@ -59,6 +59,12 @@ static void add_user_step(Steps *steps, Values *values, int64_t tasks, int64_t b
         steps->nodes = MAX(steps->nodes, nodes);
     }
     const Time start = values_time(values, F_START, zone).first, end = values_time(values, F_END, zone).first;
+    /* sacct leaves out the steps that ended before -S, and their CPU time with them. Numbers also start late after a
+     * resize and in a heterogeneous job. */
+    if (!steps->numbered && number.size && number.at[0] != '0' && job->task > TASK_COMPONENT_0 &&
+        job->start >= job->submit)
+        steps->lacks_first = start > job->start + MINUTE;
+    steps->numbered = true;
     if (bytes != UNKNOWN && start != UNKNOWN && end > start)
         g_array_append_vals(steps->changes, (Change[]){{start, bytes}, {end, -bytes}}, 2);
 }
@@ -68,10 +74,10 @@ void steps_add(Steps *steps, Values *values, Span name, const Run *job, const Zo
     const Span usage = row_field(values->row, F_USAGE);
     const int64_t counted = values_count(values, F_TASKS), tasks = counted == UNKNOWN && !numbered ? 1 : counted;
     const int64_t bytes = step_memory(steps, values, usage, tasks);
-    steps->any = true;
+    steps->count += steps->count < UINT16_MAX;
     steps->batch |= !numbered && name.at[0] == 'b';
     if (numbered)
-        add_user_step(steps, values, tasks, bytes, job, zone);
+        add_user_step(steps, values, name, tasks, bytes, job, zone);
     else
         steps->throughout = MAX(steps->throughout, bytes);
     if (job->cpu_micros == UNKNOWN) {
@@ -104,8 +110,13 @@ static int64_t memory_side_by_side(Steps *steps) {
 }
 
 void steps_apply(Steps *steps, Run *job, Outcome *outcome, Extra *extra) {
-    if (!steps->any)
+    if (steps->count == 0)
         return;
+    outcome->grades.steps = steps->count;
+    if (steps->lacks_first) {
+        job->cpu_micros = UNKNOWN;
+        return;
+    }
     if (job->cpu_micros == UNKNOWN && steps->cpu_micros > 0 && !steps->cpu_lost)
         job->cpu_micros = steps->cpu_micros;
     if (!steps->memory_lost && steps->largest != UNKNOWN) {

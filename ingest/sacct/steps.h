@@ -11,7 +11,10 @@ typedef struct {
     int64_t tasks, nodes; /* of the widest step that the user started */
     int64_t gpu_busy_milli;
     uint8_t memory_grade;
-    bool any, batch;
+    uint16_t count;
+    bool batch;
+    bool numbered;    /* the user started some */
+    bool lacks_first; /* the first of those are not in the export */
     bool memory_lost; /* some step's memory is unknown and could be the largest */
     bool cpu_lost;
     GArray *changes; /* when the memory of each of the user's steps came and went */

@@ -79,7 +79,8 @@ static void split(Text *text, Span record) {
     }
     cells_split(text->cells, record, text->delimiter);
     /* sacct itself never prints a double quote in a job's name. */
-    const bool suspect = text->header.quoted || text->cells->count != columns || span_starts(row_field(&text->cells->row, F_NAME), "\"");
+    const bool suspect =
+        text->header.quoted || text->cells->count != columns || span_starts(row_field(&text->cells->row, F_NAME), "\"");
     if (suspect && text->delimiter.size == 1 && span_find(record, "\"") &&
         !(cells_split_quoted(text->cells, record, text->delimiter.at[0]) && text->cells->count == columns))
         cells_split(text->cells, record, text->delimiter);
@@ -107,8 +108,9 @@ static bool ends_whole(const Text *text) {
         return cell.size && !ends_in_digit && field == F_MAX_RSS;
     case HOLDS_RESOURCES:
         if (field == F_USAGE)
- return span_find(cell, ",pages=") || (resource_value(cell, "mem=").size && !ends_in_digit && !span_ends(cell, "."));
- return span_find(cell, ",node=") && ends_in_digit;
+            return span_find(cell, ",pages=") ||
+                   (resource_value(cell, "mem=").size && !ends_in_digit && !span_ends(cell, "."));
+        return span_find(cell, ",node=") && ends_in_digit;
     default:
         return false;
     }

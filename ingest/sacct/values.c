@@ -54,7 +54,10 @@ Reading values_time(Values *values, Field field, const Zone *zone) {
     if (to_the_second && parse_time(text, zone, &reading))
         return reading;
     if (text.size && !span_is_like(text, "Unknown") && !span_is_like(text, "None") && !span_is(text, "0"))
-        values_refuse(values, field, text.size > 2 && (text.at[1] == '/' || text.at[2] == '/') ? "a date that shows which number is the month" : "a time to the second, such as 2026-11-05T14:30:00");
+        values_refuse(values, field,
+                      text.size > 2 && (text.at[1] == '/' || text.at[2] == '/')
+                          ? "a date that shows which number is the month"
+                          : "a time to the second, such as 2026-11-05T14:30:00");
     return (Reading){UNKNOWN, UNKNOWN};
 }
 

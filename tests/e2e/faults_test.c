@@ -24,7 +24,8 @@ static int runs_in(const char *ledger) {
 static void during_an_import(int status, const char *commands) {
     shell(status,
           "rm -f pipe; mkfifo pipe; jobledger import pipe & importer=$!; exec 3> pipe; cat big.txt >&3; "
-          "until [ -e jobledger.db-journal ]; do sleep 0.01; done; %s; status=$?; exec 3>&-; wait; exit $status", commands);
+          "until [ -e jobledger.db-journal ]; do sleep 0.01; done; %s; status=$?; exec 3>&-; wait; exit $status",
+          commands);
 }
 
 START_TEST(an_import_killed_at_any_moment_is_whole_or_absent) {
@@ -36,7 +37,9 @@ START_TEST(an_import_killed_at_any_moment_is_whole_or_absent) {
     const double duration = (double)(g_get_monotonic_time() - began) / 1e6;
     g_autoptr(GRand) random = g_rand_new_with_seed(9);
     for (int i = 0; i < 12; i++) {
-        shell(0, "rm -f killed.db*; cp jobledger.db killed.db; timeout -s KILL %.4f jobledger import --db killed.db big.txt; true",
+        shell(0,
+              "rm -f killed.db*; cp jobledger.db killed.db; timeout -s KILL %.4f jobledger import --db killed.db "
+              "big.txt; true",
               g_rand_double_range(random, 0.1, 1.1) * duration);
         const int runs = runs_in("killed.db");
         ck_assert_msg(runs == 1 || runs == 1 + JOBS, "%d runs", runs);
@@ -89,10 +92,11 @@ END_TEST
 
 START_TEST(other_files_are_left_alone) {
     prepare();
-    static const char *const cases[][2] = {{"cp big.txt other", "not a jobledger ledger"},
-                                           {"sqlite3 other 'CREATE TABLE run (x)'", "not a jobledger ledger"},
-                                           {"cp jobledger.db other; sqlite3 other 'PRAGMA user_version = 99'", "newer jobledger"},
-                                           {"head -c 20000 jobledger.db > other", "restore it from a backup"}};
+    static const char *const cases[][2] = {
+        {"cp big.txt other", "not a jobledger ledger"},
+        {"sqlite3 other 'CREATE TABLE run (x)'", "not a jobledger ledger"},
+        {"cp jobledger.db other; sqlite3 other 'PRAGMA user_version = 99'", "newer jobledger"},
+        {"head -c 20000 jobledger.db > other", "restore it from a backup"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         shell(1, "rm -f other; %s; cp other before; jobledger import --db other big.txt", cases[i][0]);
         expect_errors(cases[i][1]);
@@ -112,5 +116,5 @@ START_TEST(a_closed_pipe_ends_quietly) {
 END_TEST
 
 SUITE(faults, an_import_killed_at_any_moment_is_whole_or_absent, readers_see_the_ledger_as_it_was_during_an_import,
-      a_second_writer_waits_or_says_that_the_ledger_is_locked, a_full_disk_changes_nothing, a_read_only_ledger_can_be_read_but_not_written,
-      other_files_are_left_alone, a_closed_pipe_ends_quietly)
+      a_second_writer_waits_or_says_that_the_ledger_is_locked, a_full_disk_changes_nothing,
+      a_read_only_ledger_can_be_read_but_not_written, other_files_are_left_alone, a_closed_pipe_ends_quietly)

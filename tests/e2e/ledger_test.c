@@ -13,11 +13,13 @@ START_TEST(a_later_state_replaces_an_earlier_in_either_order) {
 END_TEST
 
 START_TEST(the_later_export_wins_a_dispute) {
-    shell(0, "sed 's/09:00:00/06:00:00/' " CASES "finished.txt > mended.txt; jobledger import " CASES "finished.txt mended.txt");
+    shell(0, "sed 's/09:00:00/06:00:00/' " CASES "finished.txt > mended.txt; jobledger import " CASES
+             "finished.txt mended.txt");
     expect_errors("mended.txt:2: the CPU time of job 1701 differs");
     view("jobs");
     expect("* : rows=1 cpu_efficiency=0.5");
-    shell(0, "jobledger import --at 2025-06-12 mended.txt && jobledger import --at 2025-06-11 " CASES "finished.txt");
+    shell(0, "rm jobledger.db; jobledger import --at 2025-06-12 mended.txt && jobledger import --at 2025-06-11 " CASES
+             "finished.txt");
     expect_errors("wins: the ledger's");
     view("jobs");
     expect("* : rows=1 cpu_efficiency=0.5");
@@ -28,8 +30,10 @@ START_TEST(tasks_replace_the_range_that_stood_for_them) {
     write_file("early.txt", HEADER "5_[1-6%%2]|5|ann|PENDING|" T "10:00:00|Unknown|Unknown|00:00:00|1|00:00:00\n");
     write_file("late.txt", HEADER "5_1|6|ann|COMPLETED|" T "10:00:00|" T "11:00:00|" T "12:00:00|01:00:00|1|00:30:00\n"
                                   "5_[5-6]|7|ann|CANCELLED|" T "10:00:00|None|" T "10:30:00|00:00:00|1|00:00:00\n");
-    write_file("last.txt", HEADER "5_2|5|ann|COMPLETED|" T "10:00:00|" T "12:00:00|" T "13:00:00|01:00:00|1|00:30:00\n");
-    static const char *const orders[] = {"early.txt late.txt", "late.txt early.txt", "early.txt late.txt early.txt late.txt"};
+    write_file("last.txt",
+               HEADER "5_2|5|ann|COMPLETED|" T "10:00:00|" T "12:00:00|" T "13:00:00|01:00:00|1|00:30:00\n");
+    static const char *const orders[] = {"early.txt late.txt", "late.txt early.txt",
+                                         "early.txt late.txt early.txt late.txt"};
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
         view("jobs %s", orders[i]);
         expect("* : rows=3");
@@ -54,7 +58,8 @@ START_TEST(a_waiting_job_waits_until_it_was_last_seen) {
 END_TEST
 
 START_TEST(the_repeated_hour_is_one_run_in_local_and_epoch_times) {
-    write_file("local.txt", HEADER "5|5|ann|COMPLETED|2025-10-26T02:10:00|2025-10-26T02:10:00|2025-10-26T02:20:00|00:10:00|6|00:30:00\n");
+    write_file("local.txt", HEADER
+               "5|5|ann|COMPLETED|2025-10-26T02:10:00|2025-10-26T02:10:00|2025-10-26T02:20:00|00:10:00|6|00:30:00\n");
     write_file("epoch.txt", HEADER "5|5|ann|COMPLETED|1761441000|1761441000|1761441600|00:10:00|6|00:30:00\n");
     shell(0, "jobledger import --tz Europe/Berlin local.txt epoch.txt local.txt");
     view("jobs --tz UTC");
@@ -64,7 +69,8 @@ START_TEST(the_repeated_hour_is_one_run_in_local_and_epoch_times) {
 END_TEST
 
 START_TEST(the_same_jobs_never_enter_under_two_cluster_names) {
-    shell(0, "cut -d'|' -f1-3,5- " CASES "finished.txt > unnamed.txt; jobledger import unnamed.txt " CASES "finished.txt unnamed.txt");
+    shell(0, "cut -d'|' -f1-3,5- " CASES "finished.txt > unnamed.txt; jobledger import unnamed.txt " CASES
+             "finished.txt unnamed.txt");
     view("jobs");
     expect("* : rows=1 cluster=alpha");
     shell(1, "jobledger import --cluster alfa unnamed.txt");
@@ -81,7 +87,8 @@ END_TEST
 
 START_TEST(undo_restores_what_an_import_changed) {
     shell(0, "jobledger import $SAMPLES/slurm/mid/sacct_P_dup.txt && jobledger jobs --format csv > before");
-    shell(0, "cd $SAMPLES/slurm; jobledger import --db $OLDPWD/jobledger.db end/sacct_P_dup.txt config/qos.txt ../lsf/openlava-4.0/lsb.acct");
+    shell(0, "cd $SAMPLES/slurm; jobledger import --db $OLDPWD/jobledger.db end/sacct_P_dup.txt config/qos.txt "
+             "../lsf/openlava-4.0/lsb.acct");
     shell(0, "jobledger undo && jobledger undo && jobledger undo && jobledger jobs --format csv | cmp - before");
     shell(0, "jobledger undo");
     view("status");
@@ -101,7 +108,8 @@ START_TEST(rejected_rows_are_kept_listed_retried_and_dismissed) {
     shell(3, "jobledger rejects --retry all");
     expect_errors("bad.txt:2: still cannot be read");
     /* As if a later version could read it. */
-    shell(0, "sqlite3 jobledger.db \"UPDATE reject SET record = replace(record, 'four', '4')\" && jobledger rejects --retry 2");
+    shell(0, "sqlite3 jobledger.db \"UPDATE reject SET record = replace(record, 'four', '4')\" && jobledger rejects "
+             "--retry 2");
     view("efficiency");
     expect("* : alloc_cpu_hours=16");
     shell(0, "jobledger rejects --dismiss 1 && jobledger import " CASES "error-text-in-export.txt");
@@ -111,7 +119,8 @@ START_TEST(rejected_rows_are_kept_listed_retried_and_dismissed) {
 END_TEST
 
 START_TEST(a_refused_file_leaves_nothing_and_the_others_go_in) {
-    shell(3, "(cat " CASES "full-but-idle.txt.gz; gzip < " CASES "requeue.txt | head -c 99) > cut.gz; jobledger import cut.gz " CASES "finished.txt");
+    shell(3, "(cat " CASES "full-but-idle.txt.gz; gzip < " CASES
+             "requeue.txt | head -c 99) > cut.gz; jobledger import cut.gz " CASES "finished.txt");
     view("jobs");
     expect("* : rows=1");
 }
@@ -129,7 +138,8 @@ START_TEST(status_shows_gaps_in_coverage) {
 END_TEST
 
 START_TEST(the_ledger_is_private_and_keeps_its_zone) {
-    shell(0, "umask 0; jobledger import --tz Asia/Shanghai " CASES "month-boundary.txt && jobledger backup copy.db && stat -c %%a *.db");
+    shell(0, "umask 0; jobledger import --tz Asia/Shanghai " CASES
+             "month-boundary.txt && jobledger backup copy.db && stat -c %%a *.db");
     ck_assert_str_eq(last_output(), "600\n600\n");
     view("efficiency --db copy.db --month 2025-06");
     expect("* : alloc_cpu_hours=762");
@@ -147,7 +157,8 @@ START_TEST(a_large_shuffled_export_counts_once) {
     for (int i = 0; i < 2 * JOBS; i++) {
         const int n = g_rand_int_range(random, 0, JOBS), start = 1749549600 + 60 * n;
         g_string_append_printf(text, n % 3 ? "%d" : "%d_%d", n % 3 ? n + 1 : n / 3000 * 3000 + 1, n);
-        g_string_append_printf(text, "||u%d|COMPLETED|%d|%d|%d|01:00:00|%d|00:30:00\n", n % 5, start, start, start + 3600, n % 7 + 1);
+        g_string_append_printf(text, "||u%d|COMPLETED|%d|%d|%d|01:00:00|%d|00:30:00\n", n % 5, start, start,
+                               start + 3600, n % 7 + 1);
         runs += !present[n];
         hours += present[n] ? 0 : n % 7 + 1;
         present[n] = true;
@@ -163,8 +174,9 @@ START_TEST(a_large_shuffled_export_counts_once) {
 }
 END_TEST
 
-SUITE(ledger, a_later_state_replaces_an_earlier_in_either_order, the_later_export_wins_a_dispute, tasks_replace_the_range_that_stood_for_them,
-      a_waiting_job_waits_until_it_was_last_seen, the_repeated_hour_is_one_run_in_local_and_epoch_times,
-      the_same_jobs_never_enter_under_two_cluster_names, undo_restores_what_an_import_changed, rejected_rows_are_kept_listed_retried_and_dismissed,
-      a_refused_file_leaves_nothing_and_the_others_go_in, status_shows_gaps_in_coverage, the_ledger_is_private_and_keeps_its_zone,
-      a_large_shuffled_export_counts_once)
+SUITE(ledger, a_later_state_replaces_an_earlier_in_either_order, the_later_export_wins_a_dispute,
+      tasks_replace_the_range_that_stood_for_them, a_waiting_job_waits_until_it_was_last_seen,
+      the_repeated_hour_is_one_run_in_local_and_epoch_times, the_same_jobs_never_enter_under_two_cluster_names,
+      undo_restores_what_an_import_changed, rejected_rows_are_kept_listed_retried_and_dismissed,
+      a_refused_file_leaves_nothing_and_the_others_go_in, status_shows_gaps_in_coverage,
+      the_ledger_is_private_and_keeps_its_zone, a_large_shuffled_export_counts_once)

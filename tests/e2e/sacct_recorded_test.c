@@ -2,7 +2,9 @@
 #include "tests/support/program.h"
 
 #define END "$SAMPLES/slurm/end/"
-#define SHORT_FIELDS "JobID,JobName,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,AllocCPUS,TotalCPU,ReqMem,MaxRSS,AllocTRES"
+#define SHORT_FIELDS                                                                                                   \
+    "JobID,JobName,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,AllocCPUS,TotalCPU,ReqMem,"      \
+    "MaxRSS,AllocTRES"
 
 static void expect_whole_cluster(void) {
     view("jobs");
@@ -13,7 +15,8 @@ static void expect_whole_cluster(void) {
 }
 
 START_TEST(full_exports_agree_with_seff_and_sreport) {
-    static const char *const files[] = {"sacct_P_dup.txt", "sacct_all.txt", "sacct_P_dup_epoch_us.txt", "sacct.json.gz"};
+    static const char *const files[] = {"sacct_P_dup.txt", "sacct_all.txt", "sacct_P_dup_epoch_us.txt",
+                                        "sacct.json.gz"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         shell(0, "rm -f jobledger.db; jobledger import " END "%s", files[i]);
         expect_whole_cluster();
@@ -55,8 +58,10 @@ START_TEST(an_export_without_dates_is_viewed_but_not_stored) {
 END_TEST
 
 START_TEST(what_cannot_be_read_rightly_is_refused_with_the_cure) {
-    static const char *const cases[][2] = {{"sacct_default.txt", "lacks Elapsed"}, {"sacct_default.txt", "sacct --allusers --duplicates"},
-                                           {"sacct_short_noheader.txt", "--fields"}, {"sacct_short_relative.txt", "SLURM_TIME_FORMAT"},
+    static const char *const cases[][2] = {{"sacct_default.txt", "lacks Elapsed"},
+                                           {"sacct_default.txt", "sacct --allusers --duplicates"},
+                                           {"sacct_short_noheader.txt", "--fields"},
+                                           {"sacct_short_relative.txt", "SLURM_TIME_FORMAT"},
                                            {"sacct_window_T.txt", "without -T"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         shell(1, "jobledger import " END "%s", cases[i][0]);
@@ -68,9 +73,10 @@ START_TEST(what_cannot_be_read_rightly_is_refused_with_the_cure) {
 END_TEST
 
 START_TEST(overlapping_exports_count_once_in_any_order) {
-    static const char *const files[] = {"mid/sacct_P_dup.txt", "mid/sacct_P_dup_X.txt", "mid/sacct_all.txt.gz", "end/sacct_P_dup.txt",
-                                        "end/sacct_P_dup_X.txt", "end/sacct.json.gz", "end/sacct_short_P.txt", "end/sacct_short_unitsG.txt",
-                                        "end/sacct_window.txt", "end/sacct_short_comma.txt"};
+    static const char *const files[] = {
+        "mid/sacct_P_dup.txt",   "mid/sacct_P_dup_X.txt",    "mid/sacct_all.txt.gz",  "end/sacct_P_dup.txt",
+        "end/sacct_P_dup_X.txt", "end/sacct.json.gz",        "end/sacct_short_P.txt", "end/sacct_short_unitsG.txt",
+        "end/sacct_window.txt",  "end/sacct_short_comma.txt"};
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     g_autofree char *first = NULL;
     for (int round = 0; round < 8; round++) {
@@ -79,7 +85,9 @@ START_TEST(overlapping_exports_count_once_in_any_order) {
         for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
             g_ptr_array_add(left, (void *)files[i]);
         while (left->len)
-            g_string_append_printf(order, " $SAMPLES/slurm/%s", (char *)g_ptr_array_steal_index(left, (guint)g_rand_int_range(random, 0, (gint32)left->len)));
+            g_string_append_printf(
+                order, " $SAMPLES/slurm/%s",
+                (char *)g_ptr_array_steal_index(left, (guint)g_rand_int_range(random, 0, (gint32)left->len)));
         shell(0, "rm -f jobledger.db; jobledger import%s", order->str);
         ck_assert_msg(!strstr(last_errors(), "differs"), "%s", last_errors());
         expect_whole_cluster();
@@ -117,7 +125,7 @@ END_TEST
 
 START_TEST(an_export_without_duplicates_is_recognised) {
     shell(0, "jobledger import " END "sacct_short_P.txt");
-    expect_errors("job 1004 was requeued");
+    expect_errors("job 1003 was requeued");
     shell(0, "jobledger import " END "sacct_P_dup.txt");
     ck_assert_ptr_null(strstr(last_errors(), "--duplicates"));
 }
@@ -149,6 +157,7 @@ END_TEST
 
 SUITE(sacct_recorded, full_exports_agree_with_seff_and_sreport, every_form_of_one_export_reads_alike,
       an_export_without_dates_is_viewed_but_not_stored, what_cannot_be_read_rightly_is_refused_with_the_cure,
-      overlapping_exports_count_once_in_any_order, allocations_alone_are_unmeasured, a_wrong_zone_is_refused_and_the_right_one_merges,
-      clipped_rows_never_shrink_a_run, an_export_without_duplicates_is_recognised, values_that_fixed_width_cut_are_unknown,
+      overlapping_exports_count_once_in_any_order, allocations_alone_are_unmeasured,
+      a_wrong_zone_is_refused_and_the_right_one_merges, clipped_rows_never_shrink_a_run,
+      an_export_without_duplicates_is_recognised, values_that_fixed_width_cut_are_unknown,
       the_sql_views_agree_with_the_program)

@@ -34,8 +34,7 @@ void write_file(const char *name, const char *format, ...) {
     va_start(args, format);
     g_autofree char *content = g_strdup_vprintf(format, args);
     va_end(args);
-    ck_assert_msg(g_file_set_contents(name, content, -1, NULL), "cannot write %s",
-                  name);
+    ck_assert_msg(g_file_set_contents(name, content, -1, NULL), "cannot write %s", name);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,

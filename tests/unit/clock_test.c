@@ -1,14 +1,19 @@
 #include "core/clock.h"
 #include "tests/support/suite.h"
 
-static const char *const zones[] = {"UTC", "Europe/Berlin", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe", "America/Santiago"};
+static const char *const zones[] = {
+    "UTC", "Europe/Berlin", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe", "America/Santiago"};
 
 START_TEST(spellings_of_one_moment) {
     /* date -d '2026-11-05 14:30 +0800' +%s */
     const Time moment = 1793860200;
-    static const char *const good[] = {"2026-11-05T14:30:00", "2026-11-05 14:30", "2026/11/5 14:30:00", "2026年11月5日 14:30", "05.11.2026 14:30",
-                                       "5 Nov 2026 2:30 PM", "November 5, 2026 14:30", "2026-11-05T06:30:00Z", "2026-11-05T01:30:00-05:00", "1793860200"};
-    static const char *const bad[] = {"", "11/05/2026", "05-11-2026", "20261105", "2026-02-29", "2026-11-05T24:00:00", "2026-11-05x", "14:30:00", "2026-1x-05T14:30:00"};
+    static const char *const good[] = {
+        "2026-11-05T14:30:00",       "2026-11-05 14:30",   "2026/11/5 14:30:00",     "2026年11月5日 14:30",
+        "05.11.2026 14:30",          "5 Nov 2026 2:30 PM", "November 5, 2026 14:30", "2026-11-05T06:30:00Z",
+        "2026-11-05T01:30:00-05:00", "1793860200"};
+    static const char *const bad[] = {
+        "",         "11/05/2026",         "05-11-2026", "20261105", "2026-02-29", "2026-11-05T24:00:00", "2026-11-05x",
+        "14:30:00", "2026-1x-05T14:30:00"};
     g_autoptr(Zone) zone = zone_new("Asia/Shanghai", NULL);
     Reading reading;
     for (size_t i = 0; i < G_N_ELEMENTS(good); i++)
@@ -29,7 +34,8 @@ START_TEST(times_agree_with_glib_and_read_back) {
             g_autofree char *wanted = g_date_time_format(local, "%Y-%m-%dT%H:%M:%S");
             char text[TIME_TEXT_SIZE];
             Reading reading;
-            if (strcmp(time_format(time, zone, text), wanted) != 0 || !parse_time(span_of(text), zone, &reading) || (reading.first != time && reading.last != time))
+            if (strcmp(time_format(time, zone, text), wanted) != 0 || !parse_time(span_of(text), zone, &reading) ||
+                (reading.first != time && reading.last != time))
                 ck_abort_msg("%s in %s", wanted, zones[i]);
         }
     }
@@ -39,7 +45,8 @@ END_TEST
 START_TEST(days_and_months_tile_the_year) {
     for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
         g_autoptr(Zone) zone = zone_new(zones[i], NULL);
-        const Period year = {zone_resolve(zone, (Civil){2028, 1, 1}).first, zone_resolve(zone, (Civil){2029, 1, 1}).first};
+        const Period year = {zone_resolve(zone, (Civil){2028, 1, 1}).first,
+                             zone_resolve(zone, (Civil){2029, 1, 1}).first};
         for (CalendarUnit unit = BY_DAY; unit <= BY_MONTH; unit++) {
             int count = 0;
             for (Time at = year.from; at < year.to; at = calendar_period(zone, unit, at).to, count++)
@@ -61,4 +68,5 @@ START_TEST(the_repeated_hour_is_settled_by_order_and_length) {
 }
 END_TEST
 
-SUITE(clock, spellings_of_one_moment, times_agree_with_glib_and_read_back, days_and_months_tile_the_year, the_repeated_hour_is_settled_by_order_and_length)
+SUITE(clock, spellings_of_one_moment, times_agree_with_glib_and_read_back, days_and_months_tile_the_year,
+      the_repeated_hour_is_settled_by_order_and_length)

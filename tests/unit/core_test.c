@@ -12,20 +12,31 @@ typedef struct {
 } Example;
 
 START_TEST(sizes_and_durations) {
-    static const Example sizes[] = {{"1.50G", 3 * GIB / 2}, {"512", 512 * MIB}, {"4GiB", 4 * GIB}, {"9 Mbytes", 9 * MIB}, {"2k", 2048},
-                                    {"", UNKNOWN}, {"G", UNKNOWN}, {"4Q", UNKNOWN}, {"-1", UNKNOWN}, {"9000E", UNKNOWN}};
-    static const Example durations[] = {{"01:39.900", 99900000}, {"02:00:00", 2 * HOUR * MICROS}, {"26-16:00:00", 640 * HOUR * MICROS},
-                                        {"100:00:00", 100 * HOUR * MICROS}, {"1-02:00", UNKNOWN}, {"00:61:00", UNKNOWN}, {"12", UNKNOWN}, {"01:00:", UNKNOWN}};
+    static const Example sizes[] = {
+        {"1.50G", 3 * GIB / 2}, {"512", 512 * MIB}, {"4GiB", 4 * GIB}, {"9 Mbytes", 9 * MIB}, {"2k", 2048},
+        {"", UNKNOWN},          {"G", UNKNOWN},     {"4Q", UNKNOWN},   {"-1", UNKNOWN},       {"9000E", UNKNOWN}};
+    static const Example durations[] = {{"01:39.900", 99900000},
+                                        {"02:00:00", 2 * HOUR * MICROS},
+                                        {"26-16:00:00", 640 * HOUR * MICROS},
+                                        {"100:00:00", 100 * HOUR * MICROS},
+                                        {"1-02:00", UNKNOWN},
+                                        {"00:61:00", UNKNOWN},
+                                        {"12", UNKNOWN},
+                                        {"01:00:", UNKNOWN}};
     int64_t value = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        ck_assert_msg((parse_size(span_of(sizes[i].text), MIB, &value) ? value : UNKNOWN) == sizes[i].value, "%s", sizes[i].text);
+        ck_assert_msg((parse_size(span_of(sizes[i].text), MIB, &value) ? value : UNKNOWN) == sizes[i].value, "%s",
+                      sizes[i].text);
     for (size_t i = 0; i < G_N_ELEMENTS(durations); i++)
-        ck_assert_msg((parse_duration(span_of(durations[i].text), &value) ? value : UNKNOWN) == durations[i].value, "%s", durations[i].text);
+        ck_assert_msg((parse_duration(span_of(durations[i].text), &value) ? value : UNKNOWN) == durations[i].value,
+                      "%s", durations[i].text);
 }
 END_TEST
 
 START_TEST(task_ranges) {
-    static const Example ranges[] = {{"3-10,15,20-21%2", 11}, {"1-9:2", 5}, {"1,3-4,26...", 3}, {"5-1", UNKNOWN}, {"1-9:0", UNKNOWN}, {"0-5000000", UNKNOWN}, {"", UNKNOWN}};
+    static const Example ranges[] = {
+        {"3-10,15,20-21%2", 11}, {"1-9:2", 5},           {"1,3-4,26...", 3}, {"5-1", UNKNOWN},
+        {"1-9:0", UNKNOWN},      {"0-5000000", UNKNOWN}, {"", UNKNOWN}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
         ck_assert_int_eq(tasks_count(span_of(ranges[i].text)), ranges[i].value);
     g_autoptr(GArray) tasks = tasks_parse(span_of("9,1-6"));
@@ -63,7 +74,8 @@ START_TEST(sorting_is_stable_above_the_payload) {
 END_TEST
 
 START_TEST(names_cannot_steer_a_path) {
-    static const char *const cases[][2] = {{"../etc", "%2E.%2Fetc"}, {"芯片 A", "芯片%20A"}, {"-rf", "%2Drf"}, {"%2F", "%252F"}};
+    static const char *const cases[][2] = {
+        {"../etc", "%2E.%2Fetc"}, {"芯片 A", "芯片%20A"}, {"-rf", "%2Drf"}, {"%2F", "%252F"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = text_file_name(cases[i][0]);
         ck_assert_str_eq(name, cases[i][1]);
@@ -91,4 +103,5 @@ START_TEST(the_parts_of_a_split_run_add_up) {
 }
 END_TEST
 
-SUITE(core, sizes_and_durations, task_ranges, host_lists, sorting_is_stable_above_the_payload, names_cannot_steer_a_path, the_parts_of_a_split_run_add_up)
+SUITE(core, sizes_and_durations, task_ranges, host_lists, sorting_is_stable_above_the_payload,
+      names_cannot_steer_a_path, the_parts_of_a_split_run_add_up)

@@ -74,7 +74,7 @@ void steps_add(Steps *steps, Values *values, Span name, const Run *job, const Zo
     const Span usage = row_field(values->row, F_USAGE);
     const int64_t counted = values_count(values, F_TASKS), tasks = counted == UNKNOWN && !numbered ? 1 : counted;
     const int64_t bytes = step_memory(steps, values, usage, tasks);
-    steps->count += steps->count < UINT16_MAX;
+    steps->count = (uint16_t)MIN(steps->count + 1, UINT16_MAX);
     steps->batch |= !numbered && name.at[0] == 'b';
     if (numbered)
         add_user_step(steps, values, name, tasks, bytes, job, zone);

@@ -71,3 +71,15 @@ static void take_period(Row *row, void *period) {
 bool imports_covered(Ledger *ledger, const Cluster *cluster, Period *covered, GError **error) {
     return query_each(ledger, "import/covered", ARGS(ARG_INT(cluster->id)), take_period, covered, error);
 }
+
+bool imports_change_mark(Ledger *ledger, int64_t *mark, GError **error) {
+    return query_int(ledger, "run/change_mark", NULL, mark, error);
+}
+
+bool imports_changed_since(Ledger *ledger, int64_t mark, Period period, bool *changed, GError **error) {
+    int64_t changes = 0;
+    const bool asked = query_int(ledger, "run/changed_since",
+                                 ARGS(ARG_SIGNED(mark), ARG_INT(period.from), ARG_INT(period.to)), &changes, error);
+    *changed = changes != 0;
+    return asked;
+}

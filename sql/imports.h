@@ -27,3 +27,8 @@ bool imports_only_cluster(Ledger *ledger, Scheduler scheduler, char **name, GErr
 
 /* From the first to the last time covered, gaps and all. Both are UNKNOWN if no import has said what it covers. */
 bool imports_covered(Ledger *ledger, const Cluster *cluster, Period *covered, GError **error);
+
+/* *mark stands for the runs as they are now. */
+bool imports_change_mark(Ledger *ledger, int64_t *mark, GError **error);
+/* *changed is false only if no import or undo since `mark` has touched a run that ran in `period`. */
+bool imports_changed_since(Ledger *ledger, int64_t mark, Period period, bool *changed, GError **error);

@@ -21,6 +21,7 @@ Store *store_begin(Ledger *ledger, const Source *source, GError **error) {
                      .source = source,
                      .targets = g_ptr_array_new_with_free_func(target_free),
                      .tally.notes = g_ptr_array_new_with_free_func(g_free),
+                     .changed = {TIME_MAX, 0},
                      .latest = UNKNOWN,
                      .stored = g_array_new(FALSE, FALSE, sizeof(Run)),
                      .outgoing = g_array_new(FALSE, FALSE, sizeof(Run)),
@@ -193,6 +194,8 @@ bool store_finish(Store *store, GError **error) {
     store->finished =
         (!first || query_run(store->ledger, "run/seen", ARGS(ARG_INT(store->import), ARG_SIGNED(latest)), error)) &&
         settle_disputes(store, made, error) && record_coverage(store, error) &&
+        query_run(store->ledger, "run/changed", ARGS(ARG_INT(store->changed.from), ARG_INT(store->changed.to)),
+                  error) &&
         query_run(store->ledger, "import/finish", ARGS(ARG_INT(store->import), ARG_INT(latest)), error) &&
         ledger_execute(store->ledger, "RELEASE import", error);
     return store->finished;

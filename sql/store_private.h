@@ -26,6 +26,7 @@ struct Store {
     GPtrArray *targets; /* of Target */
     Tally tally;
     Cases disputed, clipped;
+    Period changed;   /* from the first start to the last end of the runs written or replaced */
     Time latest;      /* the latest moment that the file mentions */
     bool has_running; /* and so `latest` is when it was made */
     uint8_t *met;     /* a bit for each hashed key that the file has held */

@@ -129,6 +129,11 @@ static bool take_run(Store *store, const Target *target, GArray *members, const 
     return store_check_doubles(store, target, read, error);
 }
 
+static void note_change(Store *store, const Run *run) {
+    if (run && run->start != UNKNOWN)
+        store->changed = (Period){MIN(store->changed.from, run->start), MAX(store->changed.to, run->end)};
+}
+
 static bool write_members(Store *store, GArray *members, GError **error) {
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
@@ -136,6 +141,8 @@ static bool write_members(Store *store, GArray *members, GError **error) {
             continue;
         if (member->stored && !run_rows_remove(store->ledger, store->import, member->stored, member->disputed, error))
             return false;
+        note_change(store, member->stored);
+        note_change(store, &member->run);
         g_array_append_val(store->outgoing, member->run);
     }
     g_array_set_size(members, 0);

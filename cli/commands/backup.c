@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,11 +19,10 @@ static bool run_backup(Session *session, GError **error) {
     if (fd < 0)
         return fail(error, "cannot write %s: %s", path, g_strerror(errno));
     close(fd);
-    const bool written = ledger_backup(session->scope.ledger, partial, error) &&
-                         (rename(partial, path) == 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno)));
-    if (!written)
-        unlink(partial);
-    return written;
+    if (ledger_backup(session->scope.ledger, partial, error))
+        return output_move(partial, path, error);
+    unlink(partial);
+    return false;
 }
 
 const Command backup_command = {

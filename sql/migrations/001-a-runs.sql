@@ -107,6 +107,13 @@ CREATE TABLE run_block (
 CREATE TABLE run_before AS SELECT 0 AS changed_by, 0 AS disputed, * FROM run;
 CREATE INDEX run_before_import ON run_before (changed_by);
 
+-- The running time that each import or undo changed, so that a bill can skip the periods that stand as they were.
+CREATE TABLE run_change (
+    id    INTEGER PRIMARY KEY,
+    since INTEGER NOT NULL,
+    until INTEGER NOT NULL
+);
+
 CREATE TABLE snapshot_content (
     id     INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,

@@ -56,10 +56,12 @@ typedef enum {
     CHART_LINES,           /* rows from left to right; unknown values leave a gap */
 } ChartKind;
 
+/* Amber means idle, in every chart. */
 typedef enum {
-    COLOURS_DISTINCT, /* blue, amber, grey and on: by custom used, idle or allocated, and the rest or a reference */
-    COLOURS_SHADES,   /* of blue, for one thing counted in up to three ways */
-    COLOURS_WASTE,    /* amber, for one series */
+    COLOURS_DISTINCT, /* for series that are different things */
+    COLOURS_SHADES,   /* blue, light blue and grey: one thing counted in two ways, and a reference */
+    COLOURS_USE,      /* used, idle and not measured */
+    COLOURS_WASTE,    /* idle alone */
 } ChartColours;
 
 typedef struct {

@@ -68,16 +68,28 @@ Human human_bytes(int64_t bytes) {
     return human_printf("%.*f %ciB", size < 99.95, size, *prefix);
 }
 
-Human human_seconds(int64_t seconds) {
+Human human_duration(int64_t seconds, const Language *language) {
+    static const struct {
+        int64_t unit, lesser;
+        const char *format;
+    } UNITS[] = {
+        {DAY, HOUR, N_("%dd %02dh")},
+        {HOUR, MINUTE, N_("%dh %02dm")},
+        {MINUTE, 1, N_("%dm %02ds")},
+        {1, 1, N_("%ds")},
+    };
     if (seconds == UNKNOWN)
         return DASH;
-    if (seconds < MINUTE)
-        return human_printf("%" PRId64 "s", seconds);
-    if (seconds < HOUR)
-        return human_printf("%" PRId64 "m %02" PRId64 "s", seconds / MINUTE, seconds % MINUTE);
-    if (seconds < DAY)
-        return human_printf("%" PRId64 "h %02" PRId64 "m", seconds / HOUR, seconds % HOUR / MINUTE);
-    return human_printf("%" PRId64 "d %02" PRId64 "h", seconds / DAY, seconds % DAY / HOUR);
+    size_t at = 0;
+    while (seconds < UNITS[at].unit && UNITS[at].unit > 1)
+        at++;
+    const int64_t whole = MIN(seconds / UNITS[at].unit, G_MAXINT), rest = seconds % UNITS[at].unit;
+    return human_printf(tr(language, UNITS[at].format), (int)whole,
+                        (int)(rest / UNITS[at].lesser));
+}
+
+Human human_seconds(int64_t seconds) {
+    return human_duration(seconds, NULL);
 }
 
 Human human_date(Time time, const Zone *zone) {
@@ -132,7 +144,7 @@ char *human_cell(Cell cell, const Column *column, const Zone *zone, const Langua
     case COLUMN_COUNT:
         return g_strdup(human_count(cell.integer).text);
     case COLUMN_SECONDS:
-        return g_strdup(human_seconds(cell.integer).text);
+        return g_strdup(human_duration(cell.integer, language).text);
     case COLUMN_BYTES:
         return g_strdup(human_bytes(cell.integer).text);
     case COLUMN_TIME:

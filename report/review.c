@@ -107,6 +107,18 @@ void review_finding(Review *review, double weight, const char *format, ...) {
     g_array_append_val(review->findings, finding);
 }
 
+void review_idle_remark(Review *review, const char *format, ...) {
+    if (review->findings->len == 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Finding *first = &g_array_index(review->findings, Finding, 0);
+    g_autofree char *before = first->text;
+    first->text = g_strdup_printf(tr(review->language, "%s %s"), before, remark);
+}
+
 /* A section that is drawn once for each cluster may say the same again. */
 void review_method(Review *review, const char *format, ...) {
     va_list arguments;

@@ -31,10 +31,15 @@ Document *review_closing(Review *review);
  * share of the cluster's time or money that the finding concerns. All but a section's weightiest count for less. */
 void review_finding(Review *review, double weight, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* A translated sentence that ends the first finding, which gives the period's idle CPU-hours. What another section
+ * has to say of idle CPUs goes here, so that page one tells that story once. */
+void review_idle_remark(Review *review, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* A translated paragraph for the closing page: how a figure is worked out, or what was assumed or missing. */
 void review_method(Review *review, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The table in full, as NAME.csv. */
+/* The table in full, as NAME.csv. A section writes all its files every time, if only their headers: one that it left
+ * out would stay in the folder from an earlier review, perhaps of other people. */
 void review_csv(Review *review, const char *name, const Table *table);
 
 /* Says that the period holds no jobs. The PDF then leaves out the sections and their findings, which would take the

@@ -2,8 +2,8 @@
 #include "report/pdf/plot.h"
 
 /* Neighbours differ in lightness as well as hue, for grey print and for colour-blind readers. */
-static const Colour PALETTE[] = {ACCENT,   AMBER, 0xA0ABB7, 0x3E9C8F, 0xB5524B, 0x9CC3E4, 0x6E5A9E,
-                                 0xA9C77B, NAVY,  0xF0D08A, 0x8C6A4F, 0xD9A0B5, 0x52606D, 0xDDE2E7};
+static const Colour PALETTE[] = {ACCENT,   0x7CC4B2, 0x6E5A9E, SILVER,   0xB5524B, SKY,   NAVY,
+                                 0xA9C77B, 0x8C6A4F, 0xD9A0B5, 0x2B7A6B, 0xDDE2E7, MUTED, 0xB9A9DB};
 
 enum { SWATCH = 7, CHART_MARGINS = 150 };
 
@@ -50,10 +50,10 @@ static bool series_shows(const Plot *plot, size_t series) {
 }
 
 static Colour colour_of(size_t series, ChartColours colours) {
-    static const Colour SHADES[] = {ACCENT, 0x9CC3E4, NAVY};
-    if (colours == COLOURS_DISTINCT)
-        return PALETTE[series % G_N_ELEMENTS(PALETTE)];
-    return colours == COLOURS_SHADES ? SHADES[series % G_N_ELEMENTS(SHADES)] : AMBER;
+    static const Colour MEANINGS[][3] = {[COLOURS_SHADES] = {ACCENT, SKY, SILVER},
+                                         [COLOURS_USE] = {ACCENT, AMBER, SILVER},
+                                         [COLOURS_WASTE] = {AMBER, AMBER, AMBER}};
+    return colours == COLOURS_DISTINCT ? PALETTE[series % G_N_ELEMENTS(PALETTE)] : MEANINGS[colours][series % 3];
 }
 
 /* A series with nothing to draw is left out, and the others keep their colours. */

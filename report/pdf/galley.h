@@ -12,6 +12,8 @@ enum {
     MUTED = 0x52606D,
     NAVY = 0x1B3A5C,
     ACCENT = 0x2F6DA3,
+    SKY = 0x9CC3E4,
+    SILVER = 0xA0ABB7,
     AMBER = 0xE9A23B,
     RULE = 0xCBD2D9,
     GRID = 0xE4E7EB,

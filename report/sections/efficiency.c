@@ -28,7 +28,7 @@ static void write_over_time(Review *review, const Overview *overview) {
     g_autoptr(Table) timeline = labelled_timeline(overview->timeline, review_zone(review));
     document_chart(body, timeline,
                    (Chart){CHART_STACKED_COLUMNS, tr(language, "Allocated and used CPUs over time"), "from",
-                           "busy_cpus,idle_cpus,unmeasured_cpus"});
+                           "busy_cpus,idle_cpus,unmeasured_cpus", 0, COLOURS_USE});
     document_chart(body, overview->spread,
                    (Chart){CHART_COLUMNS, tr(language, "Measured jobs by their CPU efficiency"), "cpu_efficiency_band",
                            "alloc_share,job_share", 0, COLOURS_SHADES});

@@ -5,22 +5,20 @@
 
 #define LISTS "report/templates/init/"
 
-/* The setting that names each list. */
+/* The settings that name a file. The ledger is among them because `collect` insists on that. */
 static const struct {
     const char *key, *file;
-} lists[] = {
-    {"rates", "rates.csv"},
-    {"projects", "projects.csv"},
-    {"credits", "credits.csv"},
-    {"user_list", "users.csv"},
+} named[] = {
+    {"file", "jobledger.db"},   {"rates", "rates.csv"},     {"projects", "projects.csv"},
+    {"credits", "credits.csv"}, {"user_list", "users.csv"},
 };
 
-static char *settings_naming_lists(void) {
+static char *settings_naming_files(void) {
     g_autofree char *template = settings_template();
     GString *text = g_string_new(template);
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_autofree char *unset = g_strdup_printf("\n#%s =\n", lists[i].key);
-        g_autofree char *set = g_strdup_printf("\n%s = %s\n", lists[i].key, lists[i].file);
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
+        g_autofree char *unset = g_strdup_printf("\n#%s =\n", named[i].key);
+        g_autofree char *set = g_strdup_printf("\n%s = %s\n", named[i].key, named[i].file);
         g_string_replace(text, unset, set, 1);
     }
     return g_string_free(text, FALSE);
@@ -45,7 +43,7 @@ static bool run(Session *session, GError **error) {
         if (g_str_has_prefix(file->path, LISTS) &&
             !write_unless_present(folder, file->path + strlen(LISTS), file->data, error))
             return false;
-    g_autofree char *settings = settings_naming_lists();
+    g_autofree char *settings = settings_naming_files();
     if (!write_unless_present(folder, "jobledger.conf", settings, error))
         return false;
     say("Before you bill, check the prices in rates.csv: those of a new rate card are examples.");

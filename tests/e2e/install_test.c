@@ -3,16 +3,17 @@
 
 START_TEST(what_init_writes_works_as_it_is) {
     shell(0, "jobledger init");
-    write_file("export.txt",
-               "JobID|User|Account|State|Submit|Start|End|Elapsed|AllocTRES\n"
-               "1|ann|chem|COMPLETED|2026-11-02T00:00:00|2026-11-02T00:00:00|2026-11-02T10:00:00|10:00:00|cpu=4,node=1\n");
+    write_file(
+        "export.txt",
+        "JobID|User|Account|State|Submit|Start|End|Elapsed|AllocTRES\n"
+        "1|ann|chem|COMPLETED|2026-11-02T00:00:00|2026-11-02T00:00:00|2026-11-02T10:00:00|10:00:00|cpu=4,node=1\n");
     shell(0, "jobledger import export.txt");
     view("bill --month 2026-11");
     expect("project=chem : rows=1 hours=40 price=0.05 amount=2");
     shell(0, "jobledger mail --month 2026-11 --all --domain example.org --from-address hpc@example.org --out mails");
     shell(0, "grep -l ann@example.org mails/*.eml");
-    shell(0, "grep -Ec '^(rates|projects|credits|user_list) = ' jobledger.conf");
-    ck_assert_str_eq(last_output(), "4\n");
+    shell(0, "grep -Ec '^(file|rates|projects|credits|user_list) = ' jobledger.conf");
+    ck_assert_str_eq(last_output(), "5\n");
 }
 
 START_TEST(init_overwrites_nothing) {

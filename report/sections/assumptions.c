@@ -40,8 +40,7 @@ static void write_cluster(Review *review, const Table *clusters, size_t row) {
 }
 
 void assumptions_write(Review *review, const Table *clusters) {
-    if (table_row_count(clusters) > 0)
-        review_csv(review, "lsf-reservations", clusters);
+    review_csv(review, "lsf-reservations", clusters);
     for (size_t row = 0; row < table_row_count(clusters); row++)
         write_cluster(review, clusters, row);
 }

@@ -2,12 +2,27 @@
 #include "ingest/collect/slurm.h"
 #include "sql/imports.h"
 
-/* The window counts as covered only once both of its parts are in. */
+static bool collect_by_number(Collector *collector, const GArray *numbers, GError **error) {
+    for (guint i = 0; i < numbers->len; i += SLURM_JOBS_MAX) {
+        const Time at = collector_now(collector);
+        g_autoptr(Fetched) jobs = slurm_fetch_jobs(collector->workshop, &g_array_index(numbers, uint32_t, i),
+                                                   MIN(numbers->len - i, SLURM_JOBS_MAX), error);
+        if (!jobs || !collector_import(collector, jobs, at, NO_COVERAGE, error))
+            return false;
+    }
+    return true;
+}
+
+/* Runs that cross an edge go in whole first, so that the ledger never holds a part of their CPU time. The window counts
+ * as covered only once all of it is in. */
 static bool collect_window(Collector *collector, Period window, bool is_complete, GError **error) {
     const Time at = collector_now(collector);
-    g_autoptr(Fetched) jobs = slurm_fetch_window(collector->workshop, window, error);
-    g_autoptr(Fetched) cancelled = jobs ? slurm_fetch_cancelled(collector->workshop, window, error) : NULL;
-    return cancelled && collector_import(collector, cancelled, at, NO_COVERAGE, error) &&
+    /* In this order, the second holds each run of the first that started. */
+    g_autoptr(Fetched) cancelled = slurm_fetch_cancelled(collector->workshop, window, error);
+    g_autoptr(Fetched) jobs = cancelled ? slurm_fetch_window(collector->workshop, window, error) : NULL;
+    g_autoptr(GArray) crossing = jobs ? slurm_crossing_jobs(jobs, window, error) : NULL;
+    return crossing && collect_by_number(collector, crossing, error) &&
+           collector_import(collector, cancelled, at, NO_COVERAGE, error) &&
            collector_import(collector, jobs, at, is_complete ? window : NO_COVERAGE, error);
 }
 
@@ -52,21 +67,11 @@ static GArray *find_unseen(const Collector *collector, GError **error) {
     return unseen;
 }
 
-static bool collect_unseen(Collector *collector, GError **error) {
-    g_autoptr(GArray) unseen = find_unseen(collector, error);
-    for (guint i = 0; unseen && i < unseen->len; i += SLURM_JOBS_MAX) {
-        const Time at = collector_now(collector);
-        g_autoptr(Fetched) jobs = slurm_fetch_jobs(collector->workshop, &g_array_index(unseen, uint32_t, i),
-                                                   MIN(unseen->len - i, SLURM_JOBS_MAX), error);
-        if (!jobs || !collector_import(collector, jobs, at, NO_COVERAGE, error))
-            return false;
-    }
-    return unseen != NULL;
-}
-
 static bool collect_jobs(Collector *collector, GError **error) {
-    return slurm_check_access(collector->workshop, error) && collect_windows(collector, error) &&
-           collect_unseen(collector, error);
+    if (!slurm_check_access(collector->workshop, error) || !collect_windows(collector, error))
+        return false;
+    g_autoptr(GArray) unseen = find_unseen(collector, error);
+    return unseen && collect_by_number(collector, unseen, error);
 }
 
 const Routine SLURM_ROUTINE = {

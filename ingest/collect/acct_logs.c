@@ -5,61 +5,121 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "ingest/input.h"
 #include "ingest/lsf/tokens.h"
 
-struct AcctLogs {
-    GPtrArray *files; /* of FILE *; the Nth is lsb.acct.N */
-    Time since, begin;
+/* A plain log is searched. A gzipped one can only be read from its start. */
+typedef struct {
+    FILE *plain;
+    Input *gzipped;
     char *line; /* for getline() */
     size_t room;
+} Log;
+
+struct AcctLogs {
+    GPtrArray *logs; /* of Log; the Nth is lsb.acct.N */
+    Time since, begin;
 };
 
-static void close_file(void *file) {
-    (void)fclose(file);
+static void log_free(void *data) {
+    Log *log = data;
+    if (log->plain)
+        (void)fclose(log->plain);
+    input_free(log->gzipped);
+    free(log->line);
+    g_free(log);
 }
 
 void acct_logs_free(AcctLogs *logs) {
     if (!logs)
         return;
-    g_ptr_array_unref(logs->files);
-    free(logs->line);
+    g_ptr_array_unref(logs->logs);
     g_free(logs);
 }
 
+/* UNKNOWN if the line does not begin a record. */
+static Time record_time(Span line) {
+    Tokens tokens = tokens_of(line);
+    tokens_string(&tokens, "type");
+    tokens_string(&tokens, "version");
+    const Time time = tokens_number(&tokens, "eventTime");
+    return tokens.at < tokens.end ? time : UNKNOWN;
+}
+
 /* The time of the first record that begins at `offset` or later, or UNKNOWN. The file is left at that record. */
-static Time seek_record(AcctLogs *logs, FILE *file, off_t offset) {
-    if (fseeko(file, MAX(offset - 1, 0), SEEK_SET) != 0 || (offset > 0 && getline(&logs->line, &logs->room, file) < 0))
+static Time seek_record(Log *log, off_t offset) {
+    FILE *file = log->plain;
+    if (fseeko(file, MAX(offset - 1, 0), SEEK_SET) != 0 || (offset > 0 && getline(&log->line, &log->room, file) < 0))
         return UNKNOWN;
-    for (ssize_t size; (size = getline(&logs->line, &logs->room, file)) > 0;) {
-        Tokens tokens = tokens_of((Span){logs->line, (size_t)size});
-        tokens_string(&tokens, "type");
-        tokens_string(&tokens, "version");
-        const Time time = tokens_number(&tokens, "eventTime");
-        if (time != UNKNOWN && tokens.at < tokens.end)
+    for (ssize_t size; (size = getline(&log->line, &log->room, file)) > 0;) {
+        const Time time = record_time((Span){log->line, (size_t)size});
+        if (time != UNKNOWN)
             return fseeko(file, -size, SEEK_CUR) == 0 ? time : UNKNOWN;
     }
     return UNKNOWN;
+}
+
+/* Reads on to the first record that is not older than `since`, and returns its time or UNKNOWN. */
+static Time skip_records(Input *input, Time since) {
+    enum { RECORD_HEAD = 100 };
+    Span line;
+    do {
+        const Time time = record_time(input_peek(input, RECORD_HEAD));
+        if (time != UNKNOWN && time >= since)
+            return time;
+    } while (input_line(input, &line));
+    return UNKNOWN;
+}
+
+/* Leaves the log at its first record that is not older than `since`, and returns its time or UNKNOWN. */
+static Time seek_since(Log *log, Time since) {
+    if (log->gzipped)
+        return skip_records(log->gzipped, since);
+    struct stat status;
+    off_t low = 0, high = fstat(fileno(log->plain), &status) == 0 ? status.st_size : 0;
+    while (low < high) {
+        const off_t middle = low + (high - low) / 2;
+        const Time time = seek_record(log, middle);
+        if (time == UNKNOWN || time >= since)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return seek_record(log, low);
 }
 
 static char *log_name(guint number) {
     return number == 0 ? g_strdup("lsb.acct") : g_strdup_printf("lsb.acct.%u", number);
 }
 
+/* *log is NULL if a rotated log of that number does not exist. */
+static bool log_open(const char *folder, guint number, Log **log, GError **error) {
+    g_autofree char *name = log_name(number), *path = g_build_filename(folder, name, NULL);
+    g_autofree char *gzipped = g_strconcat(path, ".gz", NULL);
+    Log opened = {.plain = fopen(path, "re")};
+    if (!opened.plain && (errno != ENOENT || number == 0))
+        return fail(error, "%s: %s", path, g_strerror(errno));
+    if (!opened.plain && g_file_test(gzipped, G_FILE_TEST_EXISTS) &&
+        (opened.gzipped = input_open(gzipped, NULL, error)) == NULL)
+        return false;
+    *log = opened.plain || opened.gzipped ? g_new(Log, 1) : NULL;
+    if (*log)
+        **log = opened;
+    return true;
+}
+
 AcctLogs *acct_logs_open(const char *folder, Time since, GError **error) {
     g_autoptr(AcctLogs) logs = g_new(AcctLogs, 1);
-    *logs = (AcctLogs){.files = g_ptr_array_new_with_free_func(close_file), .since = since, .begin = UNKNOWN};
+    *logs = (AcctLogs){.logs = g_ptr_array_new_with_free_func(log_free), .since = since, .begin = UNKNOWN};
     /* Rotation gives each log a higher number, so in this order it can repeat a log but never hide one. */
     while (logs->begin != since) {
-        g_autofree char *name = log_name(logs->files->len), *path = g_build_filename(folder, name, NULL);
-        FILE *file = fopen(path, "re");
-        if (!file && errno == ENOENT && logs->files->len > 0)
-            break;
-        if (!file) {
-            fail(error, "%s: %s", path, g_strerror(errno));
+        Log *log = NULL;
+        if (!log_open(folder, logs->logs->len, &log, error))
             return NULL;
-        }
-        g_ptr_array_add(logs->files, file);
-        const Time first = seek_record(logs, file, 0);
+        if (!log)
+            break;
+        g_ptr_array_add(logs->logs, log);
+        const Time first = seek_since(log, 0);
         if (first != UNKNOWN)
             logs->begin = MAX(first, since);
     }
@@ -70,48 +130,43 @@ Time acct_logs_begin(const AcctLogs *logs) {
     return logs->begin;
 }
 
-/* Leaves the file at its first record that is not older than logs->since. False if there is none. */
-static bool seek_since(AcctLogs *logs, FILE *file) {
-    struct stat status;
-    off_t low = 0, high = fstat(fileno(file), &status) == 0 ? status.st_size : 0;
-    while (low < high) {
-        const off_t middle = low + (high - low) / 2;
-        const Time time = seek_record(logs, file, middle);
-        if (time == UNKNOWN || time >= logs->since)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return seek_record(logs, file, low) != UNKNOWN;
+/* Without its line end. LSF may still be writing the last line of a log that `is_live`. */
+static bool next_line(Log *log, bool is_live, Span *line) {
+    if (log->gzipped)
+        return input_line(log->gzipped, line);
+    const ssize_t size = getline(&log->line, &log->room, log->plain);
+    if (size <= 0)
+        return false;
+    const bool is_ended = log->line[size - 1] == '\n';
+    *line = (Span){log->line, (size_t)size - is_ended};
+    return is_ended || !is_live;
 }
 
 /* *is_empty tells whether there was no whole line. */
-static bool copy_lines(AcctLogs *logs, FILE *from, const char *path, bool *is_empty, GError **error) {
+static bool copy_lines(Log *log, bool is_live, const char *path, bool *is_empty, GError **error) {
     FILE *to = fopen(path, "we");
     bool is_written = to != NULL;
-    for (ssize_t size; is_written && (size = getline(&logs->line, &logs->room, from)) > 0;) {
-        if (logs->line[size - 1] != '\n' && logs->files->len == 1)
-            break;
-        is_written = fwrite(logs->line, (size_t)size, 1, to) == 1;
-        *is_empty = false;
-    }
+    for (Span line; is_written && next_line(log, is_live, &line); *is_empty = false)
+        is_written = fwrite(line.at, 1, line.size, to) == line.size && putc('\n', to) != EOF;
     is_written &= to && fclose(to) == 0;
     return is_written || fail(error, "%s: %s", path, g_strerror(errno));
 }
 
 bool acct_logs_next(AcctLogs *logs, const Workshop *workshop, Fetched **copy, GError **error) {
     *copy = NULL;
-    while (logs->files->len > 0 && !*copy) {
-        const guint oldest = logs->files->len - 1;
-        FILE *file = logs->files->pdata[oldest];
+    while (logs->logs->len > 0 && !*copy) {
+        const guint oldest = logs->logs->len - 1;
+        Log *log = logs->logs->pdata[oldest];
         g_autofree char *name = log_name(oldest);
         g_autoptr(Fetched) path = workshop_path(workshop, name);
         bool is_empty = true;
-        if (seek_since(logs, file) && !copy_lines(logs, file, path, &is_empty, error))
+        if (seek_since(log, logs->since) != UNKNOWN && !copy_lines(log, oldest == 0, path, &is_empty, error))
             return false;
-        if (ferror(file))
+        if (log->plain && ferror(log->plain))
             return fail(error, "%s: %s", name, g_strerror(errno));
-        g_ptr_array_remove_index(logs->files, oldest);
+        if (log->gzipped && !input_finish(log->gzipped, error))
+            return false;
+        g_ptr_array_remove_index(logs->logs, oldest);
         if (!is_empty)
             *copy = g_steal_pointer(&path);
     }

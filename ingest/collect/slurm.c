@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/run.h"
+#include "ingest/input.h"
 
 /* Every version from 20.02 has these fields. The name comes last, as it can hold anything. */
 #define SACCT_FIELDS                                                                                                   \
@@ -68,6 +69,37 @@ Fetched *slurm_fetch_window(const Workshop *workshop, Period window, GError **er
 
 Fetched *slurm_fetch_cancelled(const Workshop *workshop, Period window, GError **error) {
     return fetch_period(workshop, "sacct-cancelled", window, "--state=CANCELLED,DEADLINE", error);
+}
+
+/* The cell of `row` that stands under `name` in `header`, as a number; else UNKNOWN. */
+static int64_t number_under(Span header, Span row, const char *name) {
+    while (header.size > 0) {
+        const Span cell = span_cut(&row, '\x1f');
+        int64_t number = 0;
+        if (span_is(span_cut(&header, '\x1f'), name))
+            return parse_count(cell, &number) ? number : UNKNOWN;
+    }
+    return UNKNOWN;
+}
+
+GArray *slurm_crossing_jobs(const Fetched *path, Period window, GError **error) {
+    g_autoptr(Input) input = input_open(path, NULL, error);
+    if (!input)
+        return NULL;
+    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(uint32_t));
+    Span row;
+    g_autofree char *names = span_dup(input_line(input, &row) ? row : span_of(""));
+    const Span header = span_of(names);
+    while (input_line(input, &row)) {
+        const int64_t id = number_under(header, row, "JobIDRaw"); /* a step's is no number */
+        if (id == UNKNOWN)
+            continue;
+        const Time start = number_under(header, row, "Start"), end = number_under(header, row, "End");
+        const uint32_t job = (uint32_t)id;
+        if (start != UNKNOWN && end != UNKNOWN && (start <= window.from || end >= window.to))
+            g_array_append_val(jobs, job);
+    }
+    return input_finish(input, error) ? g_steal_pointer(&jobs) : NULL;
 }
 
 Fetched *slurm_fetch_jobs(const Workshop *workshop, const uint32_t *jobs, size_t count, GError **error) {

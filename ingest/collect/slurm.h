@@ -17,9 +17,13 @@ Fetched *slurm_fetch_window(const Workshop *workshop, Period window, GError **er
 /* The jobs that were cancelled in `window`, of which the first leaves out those that were never eligible. */
 Fetched *slurm_fetch_cancelled(const Workshop *workshop, Period window, GError **error);
 
+/* The numbers of the jobs in that output with a finished run that reaches an edge of `window`, as a GArray of uint32_t.
+ * sacct leaves out their steps outside it, and with them CPU time and memory. */
+GArray *slurm_crossing_jobs(const Fetched *path, Period window, GError **error);
+
 /* The most jobs to name in one command. */
 enum { SLURM_JOBS_MAX = 1000 };
-/* Jobs by number, which is the only way to get one that is still held. */
+/* Jobs by number, with all their steps. It is also the only way to get one that is still held. */
 Fetched *slurm_fetch_jobs(const Workshop *workshop, const uint32_t *jobs, size_t count, GError **error);
 
 /* The numbers of the jobs in the queue, as a GHashTable of GUINT_TO_POINTER keys. */

@@ -96,6 +96,49 @@ START_TEST(a_failed_window_is_fetched_by_the_next_run) {
 }
 END_TEST
 
+/* As sacct does, the stand-in gives a window only its own steps, and adds up those. Job 7's first step ended before it.
+ */
+START_TEST(a_run_that_crosses_an_edge_is_fetched_whole) {
+    install_slurm("");
+    write_file(
+        "fault",
+        "rows() { printf '%%s\\n' "
+        "'JobID|JobIDRaw|User|State|Submit|Start|End|ElapsedRaw|AllocCPUS|TotalCPU|MaxRSS|NTasks' "
+        "\"$@\" | tr '|' '\\037'; exit; }\n"
+        "long='COMPLETED|1798880000|1798880000|1798885600|5600|1'\n"
+        "case $call in\n"
+        "sacct*--state=*) rows ;;\n"
+        "sacct*--jobs=7) [ -f up ] || exit 1; rows \"7|7|ann|$long|50:00||\" \"7.batch|7.batch||$long|10:00|1024|1\" "
+        "'7.0|7.0||COMPLETED|1798880000|1798880000|1798883000|3000|1|40:00|8192|1' ;;\n"
+        "'sacct '*) rows \"7|7|ann|$long|10:00||\" \"7.batch|7.batch||$long|10:00|1024|1\" "
+        "'8|8|ann|COMPLETED|1798885100|1798885100|1798885200|100|1|01:00||' ;;\n"
+        "squeue*noheader*) exit ;;\nesac\n");
+    collect(3, "end", SLURM_END, "--from 1798885000");
+    shell(0, "! jobledger jobs --db l.db | grep ann && touch up");
+    collect(0, "end", SLURM_END, "--from 1798885000");
+    ck_assert_str_eq(last_errors(), "");
+    view("jobs --db l.db");
+    expect("job_id=7 : rows=1 cpu_seconds=3000 mem_used_bytes=8192");
+    expect("job_id=8 : cpu_seconds=60");
+}
+END_TEST
+
+/* Root sees every job, so there the test runs as another user of a namespace of its own, where the kernel allows it. */
+START_TEST(hidden_jobs_are_refused) {
+    install_slurm("history_days = 1\n");
+    write_file("fault", "case $call in\n"
+                        "'sacctmgr show config') printf 'PrivateData = none\\nSlurmDBD configuration:\\n"
+                        "PrivateData = jobs,usage\\nSlurmUser = slurm(64030)\\n'; exit ;;\n"
+                        "sacctmgr*AdminLevel) cat level; exit ;;\nesac\n");
+    shell(0,
+          "echo None >level; as=; [ $(id -u) != 0 ] || as='unshare --map-user=65534'; $as true || exit 0;"
+          "export STAGE=end JOBLEDGER_NOW=%d; $as jobledger collect --config jobledger.conf 2>said;"
+          "[ $? = 3 ] && grep 'PrivateData hides.*AdminLevel=Operator' said && ! grep '^sacct ' calls &&"
+          "echo Operator >level && $as jobledger collect --config jobledger.conf && grep '^sacct ' calls",
+          SLURM_END);
+}
+END_TEST
+
 START_TEST(nothing_is_covered_while_the_database_lags) {
     install_slurm("history_days = 1\n");
     write_file("fault", "case $call in sdiag*) echo 'DBD Agent queue size: 4000'; exit ;; esac\n");
@@ -145,8 +188,8 @@ START_TEST(lsf_is_collected_across_rotation) {
     view("jobs --db l.db");
     expect("job_id=101 : state=RUNNING cluster=demo");
 
-    shell(0, "a=$SAMPLES/lsf/openlava-4.0/lsb.acct; sed -n 1,4p $a >log/lsb.acct.2; sed -n 5,9p $a >log/lsb.acct.1; "
-             "sed 1,9d $a >log/lsb.acct");
+    shell(0, "a=$SAMPLES/lsf/openlava-4.0/lsb.acct; sed -n 1,4p $a | gzip >log/lsb.acct.2.gz; "
+             "sed -n 5,9p $a >log/lsb.acct.1; sed 1,9d $a >log/lsb.acct");
     collect(0, "", LSF_END, "");
     view("jobs --db l.db");
     expect_table("expected/openlava.csv");
@@ -168,9 +211,18 @@ START_TEST(only_the_new_part_of_a_log_is_read) {
     collect(0, "", LSF_END, from);
     view("jobs --db l.db --project bulk");
     expect("* : rows=123 job_id>1376");
+
+    shell(0, "rm l.db; gzip <log/lsb.acct >whole; head -c -20 whole >log/lsb.acct.1.gz; : >log/lsb.acct");
+    collect(3, "", LSF_END, from);
+    expect_errors("the gzip file is cut off");
+    shell(0, "mv whole log/lsb.acct.1.gz");
+    collect(0, "", LSF_END, from);
+    view("jobs --db l.db --project bulk");
+    expect("* : rows=123 job_id>1376");
 }
 END_TEST
 
 SUITE(collect, slurm_is_collected_in_windows_and_resumed, a_failed_window_is_fetched_by_the_next_run,
-      nothing_is_covered_while_the_database_lags, from_fills_in_earlier_time, it_needs_a_named_ledger_and_runs_alone,
-      lsf_is_collected_across_rotation, only_the_new_part_of_a_log_is_read)
+      a_run_that_crosses_an_edge_is_fetched_whole, hidden_jobs_are_refused, nothing_is_covered_while_the_database_lags,
+      from_fills_in_earlier_time, it_needs_a_named_ledger_and_runs_alone, lsf_is_collected_across_rotation,
+      only_the_new_part_of_a_log_is_read)

@@ -111,7 +111,9 @@ const char *bacct_job_read(LongJob *job) {
 
     if (!accounting.events[DISPATCHED]) {
         host_list_clear(drafter_hosts(job->drafter));
-        draft->outcome.grades.shape = GRADE_PARTIAL; /* nor need it show how many slots were asked for */
+        draft->outcome.grades.shape = GRADE_PARTIAL;
+        if (draft->outcome.tasks == 1) /* it need not show how many slots were asked for */
+            draft->outcome.grades.owner = GRADE_PARTIAL;
     } else if ((fault = long_job_dispatch(job, event_words(accounting.events[DISPATCHED]->text))) != NULL) {
         return fault;
     }

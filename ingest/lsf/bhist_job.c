@@ -21,7 +21,7 @@ typedef struct {
     size_t dispatches;   /* in the whole history */
     size_t dispatched;   /* so far */
     bool is_first;       /* no run has been emitted */
-    bool cpu_is_carried; /* an earlier run has no record in lsb.acct, which adds its CPU time to this one's */
+    bool cpu_is_carried; /* an earlier run has no record in lsb.acct, which adds its CPU time to a later one's */
 } Player;
 
 static void end_pause(Pass *pass, Time time) {
@@ -63,12 +63,13 @@ static void emit(Player *player) {
         draft->mem_efficiency = history->mem_efficiency;
         draft->extra.cpu_peak_milli = history->cpu_peak_milli;
         draft->extra.gpu_busy_milli = history->gpu_busy_milli;
+        draft->gpu_model = history->gpu_model;
     }
     draft->outcome.grades.elapsed = GRADE_EVENTS;
     if (player->cpu_is_carried)
         draft->outcome.grades.cpu = GRADE_EVENTS;
     job->given_up |= !drafter_emit(job->drafter, draft, job->block->line);
-    player->cpu_is_carried = player->pass.asked != STATE_REQUEUED && draft->run.cpu_micros != UNKNOWN;
+    player->cpu_is_carried |= player->pass.asked != STATE_REQUEUED && draft->run.cpu_micros != UNKNOWN;
     player->is_first = false;
 }
 
@@ -87,7 +88,7 @@ static void requeue(Player *player, const Time *time) {
     draft->run.start = draft->run.cpu_micros = draft->run.mem_used = UNKNOWN;
     draft->run.elapsed = 0;
     draft->extra = NO_EXTRA;
-    draft->effective = (Span){0};
+    draft->effective = draft->gpu_model = (Span){0};
     draft->mem_efficiency = draft->outcome.exit_code = UNKNOWN;
     draft->outcome.tasks = player->requested_tasks;
     draft->outcome.flags &= ~RUN_HAD_BEGIN_TIME;

@@ -97,7 +97,7 @@ static int64_t requested_hosts(int64_t tasks, Span request) {
     return each > 0 && tasks > 0 ? (tasks + each - 1) / each : UNKNOWN;
 }
 
-static void fill_shape(Drafter *drafter, const Draft *draft, int64_t line, Shape *shape, Run *run) {
+static void fill_shape(Drafter *drafter, const Draft *draft, int64_t line, Shape *shape, Run *run, Grades *grades) {
     const Span request = draft->effective.size > 0 ? draft->effective : draft->requested;
     const int64_t slots = host_list_slots(drafter->hosts);
     shape->requested_cpus = draft->outcome.tasks;
@@ -109,6 +109,10 @@ static void fill_shape(Drafter *drafter, const Draft *draft, int64_t line, Shape
         shape->nodes = requested_hosts(shape->cpus, request);
     if (request.at && !rusage_apply(drafter->rusage, request, shape))
         drafter_remark(drafter, ODDITY_BAD_RUSAGE, line);
+    else if (request.at && rusage_add_gpus(drafter->rusage, draft->gpu_request, draft->gpu_model, shape))
+        grades->shape = draft->gpu_model.at ? GRADE_GPU_MODEL : GRADE_EVENTS;
+    if (draft->effective.size > 0)
+        grades->shape += GRADE_EFFECTIVE;
     shape->mem_bytes = holdings_peak_memory(shape, &drafter->rules);
 }
 
@@ -144,10 +148,8 @@ bool drafter_emit(Drafter *drafter, const Draft *draft, int64_t line) {
     run.outcome = &outcome;
     run.extra = memcmp(&draft->extra, &NO_EXTRA, sizeof NO_EXTRA) == 0 ? &NO_EXTRA : &draft->extra;
     fill_texts(drafter, draft, &owner, &run);
-    fill_shape(drafter, draft, line, &shape, &run);
+    fill_shape(drafter, draft, line, &shape, &run, &outcome.grades);
     outcome.state_name = state_name(outcome.state);
-    if (draft->effective.size > 0)
-        outcome.grades.shape += GRADE_EFFECTIVE;
     /* LSF gives no memory for a job that ended before it was first sampled. */
     if (run.start == UNKNOWN || run.mem_used == 0)
         run.mem_used = UNKNOWN;

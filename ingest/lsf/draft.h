@@ -10,7 +10,8 @@ enum {
     GRADE_BHIST,
     GRADE_BACCT,
     GRADE_ACCT_LOG,
-    GRADE_EVENTS,        /* what only bhist's events tell: suspension, and each run's own end and CPU time */
+    GRADE_EVENTS,        /* what only bhist's events tell: suspension, each run's own CPU time, a GPU request */
+    GRADE_GPU_MODEL,     /* a shape with the model of the GPUs that were given */
     GRADE_EFFECTIVE = 8, /* added for a shape that rests on the effective requirement, which has the queue's defaults */
 };
 
@@ -21,6 +22,8 @@ typedef struct {
     Extra extra;
     Span name, command, user, project, queue, share_path, service_class;
     Span requested, effective; /* resource requirements */
+    Span gpu_request;          /* what followed "bsub -gpu" */
+    Span gpu_model;            /* of the GPUs that it was given; empty if they differ */
     int64_t time_limit;
     int64_t mem_efficiency; /* as LSF printed it, in hundredths of a percent */
 } Draft;

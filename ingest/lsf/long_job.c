@@ -40,6 +40,8 @@ static void read_submitted_item(LongJob *job, Span text) {
             draft->outcome.tasks = count;
     } else if (words_take(&text, "Requested Resources ")) {
         draft->requested = labelled_value(text, "<");
+    } else if (words_take(&text, "Requested GPU ")) {
+        draft->gpu_request = labelled_value(text, "<");
     } else if (words_take(&text, "CWD <") && !draft->requested.at) {
         draft->requested = span_of(""); /* bhist -b has neither */
     } else if (words_take(&text, "Dependency Condition <")) {

@@ -77,9 +77,7 @@ static void read_frame(LongReader *reader, const JobBlock *block) {
     const char *fault = NULL;
     for (size_t i = 0; i < block->count; i++) {
         const Span text = block->lines[i].text;
-        if (block->header.size == 0 && span_find(text, "\rJob "))
-            fault = "the lines end in CR alone; convert the file with: tr '\\r' '\\n'";
-        else if (block->header.size == 0 && (span_starts(text, "CPU_T") || span_starts(text, "PEND ")))
+        if (block->header.size == 0 && (span_starts(text, "CPU_T") || span_starts(text, "PEND ")))
             fault = "this is the end of a job whose first line, 'Job <...>, User <...>', is missing";
         else if (span_starts(text, BACCT_TITLE))
             reader->in_bacct = true;

@@ -225,7 +225,7 @@ static int64_t count_gpus(Span value, const Shape *shape) {
     if (!parse_scaled(take_number(&value), 1, &each))
         return UNKNOWN;
     span_cut(&value, '/');
-    const HoldingScope scope = holding_scope_from_name(value);
+    const HoldingScope scope = value.size > 0 ? holding_scope_from_name(value) : PER_SITE;
     const int64_t multiple = holding_multiple(shape, scope == PER_SITE ? PER_HOST : scope);
     return multiple == UNKNOWN || __builtin_mul_overflow(each, multiple, &total) ? UNKNOWN : total;
 }
@@ -260,6 +260,25 @@ bool rusage_apply(Rusage *rusage, Span request, Shape *shape) {
         else
             append_resource(rusage->notation, resource->name, value_of(rusage, resource));
     }
+    shape->resources = rusage->notation->str;
+    return true;
+}
+
+bool rusage_add_gpus(Rusage *rusage, Span request, Span model, Shape *shape) {
+    Span count = span_of("1");
+    for (Span rest = request; rest.size > 0;) {
+        Span item = span_cut(&rest, ':');
+        if (span_take(&item, "num="))
+            count = item;
+        else if (span_take(&item, "gmodel=") && !model.at)
+            model = span_cut(&item, '-'); /* its memory follows */
+    }
+    if (request.at && shape->gpus == 0)
+        shape->gpus = count_gpus(count, shape);
+    if (shape->gpus <= 0 || !is_name(model))
+        return false;
+    g_string_append_printf(rusage->notation, "%sgpu:" SPAN_FORMAT "=%" G_GINT64_FORMAT,
+                           rusage->notation->len > 0 ? "," : "", SPAN_ARGS(model), shape->gpus);
     shape->resources = rusage->notation->str;
     return true;
 }

@@ -21,3 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rusage, rusage_free)
 /* Sets shape->resources, which lasts until the next call, and shape->gpus, which rests on the shape's tasks and nodes.
  * Returns false, and sets neither, if a rusage[] section is malformed. */
 bool rusage_apply(Rusage *rusage, Span request, Shape *shape);
+
+/* Then adds what `request`, as in "num=2/task:gmodel=A100", and the `model` that was given say of the GPUs. Either may
+ * be unknown. Returns whether the GPUs now have a type. */
+bool rusage_add_gpus(Rusage *rusage, Span request, Span model, Shape *shape);

@@ -84,14 +84,67 @@ START_TEST(cpu_time_is_not_counted_twice_after_a_requeue) {
                     "Tue Jun 10 10:00:00 2025: Dispatched to <n1>;\n"
                     "Tue Jun 10 10:01:00 2025: Exited with exit code 99. The CPU time used is 50.0 seconds;\n"
                     "Tue Jun 10 10:01:00 2025: Pending: Requeued job is waiting for rescheduling;\n"
+                    "Tue Jun 10 10:02:00 2025: Dispatched to <n2>;\n"
+                    "Tue Jun 10 10:02:05 2025: Pending: Job execution initialization failed;\n"
                     "Tue Jun 10 10:03:20 2025: Dispatched to <n1>;\n"
                     "Tue Jun 10 10:05:00 2025: Done successfully. The CPU time used is 80.0 seconds;\n"
                     "Summary of time in seconds spent in various states by  Tue Jun 10 10:05:00 2025\n"
-                    "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n  140 0 160 0 0 0 300\n");
+                    "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n  135 0 165 0 0 0 300\n");
     for (int i = 0; i < 2; i++) {
         view("jobs %s", i ? "a h" : "h a");
-        expect("* : rows=2 sum(cpu_seconds)=130 sum(wait_seconds)=140");
+        expect("* : rows=3 sum(cpu_seconds)=130 sum(wait_seconds)=135");
         expect("state=COMPLETED : project=final cpu_seconds=80");
+    }
+}
+END_TEST
+
+#define HEADER "Job <1>, User <ann>, Project <chip>, Command <./sim>\n"
+#define SUBMITTED "Tue Jun 10 10:00:00 2025: Submitted from host <login>, to Queue <normal>, CWD <$HOME>"
+#define TABLE                                                                                                          \
+    "\nSummary of time in seconds spent in various states by  Tue Jun 10 11:00:00 2025\n"                              \
+    "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL\n  "
+
+START_TEST(gpus_are_priced_by_the_model_that_bhist_shows) {
+    static const struct {
+        const char *request, *message, *table, *line;
+    } CASES[] = {
+        {":gmodel=Big-80G", "", "", "resource=gpu:big : amount=10"},
+        {":gmodel=B", "GPU_MODELS=\"Big-81000{0[0,1]}\"", "", "resource=gpu:big : amount=10"},
+        {"", "", " n1   0    0  Big 80G 0G\n      0    1  Big 80G 0G\n", "resource=gpu:big : amount=10"},
+        {"", "", " n1   0    0  Big 80G 0G\n      0    1  Small 15.7G 0G\n", "resource=gpu : amount=2"},
+        {"", "GPU_MODELS=\"Big-81000{0[0]}Small-16000{0[1]}\"", "", "resource=gpu : amount=2"},
+    };
+    write_file("rates.csv", "resource,price\ncpu,0\ngpu,1\ngpu:Big,5\n");
+    append_acct_record(
+        "a",
+        (AcctRecord){.job = 1, .submit = T0, .start = T0, .end = T0 + 3600, .effective = "rusage[ngpus_physical=2]"});
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(CASES); i++) {
+        write_file("h",
+                   HEADER SUBMITTED
+                   ", Requested GPU <num=2%s>;\n"
+                   "Tue Jun 10 10:00:00 2025: Dispatched to <n1>, Effective RES_REQ <rusage[ngpus_physical=2.00] >;\n"
+                   "Tue Jun 10 10:00:01 2025: External Message \"%s\" was posted;\n"
+                   "Tue Jun 10 11:00:00 2025: Done successfully. The CPU time used is 1.0 seconds;\n"
+                   "\nGPU_ALLOCATION:\n HOST TASK ID MODEL MTOTAL MRSV\n%s" TABLE "0 0 3600 0 0 0 3600\n",
+                   CASES[i / 2].request, CASES[i / 2].message, CASES[i / 2].table);
+        view("bill --rates rates.csv %s", i % 2 ? "a h" : "h a");
+        expect("%s hours=2", CASES[i / 2].line);
+    }
+}
+END_TEST
+
+START_TEST(bhist_tells_what_a_job_that_never_started_asked_for) {
+    write_file("h", HEADER SUBMITTED ", 4 Task(s), Requested GPU <num=2/task>;\n"
+                                     "Tue Jun 10 11:00:00 2025: Exited;\n"
+                                     "Tue Jun 10 11:00:00 2025: Completed <exit>; TERM_OWNER: job killed;\n" TABLE
+                                     "3600 0 0 0 0 0 3600\n");
+    write_file("b",
+               "Job <1>, User <ann>, Project <chip>, Status <EXIT>, Queue <normal>, Command <./sim>\n" SUBMITTED ";\n"
+               "Tue Jun 10 11:00:00 2025: Completed <exit>; TERM_OWNER: job killed.\n"
+               "\nAccounting information about this job:\n CPU_T WAIT TURNAROUND STATUS\n 0.00 3600 3600 exit\n");
+    for (int i = 0; i < 2; i++) {
+        view("jobs %s", i ? "b h" : "h b");
+        expect("* : rows=1 state=CANCELLED cpus=4 gpus=8");
     }
 }
 END_TEST
@@ -104,4 +157,5 @@ END_TEST
 
 SUITE(lsf_acct, the_recorded_cluster, the_order_of_import_makes_no_difference, fields_of_lsf_10,
       damage_is_named_and_the_rest_kept, cpu_time_is_not_counted_twice_after_a_requeue,
+      gpus_are_priced_by_the_model_that_bhist_shows, bhist_tells_what_a_job_that_never_started_asked_for,
       other_logs_are_refused_with_the_command)

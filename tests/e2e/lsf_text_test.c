@@ -156,8 +156,8 @@ START_TEST(a_job_can_have_many_events) {
 END_TEST
 
 START_TEST(lost_line_ends_are_not_read_as_fewer_jobs) {
-    shell(3, "tr '\\n' '\\r' <$SAMPLES/cases/rusage.txt | jobledger import -");
-    expect_errors("CR alone");
+    shell(1, "tr '\\n' '\\r' <$SAMPLES/cases/rusage.txt | jobledger import -");
+    expect_errors("carriage return alone");
     shell(3, "tr '\\n' ' ' <" OPENLAVA "lsb.acct | jobledger import -");
     expect_errors("several records stand on this line");
 }

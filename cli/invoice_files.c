@@ -6,143 +6,194 @@
 #include "core/gzip.h"
 #include "report/invoice.h"
 
-/* Runs are rendered this many at a time, so that one large project needs no large table. */
-enum { RUNS_PER_PIECE = 2048 };
-enum { WORKERS = 2 };
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
 
-/* Files are made on several threads, which take turns to hand them over. */
-typedef struct {
-    const Session *session;
-    const Bill *bill;
-    const Language *language;
-    const GPtrArray *invoices, *runs;
-    Destination destination;
-    GMutex lock; /* of the ledger and `error` */
-    GError *error;
-} Workshop;
-
-static bool deliver(Workshop *shop, const char *stem, const char *suffix, GBytes *content, GError **error) {
-    g_autofree char *safe = text_file_name(stem);
-    g_autofree char *name = g_strconcat(safe, suffix, NULL);
-    if (shop->destination.folder)
-        return output_write(shop->destination.folder, name, content, error);
-    g_autoptr(GBytes) packed = gzip_pack(content, error);
-    if (!packed)
-        return false;
-    /* The first failure is recorded under the lock: SQLite may have rolled back, and must be given no further file. */
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shop->lock);
-    if (!shop->error)
-        invoices_store_file(shop->session->scope.ledger, shop->destination.set, name,
-                            (Span){g_bytes_get_data(packed, NULL), g_bytes_get_size(packed)}, &shop->error);
-    return true;
-}
-
-static GBytes *runs_csv(const Bill *bill, const GPtrArray *runs) {
-    GByteArray *csv = g_byte_array_new();
-    g_autoptr(Table) table = charges_table_new(RUNS_BRIEF);
-    for (size_t first = 0; first == 0 || first < runs->len; first += RUNS_PER_PIECE) {
-        table_clear(table);
-        if (runs->len)
-            charges_table_add(table, bill->usage->charger, (const Run *const *)&runs->pdata[first],
-                              MIN(runs->len - first, RUNS_PER_PIECE), bill->usage->period);
-        g_autoptr(GBytes) bytes = render_table_bytes(table, FORMAT_SPREADSHEET, bill->scope->zone);
-        Span piece = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
-        if (first > 0)
-            span_cut(&piece, '\n'); /* the header */
-        g_byte_array_append(csv, (const guint8 *)piece.at, (guint)piece.size);
-    }
-    return g_byte_array_free_to_bytes(csv);
-}
-
-static bool make_invoice(Workshop *shop, size_t index, GError **error) {
-    const Invoice *invoice = shop->invoices->pdata[index];
-    g_autofree char *stem = g_strconcat(invoice->number ? invoice->number : "draft", "-", invoice->payer.id, NULL);
-    g_autoptr(GBytes) pdf = invoice_render(invoice, shop->session->settings, ledger_zone(shop->session->scope.ledger),
-                                           shop->language, error);
-    if (!pdf || !deliver(shop, stem, ".pdf", pdf, error))
-        return false;
-    g_autoptr(GBytes) csv = shop->runs ? runs_csv(shop->bill, shop->runs->pdata[index]) : NULL;
-    return !csv || deliver(shop, stem, ".csv", csv, error);
-}
-
-/* `task` is the invoice's index plus one, since a pool takes no NULL. */
-static void work(void *task, void *data) {
-    Workshop *shop = data;
-    g_autoptr(GError) error = NULL;
-    if (g_atomic_pointer_get(&shop->error) || make_invoice(shop, GPOINTER_TO_SIZE(task) - 1, &error))
-        return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shop->lock);
-    if (!shop->error)
-        shop->error = g_steal_pointer(&error);
-}
-
-static bool make_books(Workshop *shop, GError **error) {
-    const Zone *zone = ledger_zone(shop->session->scope.ledger);
-    g_autoptr(Table) table = books_table(shop->invoices, zone);
-    g_autoptr(GBytes) csv = render_table_bytes(table, FORMAT_SPREADSHEET, zone);
-    const char *subject = shop->bill ? period_label(shop->bill->usage->period, zone)
-                                     : ((const Invoice *)shop->invoices->pdata[0])->number;
-    g_autofree char *stem = g_strconcat(shop->destination.folder ? "books-draft-" : "books-", subject, NULL);
-    return deliver(shop, stem, ".csv", csv, error);
-}
-
-bool invoice_files_make(const Session *session, const Bill *bill, const GPtrArray *invoices, Destination destination,
-                        GError **error) {
-    g_autoptr(Language) language = language_new(settings_text(session->settings, "report.language"), error);
-    g_autoptr(GPtrArray) runs = language && bill ? bill_invoice_runs(bill, invoices, error) : NULL;
-    if (!language || (bill && !runs))
-        return false;
-    Workshop shop = {session, bill, language, invoices, runs, destination};
-    g_mutex_init(&shop.lock);
-    GThreadPool *pool = make_books(&shop, error) ? g_thread_pool_new(work, &shop, WORKERS, true, error) : NULL;
-    for (size_t i = 0; pool && i < invoices->len; i++)
-        g_thread_pool_push(pool, GSIZE_TO_POINTER(i + 1), NULL);
-    if (pool)
-        g_thread_pool_free(pool, false, true);
-    g_mutex_clear(&shop.lock);
-    if (shop.error)
-        g_propagate_error(pool ? error : NULL, shop.error);
-    return pool && !shop.error;
-}
-
-typedef struct {
-    const char *folder;
-    GThreadPool *pool;
-    GAsyncQueue *errors; /* of GError */
-} Writing;
+/* Workers render and compress parts of files; only the calling thread uses the ledger. */
+enum { WORKERS = 2, PARTS_UNDER_WAY = 16 };
 
 typedef struct {
     char *name;
+    int64_t number;
+    Table *rows;            /* of a CSV file */
+    const Invoice *invoice; /* of a PDF file */
     GBytes *gzip;
-} StoredFile;
+    GError *error;
+} Part;
 
-static void write_file(void *task, void *data) {
-    g_autofree StoredFile *file = task;
-    const Writing *writing = data;
-    GError *error = NULL;
-    g_autoptr(GBytes) content = gzip_unpack(file->gzip, &error);
-    if (!content || !output_write(writing->folder, file->name, content, &error))
-        g_async_queue_push(writing->errors, error);
-    g_bytes_unref(file->gzip);
-    g_free(file->name);
+typedef struct {
+    const Settings *settings;
+    const Zone *zone;
+    const Language *language;
+    Ledger *ledger;
+    FileSet set;
+    GThreadPool *pool;
+    GAsyncQueue *made; /* of Part */
+    size_t under_way;
+    GError *error; /* after which SQLite may have rolled back, and must be given nothing more */
+} Workshop;
+
+static GBytes *csv_part(const Part *part, const Zone *zone) {
+    g_autoptr(GBytes) csv = render_table_bytes(part->rows, FORMAT_SPREADSHEET, zone);
+    Span rows = {g_bytes_get_data(csv, NULL), g_bytes_get_size(csv)};
+    if (part->number > 0)
+        span_cut(&rows, '\n'); /* the header */
+    return g_bytes_new_from_bytes(csv, g_bytes_get_size(csv) - rows.size, rows.size);
 }
 
-static void queue_file(const char *name, Span gzip, void *writing) {
-    StoredFile *file = g_new(StoredFile, 1);
-    *file = (StoredFile){g_strdup(name), g_bytes_new(gzip.at, gzip.size)};
-    g_thread_pool_push(((Writing *)writing)->pool, file, NULL);
+static void make_part(void *task, void *data) {
+    Part *part = task;
+    const Workshop *shop = data;
+    g_autoptr(GBytes) content =
+        part->rows ? csv_part(part, shop->zone)
+                   : invoice_render(part->invoice, shop->settings, shop->zone, shop->language, &part->error);
+    part->gzip = content ? gzip_pack(content, &part->error) : NULL;
+    g_async_queue_push(shop->made, part);
+}
+
+static void store_next_part(Workshop *shop) {
+    g_autofree Part *part = g_async_queue_pop(shop->made);
+    shop->under_way--;
+    if (!shop->error)
+        shop->error = g_steal_pointer(&part->error);
+    if (!shop->error)
+        invoices_store_file(shop->ledger, shop->set, part->name, part->number,
+                            (Span){g_bytes_get_data(part->gzip, NULL), g_bytes_get_size(part->gzip)}, &shop->error);
+    g_free(part->name);
+    table_free(part->rows);
+    g_clear_pointer(&part->gzip, g_bytes_unref);
+    g_clear_error(&part->error);
+}
+
+static void order_part(Workshop *shop, Part part) {
+    g_thread_pool_push(shop->pool, memcpy(g_new(Part, 1), &part, sizeof part), NULL);
+    if (++shop->under_way > PARTS_UNDER_WAY)
+        store_next_part(shop);
+}
+
+/* "FIRST-SECOND", made safe, and `suffix`. */
+static char *file_name(const char *first, const char *second, const char *suffix) {
+    g_autofree char *stem = g_strconcat(first, "-", second, NULL);
+    g_autofree char *safe = text_file_name(stem);
+    return g_strconcat(safe, suffix, NULL);
+}
+
+static char *invoice_file_name(const Invoice *invoice, const char *suffix) {
+    return file_name(invoice->number ? invoice->number : "draft", invoice->payer.id, suffix);
+}
+
+static void order_runs(RunsPart runs, void *data) {
+    Workshop *shop = data;
+    g_autofree char *earlier = text_file_name(period_label(runs.period, shop->zone));
+    /* A safe name has no plus sign, so this cannot be another payer's file. */
+    g_autofree char *suffix =
+        runs.period.from == runs.invoice->period.from ? g_strdup(".csv") : g_strconcat("+", earlier, ".csv", NULL);
+    order_part(shop, (Part){.name = invoice_file_name(runs.invoice, suffix), .number = runs.number, .rows = runs.rows});
+}
+
+static char *books_file_name(const Bill *bill, const GPtrArray *invoices, bool draft) {
+    const Invoice *note = bill ? NULL : invoices->pdata[0];
+    return file_name(draft ? "books-draft" : "books",
+                     bill    ? period_label(bill->usage->period, bill->scope->zone)
+                     : draft ? note->cancels
+                             : note->number,
+                     ".csv");
+}
+
+static bool make_files(const Session *session, const Bill *bill, const GPtrArray *invoices, Ledger *ledger, FileSet set,
+                       GError **error) {
+    g_autoptr(Language) language = language_new(settings_text(session->settings, "report.language"), error);
+    g_autoptr(GAsyncQueue) made = g_async_queue_new();
+    Workshop shop = {session->settings, ledger_zone(ledger), language, ledger, set, .made = made};
+    shop.pool = language ? g_thread_pool_new(make_part, &shop, WORKERS, true, error) : NULL;
+    if (!shop.pool)
+        return false;
+    order_part(&shop, (Part){.name = books_file_name(bill, invoices, ledger != session->scope.ledger),
+                             .rows = books_table(invoices, shop.zone)});
+    for (size_t i = 0; i < invoices->len && !shop.error; i++)
+        order_part(&shop, (Part){.name = invoice_file_name(invoices->pdata[i], ".pdf"), .invoice = invoices->pdata[i]});
+    const bool read = !bill || shop.error || bill_each_runs_part(bill, invoices, order_runs, &shop, error);
+    while (shop.under_way)
+        store_next_part(&shop);
+    g_thread_pool_free(shop.pool, false, true);
+    if (shop.error)
+        g_propagate_error(read ? error : NULL, shop.error);
+    return read && !shop.error;
+}
+
+bool invoice_files_store(const Session *session, const Bill *bill, const GPtrArray *invoices, FileSet set,
+                         GError **error) {
+    return make_files(session, bill, invoices, session->scope.ledger, set, error);
+}
+
+bool invoice_files_draft(const Session *session, const Bill *bill, const GPtrArray *invoices, const char *folder,
+                         GError **error) {
+    g_autoptr(Ledger) scratch =
+        ledger_open(NULL, LEDGER_TEMPORARY, ledger_zone(session->scope.ledger), session->settings, error);
+    g_auto(Terms) none = {.rates = rate_card_new(""), .projects = project_list_new()};
+    FileSet set = {.credit_note = UNKNOWN};
+    return scratch && invoices_store_period(scratch, ALL_TIME, &none, session->now, &set.period, error) &&
+           make_files(session, bill, invoices, scratch, set, error) && invoice_files_write(scratch, set, folder, error);
+}
+
+/* A file grows under a temporary name, since a large project's list of runs need not fit in memory. */
+typedef struct {
+    const char *folder;
+    char *path, *fresh;
+    FILE *file; /* NULL between files */
+    GError *error;
+} Writing;
+
+static void fail_to_write(Writing *writing) {
+    if (!writing->error)
+        fail(&writing->error, "cannot write %s: %s", writing->path, g_strerror(errno));
+}
+
+static void end_file(Writing *writing) {
+    if (writing->file && fclose(g_steal_pointer(&writing->file)) != 0)
+        fail_to_write(writing);
+    if (writing->fresh && writing->error)
+        unlink(writing->fresh);
+    else if (writing->fresh)
+        output_move(writing->fresh, writing->path, &writing->error);
+    g_clear_pointer(&writing->path, g_free);
+    g_clear_pointer(&writing->fresh, g_free);
+}
+
+static void begin_file(Writing *writing, const char *path) {
+    writing->path = g_strdup(path);
+    writing->fresh = g_strconcat(path, ".XXXXXX", NULL);
+    const int file =
+        g_mkdir_with_parents(writing->folder, 0700) == 0 ? g_mkstemp_full(writing->fresh, O_WRONLY, 0600) : -1;
+    if (file < 0 || !(writing->file = fdopen(file, "w")))
+        fail_to_write(writing);
+}
+
+static void write_part(const char *name, Span gzip, void *data) {
+    Writing *writing = data;
+    g_autofree char *path = g_build_filename(writing->folder, name, NULL);
+    if (g_strcmp0(path, writing->path) != 0)
+        end_file(writing);
+    if (!writing->error && !writing->file)
+        begin_file(writing, path);
+    g_autoptr(GBytes) packed = g_bytes_new_static(gzip.at, gzip.size);
+    g_autoptr(GBytes) content = writing->error ? NULL : gzip_unpack(packed, &writing->error);
+    const size_t size = content ? g_bytes_get_size(content) : 0;
+    if (size && fwrite(g_bytes_get_data(content, NULL), size, 1, writing->file) != 1)
+        fail_to_write(writing);
 }
 
 bool invoice_files_write(Ledger *ledger, FileSet set, const char *folder, GError **error) {
-    g_autoptr(GAsyncQueue) errors = g_async_queue_new_full((GDestroyNotify)g_error_free);
-    Writing writing = {folder, NULL, errors};
-    writing.pool = g_thread_pool_new(write_file, &writing, WORKERS, true, error);
-    if (!writing.pool)
-        return false;
-    const bool read = invoices_each_file(ledger, set, queue_file, &writing, error);
-    g_thread_pool_free(writing.pool, false, true);
-    GError *failure = read ? g_async_queue_try_pop(errors) : NULL;
-    if (failure)
-        g_propagate_error(error, failure);
-    return read && !failure;
+    Writing writing = {.folder = folder};
+    GError *unread = NULL;
+    if (!invoices_each_file(ledger, set, write_part, &writing, &unread)) {
+        g_clear_error(&writing.error);
+        writing.error = unread;
+    }
+    end_file(&writing);
+    if (writing.error)
+        g_propagate_error(error, writing.error);
+    return !writing.error;
 }

@@ -1,4 +1,4 @@
-/* Credits and one-off charges. Each applies once, on the first invoice whose period ends after its date. */
+/* Credits and one-off charges. Each applies once, on the next invoice whose period ends after its date. */
 #pragma once
 
 #include "core/clock.h"

@@ -213,6 +213,13 @@ static const char *exact_hours(const Page *page, Decimal hours) {
     return format(page, "%s", human_decimal(plain(page, hours, 2)).text);
 }
 
+static bool invoice_adjusts(const Invoice *invoice) {
+    for (size_t i = 0; i < invoice->lines->len; i++)
+        if (g_array_index(invoice->lines, Line, i).adjustment)
+            return true;
+    return false;
+}
+
 static void draw_users(const Page *page) {
     static const Column columns[] = {{"user", N_("User"), COLUMN_TEXT},
                                      {"cpu", N_("CPU-hours"), COLUMN_DECIMAL},
@@ -236,6 +243,11 @@ static void draw_users(const Page *page) {
                       tr(page->language, "Amounts by user are before discount and tax, and are rounded one by one. The "
                                          "CSV file beside this invoice lists every run."));
     }
+    if (invoice_adjusts(invoice) && !invoice->cancels)
+        document_note(
+            page->document, "%s",
+            tr(page->language,
+               "Each adjusted period has a CSV file of its own, which lists all its runs as they are now known."));
     const Reconciliation *hours = &invoice->cpu_hours;
     if (hours->imported > 0)
         document_note(

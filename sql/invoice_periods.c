@@ -5,6 +5,7 @@ static void issued_free(void *data) {
     IssuedPeriod *issued = data;
     terms_clear(&issued->terms);
     g_ptr_array_unref(issued->written_off);
+    g_ptr_array_unref(issued->check.unlisted);
     g_free(issued);
 }
 
@@ -17,7 +18,8 @@ static void read_period(Row *row, void *periods) {
                                        .currency = g_intern_string(row_text(row, 3)),
                                        .waived_states = g_intern_string(row_text(row, 4)),
                                        .runaway_hours = row_int(row, 5)},
-                             .written_off = g_ptr_array_new()};
+                             .written_off = g_ptr_array_new(),
+                             .check = {row_int(row, 6), g_intern_string(row_text(row, 7)), g_ptr_array_new()}};
     g_ptr_array_add(periods, issued);
 }
 
@@ -34,8 +36,8 @@ static void read_project(Row *row, void *list) {
     }
 }
 
-static void read_payer(Row *row, void *payers) {
-    g_ptr_array_add(payers, (void *)g_intern_string(row_text(row, 0)));
+static void read_name(Row *row, void *names) {
+    g_ptr_array_add(names, (void *)g_intern_string(row_text(row, 0)));
 }
 
 GPtrArray *invoices_periods(Ledger *ledger, GError **error) {
@@ -47,7 +49,8 @@ GPtrArray *invoices_periods(Ledger *ledger, GError **error) {
         const Arg *id = ARGS(ARG_INT(issued->id));
         if (!query_each(ledger, "invoice/rates", id, read_rate, issued->terms.rates, error) ||
             !query_each(ledger, "invoice/projects", id, read_project, issued->terms.projects, error) ||
-            !query_each(ledger, "invoice/written_off", id, read_payer, issued->written_off, error))
+            !query_each(ledger, "invoice/written_off", id, read_name, issued->written_off, error) ||
+            !query_each(ledger, "invoice/unlisted", id, read_name, issued->check.unlisted, error))
             return NULL;
         issued->projects_stored = project_list_members(issued->terms.projects)->len;
     }
@@ -92,6 +95,19 @@ bool invoices_store_period(Ledger *ledger, Period period, const Terms *terms, Ti
             return false;
     }
     return invoices_store_new_projects(ledger, &(IssuedPeriod){.id = *id, .terms = *terms}, error);
+}
+
+bool invoices_store_check(Ledger *ledger, int64_t period, const PeriodCheck *check, GError **error) {
+    bool stored = query_run(ledger, "invoice/insert_check",
+                            ARGS(ARG_INT(period), ARG_INT(check->mark), ARG_TEXT(check->basis)), error);
+    for (size_t i = 0; stored && check->mark != UNKNOWN && i < check->unlisted->len; i++)
+        stored = query_run(ledger, "invoice/insert_unlisted",
+                           ARGS(ARG_INT(period), ARG_TEXT(check->unlisted->pdata[i])), error);
+    return stored;
+}
+
+bool invoices_renamed_cluster(Ledger *ledger, const char *former, char **name, GError **error) {
+    return query_string(ledger, "invoice/renamed_cluster", ARGS(ARG_TEXT(former)), name, error);
 }
 
 bool invoices_store_accepted(Ledger *ledger, int64_t period, const char *kind, const char *detail, const char *login,

@@ -41,7 +41,7 @@ static bool store_line(Ledger *ledger, int64_t invoice, const Line *line, int de
                           ARG_TEXT(line->resource), ARG_TEXT(doubt_names[line->doubt]), ARG_INT(line->reserved),
                           ARG_TEXT(line->id), ARG_TEXT(line->reason), ARG_DECIMAL(line->quantity, 0),
                           ARG_DECIMAL(line->price, 0), ARG_DECIMAL(line->amount, decimals), ARG_TEXT(line->qos),
-                          ARG_INT(line->price_from)),
+                          ARG_INT(line->price_from), ARG_DECIMAL(line_hours(line), 6)),
                      error);
 }
 
@@ -55,16 +55,18 @@ bool invoices_store(Ledger *ledger, int64_t period, Invoice *invoice, const char
     g_autofree char *number = g_strdup_printf("%s%06" G_GINT64_FORMAT, prefix ? prefix : "", ++invoice->id);
     invoice->number = g_intern_string(number);
     const Payer *payer = &invoice->payer;
-    bool stored = query_run(
-        ledger, "invoice/insert",
-        ARGS(ARG_INT(invoice->id), ARG_TEXT(number), ARG_INT(period), ARG_INT(invoice->date), ARG_TEXT(payer->id),
-             ARG_TEXT(payer->name), ARG_TEXT(payer->leader), ARG_TEXT(payer->email), ARG_TEXT(payer->address),
-             ARG_TEXT(payer->fund_code), ARG_TEXT(invoice->currency), ARG_INT(invoice->decimals),
-             ARG_DECIMAL(invoice->total, invoice->decimals), ARG_TEXT(invoice->cancels), ARG_INT(rebill)),
-        error);
+    bool stored =
+        query_run(ledger, "invoice/insert",
+                  ARGS(ARG_INT(invoice->id), ARG_TEXT(number), ARG_INT(period), ARG_INT(invoice->date),
+                       ARG_TEXT(payer->id), ARG_TEXT(payer->name), ARG_TEXT(payer->leader), ARG_TEXT(payer->email),
+                       ARG_TEXT(payer->address), ARG_TEXT(payer->fund_code), ARG_TEXT(invoice->currency),
+                       ARG_INT(invoice->decimals), ARG_DECIMAL(invoice->total, invoice->decimals),
+                       ARG_TEXT(invoice->cancels), ARG_INT(rebill), ARG_INT(invoice->due)),
+                  error);
     for (size_t i = 0; stored && i < invoice->lines->len; i++)
         stored = store_line(ledger, invoice->id, &g_array_index(invoice->lines, Line, i), invoice->decimals, error);
-    return stored;
+    return stored &&
+           (!invoice->cancels || query_run(ledger, "invoice/reopen", ARGS(ARG_TEXT(invoice->cancels)), error));
 }
 
 static void read_invoice(Row *row, void *invoices) {
@@ -102,7 +104,8 @@ static void read_line(Row *row, void *lines) {
 
 GArray *invoices_usage_lines(Ledger *ledger, const IssuedPeriod *issued, GError **error) {
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
-    if (!query_each(ledger, "invoice/usage_lines", ARGS(ARG_INT(issued->period.from)), read_line, lines, error))
+    if (!query_each(ledger, "invoice/usage_lines", ARGS(ARG_INT(issued->period.from), ARG_INT(issued->id)), read_line,
+                    lines, error))
         return NULL;
     return g_steal_pointer(&lines);
 }
@@ -126,9 +129,10 @@ bool invoices_net(Ledger *ledger, const char *payer, Period period, Decimal *net
                       add_amount, net, error);
 }
 
-bool invoices_store_file(Ledger *ledger, FileSet set, const char *name, Span gzip, GError **error) {
+bool invoices_store_file(Ledger *ledger, FileSet set, const char *name, int64_t part, Span gzip, GError **error) {
     return query_run(ledger, "invoice/insert_file",
-                     ARGS(ARG_INT(set.period), ARG_INT(set.credit_note), ARG_TEXT(name), ARG_BLOB(gzip)), error);
+                     ARGS(ARG_INT(set.period), ARG_INT(set.credit_note), ARG_TEXT(name), ARG_INT(part), ARG_BLOB(gzip)),
+                     error);
 }
 
 typedef struct {

@@ -91,9 +91,10 @@ static bool add_own_one_offs(Bill *bill, PeriodLimit *limit, GError **error) {
     return true;
 }
 
-/* Those of this period, and those entered late for an invoiced one, unless an invoice already has them. */
+/* All that are dated from the start of invoicing to the end of this period, unless an invoice already has them. */
 static bool add_due_one_offs(Bill *bill, GError **error) {
     const Period period = bill->usage->period;
+    const IssuedPeriod *first = issued_overlap(bill->issued, (Period){0, period.from});
     for (size_t i = 0; i < bill->tariff->credits->len; i++) {
         const Credit *credit = &g_array_index(bill->tariff->credits, Credit, i);
         AppliedOneOff applied;
@@ -104,11 +105,13 @@ static bool add_due_one_offs(Bill *bill, GError **error) {
                         credit->place, credit->id, applied.number);
         if (applied.number || credit->date >= period.to)
             continue;
-        if (credit->date >= period.from || issued_overlap(bill->issued, (Period){credit->date, credit->date + 1})) {
+        if (credit->date >= (first ? first->period.from : period.from)) {
             if (!add_one_off(bill, credit, NULL, error))
                 return false;
         } else if (!filter_is_personal(&bill->scope->filter)) {
-            bill_note(bill, "%s: \"%s\" is left out, because it is dated in an earlier period that was not invoiced.",
+            bill_note(bill,
+                      "%s: \"%s\" is left out, because it is dated before the first invoiced period. A later date "
+                      "applies it.",
                       credit->place, credit->id);
         }
     }
@@ -152,13 +155,7 @@ static bool add_what_is_due(Bill *bill, GError **error) {
                   period_label(overlap->period, bill->scope->zone));
     if (overlap || !bill->scope->period_given)
         return add_own_one_offs(bill, NULL, error);
-    /* Stored lines do not name users. */
-    for (size_t i = 0; i < bill->issued->len && !bill->scope->filter.user; i++) {
-        IssuedPeriod *earlier = bill->issued->pdata[i];
-        if (earlier->period.to <= period.from && !bill_add_adjustments(bill, earlier, error))
-            return false;
-    }
-    return add_due_one_offs(bill, error);
+    return bill_add_adjustments(bill, error) && add_due_one_offs(bill, error);
 }
 
 Bill *bill_new(const Scope *scope, const Tariff *tariff, Purpose purpose, GError **error) {
@@ -181,6 +178,7 @@ void bill_free(Bill *bill) {
     bill_usage_free(bill->usage);
     g_array_unref(bill->lines);
     g_clear_pointer(&bill->issued, g_ptr_array_unref);
+    g_clear_pointer(&bill->check.unlisted, g_ptr_array_unref);
     g_ptr_array_unref(bill->notes);
     g_free(bill);
 }

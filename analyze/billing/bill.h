@@ -20,8 +20,10 @@ typedef struct {
     const Scope *scope;
     const Tariff *tariff;
     BillUsage *usage;
-    GArray *lines;     /* of Line, in the order of lines_sort() */
-    GPtrArray *issued; /* of IssuedPeriod *: all in the ledger, with earlier project lists brought up to date */
+    GArray *lines; /* of Line, in the order of lines_sort() */
+    GPtrArray
+        *issued; /* of IssuedPeriod *: all in the ledger, with earlier project lists and checks brought up to date */
+    PeriodCheck check; /* of this period, to be stored with its invoices */
     GPtrArray *notes;  /* of char * */
 } Bill;
 
@@ -36,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bill, bill_free)
 void bill_note(Bill *bill, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Steps of bill_new(). */
-bool bill_add_adjustments(Bill *bill, IssuedPeriod *earlier, GError **error);
+bool bill_add_adjustments(Bill *bill, GError **error);
 void bill_explain(Bill *bill);
 
 /* "2026-11" for a month, else "2026-11-01..2026-11-15" with the last day included, or two moments. Interned. */

@@ -61,7 +61,7 @@ Charger *charger_new(const Terms *terms, const Runs *runs, Purpose purpose, GErr
         charger->standings[i] = standing_of(owners->pdata[i], terms->projects, purpose);
     for (size_t i = 0; i < shapes->len; i++)
         charger->charges_max = MAX(charger->charges_max, ((const Shape *)shapes->pdata[i])->holding_count);
-    charger->charges_max += 5; /* cpu, gpu, mem_gib, node and billing */
+    charger->charges_max += terms->rates->rates->len + 2; /* and unpriced CPUs and GPUs */
     return g_steal_pointer(&charger);
 }
 
@@ -162,6 +162,9 @@ static void add_charges(const Charger *charger, const PriceSet *set, const Run *
         add_charge(slice, set->gpu, other_gpus, DOUBT_NONE);
     else if (set->gpu && shape->gpus == UNKNOWN && !by_billing)
         add_unknown(slice, set->gpu);
+    /* An export that does not count GPUs has no AllocTRES, so it is silent on their types and on licences too. */
+    for (size_t i = 0; i < set->named->len && shape->gpus == UNKNOWN && !shape->holding_count && !by_billing; i++)
+        add_unknown(slice, set->named->pdata[i]);
     if (by_billing && slice->count) {
         slice->clash[0] = set->billing;
         slice->clash[1] = slice->charges[0].rate;

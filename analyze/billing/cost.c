@@ -150,6 +150,10 @@ static int compare_accounts(gconstpointer left, gconstpointer right) {
     return a->amount != b->amount ? (a->amount < b->amount ? 1 : -1) : g_strcmp0(a->id, b->id);
 }
 
+Table *cost_table_new(void) {
+    return table_new(columns, G_N_ELEMENTS(columns));
+}
+
 bool cost_analyze(const Scope *scope, const Tariff *tariff, Cost *cost, GError **error) {
     g_autoptr(GHashTable) accounts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     const Books books = {scope, tariff, accounts};
@@ -165,7 +169,7 @@ bool cost_analyze(const Scope *scope, const Tariff *tariff, Cost *cost, GError *
     }
     const CpuTime time = bill_usage_cpu_time(bill->usage);
     cost->cpu_hours = cpu_time_reconcile(&time, 2);
-    cost->projects = table_new(columns, G_N_ELEMENTS(columns));
+    cost->projects = cost_table_new();
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(accounts), compare_accounts);
     for (const GList *item = sorted; item; item = item->next)
         add_row(&books, item->data, cost);

@@ -112,24 +112,6 @@ GPtrArray *bill_invoices(const Bill *bill, GError **error) {
     return g_steal_pointer(&invoices);
 }
 
-GPtrArray *bill_invoice_runs(const Bill *bill, const GPtrArray *invoices, GError **error) {
-    RunSet set;
-    if (!runs_load(bill->scope->runs, bill->usage->period, &set, error))
-        return NULL;
-    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_payer = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < invoices->len; i++) {
-        g_ptr_array_add(lists, g_ptr_array_new());
-        g_hash_table_insert(by_payer, (void *)((const Invoice *)invoices->pdata[i])->payer.id, lists->pdata[i]);
-    }
-    for (size_t i = 0; i < set.count; i++) {
-        GPtrArray *list = g_hash_table_lookup(by_payer, charger_payer(bill->usage->charger, set.at[i].owner));
-        if (list)
-            g_ptr_array_add(list, (void *)&set.at[i]);
-    }
-    return lists;
-}
-
 Invoice *credit_note_for(const Invoice *invoice, Time date) {
     Invoice *note = invoice_new();
     note->cancels = invoice->number;

@@ -6,8 +6,21 @@
 /* A GPtrArray of Invoice *, by payer, dated now and not yet numbered. A payer with no amount on any line gets none. */
 GPtrArray *bill_invoices(const Bill *bill, GError **error);
 
-/* For each of `invoices`, a GPtrArray of the const Run * behind it, which last as long as the scope. */
-GPtrArray *bill_invoice_runs(const Bill *bill, const GPtrArray *invoices, GError **error);
+/* A part of the list of an invoice's runs in one period. */
+typedef struct {
+    const Invoice *invoice;
+    Period period;
+    int64_t number; /* from 0 */
+    Table *rows;
+} RunsPart;
+
+/* Takes over part.rows. */
+typedef void RunsPartVisitor(RunsPart part, void *data);
+
+/* Lists the runs behind each of `invoices`: those of the bill's period, and all that the payer now has in each period
+ * that its invoice adjusts. Each list has at least one part. Memory does not grow with the number of runs. */
+bool bill_each_runs_part(const Bill *bill, const GPtrArray *invoices, RunsPartVisitor *visit, void *data,
+                         GError **error);
 
 /* The credit note that takes back every line of `invoice`, not yet numbered. */
 Invoice *credit_note_for(const Invoice *invoice, Time date);

@@ -35,14 +35,7 @@ static void note_held(Bill *bill) {
     note_names(bill, "Held, as still running far past their time limit: jobs %s. `bill --show runaways` lists them.",
                jobs);
 
-    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < bill->usage->owners->len; i++) {
-        const OwnerUsage *use = &g_array_index(bill->usage->owners, OwnerUsage, i);
-        const char *project = use->owner->project;
-        if (use->cpu_time.by_treatment[TREAT_UNLISTED] > 0 && project &&
-            !g_ptr_array_find_with_equal_func(projects, project, g_str_equal, NULL))
-            g_ptr_array_add(projects, g_strdup(project));
-    }
+    g_autoptr(GPtrArray) projects = bill_usage_unlisted(bill->usage);
     note_names(bill, "Held until they are on the project list: %s. `bill --show reconciliation` has their hours.",
                projects);
 }
@@ -58,9 +51,23 @@ static void note_idle_rates(Bill *bill) {
     note_names(bill, "No run matches %s. If that is unexpected, check the spelling of the names there.", lines);
 }
 
+/* Adjustments do not reach time that was skipped, so nothing else would bring it up. */
+static void note_skipped_time(Bill *bill) {
+    g_autoptr(GPtrArray) gaps = g_ptr_array_new();
+    for (size_t i = 0; i < bill->issued->len && bill->scope->period_given; i++) {
+        const IssuedPeriod *issued = bill->issued->pdata[i],
+                           *next = i + 1 < bill->issued->len ? bill->issued->pdata[i + 1] : NULL;
+        const Period gap = {issued->period.to, MIN(next ? next->period.from : TIME_MAX, bill->usage->period.from)};
+        if (gap.from < gap.to)
+            g_ptr_array_add(gaps, (void *)period_label(gap, bill->scope->zone));
+    }
+    note_names(bill, "Not invoiced yet, and not part of this bill: %s.", gaps);
+}
+
 void bill_explain(Bill *bill) {
     note_totals(bill);
     note_held(bill);
+    note_skipped_time(bill);
     note_idle_rates(bill);
     if (bill->tariff->terms.rates->rates->len == 0)
         bill_note(bill,

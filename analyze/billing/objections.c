@@ -37,7 +37,8 @@ static char *doubtful_places(const Bill *bill, Doubt doubt, bool adjustment) {
 
 static void object_to_lines(const Bill *bill, GArray *objections) {
     static const char *const formats[DOUBT_COUNT] = {
-        [DOUBT_NO_PRICE] = "There is no price for %s. Add a row to the rate card; a price of 0 makes it free.",
+        [DOUBT_NO_PRICE] =
+            "There is no price for %s. Add a row to the rate card. Accepted as it is, it is never charged.",
         [DOUBT_NO_QUANTITY] = "For some runs the export does not say how much they held: %s. Import a fuller export.",
         [DOUBT_ASSUMED] = "LSF memory is not invoiced while its unit or scope is assumed: %s. Set lsf_mem_unit and "
                           "lsf_mem_scope under [cluster].",
@@ -117,6 +118,27 @@ static void object_to_owners(const Bill *bill, GArray *objections) {
                card->file, undecided->line);
 }
 
+/* Rows that still have a cluster's old name would leave its runs to a more general price or payer. */
+static bool object_to_old_names(const Bill *bill, GArray *objections, GError **error) {
+    const GArray *rates = bill->tariff->terms.rates->rates;
+    const GPtrArray *members = project_list_members(bill->tariff->terms.projects);
+    for (size_t i = 0; i < rates->len + members->len; i++) {
+        const bool is_rate = i < rates->len;
+        const char *cluster = is_rate ? g_array_index(rates, Rate, i).cluster
+                                      : ((const Membership *)members->pdata[i - rates->len])->cluster;
+        g_autofree char *name = NULL;
+        if (cluster && !invoices_renamed_cluster(bill->scope->ledger, cluster, &name, error))
+            return false;
+        if (name) {
+            object(objections, OBJECTION_UNKNOWN,
+                   "The %s names cluster %s, which is now called %s. Rename it there too.",
+                   is_rate ? "rate card" : "project list", cluster, name);
+            break;
+        }
+    }
+    return true;
+}
+
 static bool object_to_gaps(const Scope *scope, GArray *objections, GError **error) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
     if (clusters->len == 0)
@@ -144,7 +166,7 @@ GArray *bill_objections(const Bill *bill, GError **error) {
     object_to_lines(bill, objections);
     object_to_owners(bill, objections);
     int64_t rejects;
-    if (!imports_open_rejects(scope->ledger, &rejects, error))
+    if (!object_to_old_names(bill, objections, error) || !imports_open_rejects(scope->ledger, &rejects, error))
         return NULL;
     if (rejects > 0)
         object(objections, OBJECTION_REJECTS,

@@ -68,22 +68,15 @@ static void add_row(Table *table, const Charger *charger, const Run *run, const 
                        {.text = how}});
 }
 
-void charges_table_add(Table *table, const Charger *charger, const Run *const *runs, size_t count, Period period) {
-    g_autofree Slice *slice = slice_new(charger);
+void charges_table_add(Table *table, const Charger *charger, const Run *run, Period period, Slice *slice) {
     g_autoptr(GString) id = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        /* One project's runs lie far apart in memory, and so do their names. */
-        __builtin_prefetch(runs[MIN(i + 8, count - 1)]);
-        __builtin_prefetch(&runs[MIN(i + 8, count - 1)]->elapsed);
-        __builtin_prefetch(runs[MIN(i + 4, count - 1)]->name);
-        run_append_id(runs[i], g_string_truncate(id, 0));
-        for (Period rest = period; slice_next(charger, runs[i], &rest, slice);) {
-            if (slice->count == 0)
-                add_row(table, charger, runs[i], id->str, slice,
-                        &(Charge){.resource = "cpu", .quantity = whole_quantity(runs[i]->shape->cpus, slice->micros)});
-            for (size_t j = 0; j < slice->count; j++)
-                add_row(table, charger, runs[i], id->str, slice, &slice->charges[j]);
-        }
+    run_append_id(run, id);
+    for (Period rest = period; slice_next(charger, run, &rest, slice);) {
+        if (slice->count == 0)
+            add_row(table, charger, run, id->str, slice,
+                    &(Charge){.resource = "cpu", .quantity = whole_quantity(run->shape->cpus, slice->micros)});
+        for (size_t i = 0; i < slice->count; i++)
+            add_row(table, charger, run, id->str, slice, &slice->charges[i]);
     }
 }
 
@@ -101,18 +94,17 @@ typedef struct {
 
 static void search_batch(const Run *batch, size_t count, void *data) {
     Search *search = data;
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autofree Slice *slice = slice_new(search->charger);
     for (const Run *run = batch; run < batch + count; run++) {
         if (search->one_job && (run->job != search->job || (search->task != TASK_NONE && run->task != search->task)))
             continue;
         if (!filter_passes(&search->scope->filter, run->owner))
             continue;
-        g_ptr_array_add(chosen, (void *)run);
+        search->found++;
+        charges_table_add(search->table, search->charger, run, search->period, slice);
         if (run->start != UNKNOWN && !run_is_open(run))
             search->suspended = MAX(search->suspended, run->end - run->start - run->elapsed);
     }
-    search->found += chosen->len;
-    charges_table_add(search->table, search->charger, (const Run *const *)chosen->pdata, chosen->len, search->period);
 }
 
 static bool search_period(Search *search, const Terms *terms, Period period, Purpose purpose, GError **error) {

@@ -13,8 +13,8 @@ Table *books_table(const GPtrArray *invoices, const Zone *zone);
 /* One row for each run, price and resource. Amounts have six decimals, since only whole lines are rounded. */
 typedef enum { RUNS_BRIEF, RUNS_EXPLAINED } RunsStyle;
 Table *charges_table_new(RunsStyle style);
-/* Adds the rows for what `runs` did in `period`. */
-void charges_table_add(Table *table, const Charger *charger, const Run *const *runs, size_t count, Period period);
+/* Adds the rows for what `run` did in `period`. `slice` is room to work in. */
+void charges_table_add(Table *table, const Charger *charger, const Run *run, Period period, Slice *slice);
 
 /* Those rows for the scope's runs or, unless `job` is NULL, with their working for one job, array or task. */
 Table *bill_runs_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error);

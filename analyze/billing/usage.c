@@ -172,6 +172,17 @@ CpuTime bill_usage_cpu_time(const BillUsage *usage) {
     return sum;
 }
 
+GPtrArray *bill_usage_unlisted(const BillUsage *usage) {
+    GPtrArray *projects = g_ptr_array_new();
+    for (size_t i = 0; i < usage->owners->len; i++) {
+        const OwnerUsage *use = &g_array_index(usage->owners, OwnerUsage, i);
+        const char *project = use->payer ? NULL : g_intern_string(use->owner->project);
+        if (project && use->cpu_time.by_treatment[TREAT_UNLISTED] > 0 && !g_ptr_array_find(projects, project, NULL))
+            g_ptr_array_add(projects, (void *)project);
+    }
+    return projects;
+}
+
 void bill_usage_add_lines(const BillUsage *usage, GArray *lines) {
     for (size_t i = 0; i < usage->owners->len; i++) {
         const OwnerUsage *use = &g_array_index(usage->owners, OwnerUsage, i);

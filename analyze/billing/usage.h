@@ -42,5 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BillUsage, bill_usage_free)
 /* Over all owners. */
 CpuTime bill_usage_cpu_time(const BillUsage *usage);
 
+/* The names, interned, of the projects whose usage is held because they are not listed. */
+GPtrArray *bill_usage_unlisted(const BillUsage *usage);
+
 /* Appends a usage Line for each owner and charge, without an amount. lines_merge() joins them. */
 void bill_usage_add_lines(const BillUsage *usage, GArray *lines);

@@ -72,8 +72,12 @@ static bool freeze(const Bill *bill, const GArray *objections, const GPtrArray *
     Ledger *ledger = bill->scope->ledger;
     const char *prefix = settings_text(bill->scope->settings, "billing.number_prefix");
     bool ok = invoices_store_period(ledger, bill->usage->period, &bill->tariff->terms, bill->scope->now, period, error);
-    for (size_t i = 0; ok && i < bill->issued->len; i++)
-        ok = invoices_store_new_projects(ledger, bill->issued->pdata[i], error);
+    ok = ok && invoices_store_check(ledger, *period, &bill->check, error);
+    for (size_t i = 0; ok && i < bill->issued->len; i++) {
+        const IssuedPeriod *other = bill->issued->pdata[i];
+        ok = invoices_store_new_projects(ledger, other, error) &&
+             invoices_store_check(ledger, other->id, &other->check, error);
+    }
     for (size_t i = 0; ok && i < objections->len; i++) {
         const Objection *objection = &g_array_index(objections, Objection, i);
         ok = invoices_store_accepted(ledger, *period, objection_names[objection->kind], objection->text,
@@ -94,8 +98,7 @@ static bool issue(const Request *request, const Scope *scope, GError **error) {
     if (!settings_text(session->settings, "billing.rates"))
         return fail(error, "invoices need a rate card; name one with --rates, or as rates under [billing]");
     g_auto(Tariff) tariff = {0};
-    RunSet runs; /* loaded first, so that the bill and the CSV files share one reading */
-    if (!load_tariff(scope, NULL, &tariff, error) || !runs_load(scope->runs, scope->period, &runs, error))
+    if (!load_tariff(scope, NULL, &tariff, error))
         return false;
     g_autoptr(Bill) bill = bill_new(scope, &tariff, FOR_INVOICE, error);
     g_autoptr(GArray) objections = bill ? bill_objections(bill, error) : NULL;
@@ -105,12 +108,11 @@ static bool issue(const Request *request, const Scope *scope, GError **error) {
     if (!invoices)
         return false;
     if (request->draft)
-        return invoice_files_make(session, bill, invoices, (Destination){.folder = request->folder}, error) &&
+        return invoice_files_draft(session, bill, invoices, request->folder, error) &&
                print_books(request, invoices, bill);
     FileSet set = {.credit_note = UNKNOWN};
     if (!freeze(bill, objections, invoices, &set.period, error) ||
-        !invoice_files_make(session, bill, invoices, (Destination){.set = set}, error) ||
-        !ledger_commit(request->ledger, error))
+        !invoice_files_store(session, bill, invoices, set, error) || !ledger_commit(request->ledger, error))
         return false;
     write_issued(request, set);
     return print_books(request, invoices, bill);
@@ -167,14 +169,12 @@ static bool cancel(const Request *request, const GPtrArray *periods, const char 
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func((GDestroyNotify)invoice_free);
     g_ptr_array_add(notes, note);
     if (request->draft)
-        return invoice_files_make(session, NULL, notes, (Destination){.folder = request->folder}, error) &&
-               print_books(request, notes, NULL);
+        return invoice_files_draft(session, NULL, notes, request->folder, error) && print_books(request, notes, NULL);
     if (!invoices_store(request->ledger, set.period, note, settings_text(session->settings, "billing.number_prefix"),
                         rebill, error))
         return false;
     set.credit_note = note->id;
-    if (!invoice_files_make(session, NULL, notes, (Destination){.set = set}, error) ||
-        !ledger_commit(request->ledger, error))
+    if (!invoice_files_store(session, NULL, notes, set, error) || !ledger_commit(request->ledger, error))
         return false;
     write_issued(request, set);
     say("%s is cancelled. What it charged %s.", number, rebill ? "will be on the next invoice" : "is written off");

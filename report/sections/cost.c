@@ -57,15 +57,16 @@ void cost_pages(Review *review, const Cost *cost, const char *currency, int deci
     Document *document = review_body(review);
     const Human total = money(cost->total, currency, decimals), idle = money(cost->idle, currency, decimals);
     const Human share = human_ratio(cost->idle_share), at_risk = human_count(cost->at_risk);
+    g_autofree char *of_cost = g_strdup_printf(tr(language, "%s of the cost"), share.text);
     const Figure figures[] = {{tr(language, "Cost of usage"), total.text},
-                              {tr(language, "Cost of idle CPUs"), idle.text, share.text},
+                              {tr(language, "Cost of idle CPUs"), idle.text, isnan(cost->idle_share) ? NULL : of_cost},
                               {tr(language, "Budgets at risk"), at_risk.text}};
     document_heading(document, 1, tr(language, "Cost"));
     document_figures(document, figures, G_N_ELEMENTS(figures) - (cost->budgets == 0));
     if (cost->total > 0) {
-        document_chart(
-            document, cost->projects,
-            (Chart){CHART_STACKED_BARS, tr(language, "Cost by project"), "project", "working,idle", CHART_ROWS});
+        document_chart(document, cost->projects,
+                       (Chart){CHART_STACKED_BARS, tr(language, "Cost by project"), "project", "working,idle",
+                               CHART_ROWS, COLOURS_USE});
         document_table(document, cost->projects, "project,name,amount,idle_amount", TABLE_ROWS);
     }
     const Reconciliation *cpu = &cost->cpu_hours;
@@ -79,8 +80,8 @@ void cost_pages(Review *review, const Cost *cost, const char *currency, int deci
                                "adjustments. Idle CPUs are those that were measured and that their users could have "
                                "avoided."));
     if (cost->idle > 0)
-        review_finding(review, cost->idle_share / 2, tr(language, "Idle CPUs cost %s, which is %s of %s."), idle.text,
-                       share.text, total.text);
+        review_idle_remark(review, tr(language, "The avoidable part cost %s, or %s of all charges."), idle.text,
+                           share.text);
     if (cost->budgets > 0)
         draw_budgets(review, cost);
     review_csv(review, "cost", cost->projects);

@@ -34,6 +34,21 @@ CREATE TABLE invoice_period_project (
 );
 CREATE INDEX invoice_period_project_by_period ON invoice_period_project (period);
 
+-- When a period's runs were last found to agree with its invoices and adjustments. Without a row they are read again,
+-- so emptying this table costs only time.
+CREATE TABLE invoice_period_check (
+    period     INTEGER PRIMARY KEY REFERENCES invoice_period,
+    run_change INTEGER NOT NULL, -- the latest at that time
+    basis      TEXT NOT NULL     -- a digest of the settings and names that the result rested on
+);
+
+-- The projects whose usage that check held because they were not listed.
+CREATE TABLE invoice_period_unlisted (
+    period  INTEGER NOT NULL REFERENCES invoice_period_check ON DELETE CASCADE,
+    project TEXT NOT NULL,
+    PRIMARY KEY (period, project)
+) WITHOUT ROWID;
+
 -- What stood against issuing a period, and who accepted it.
 CREATE TABLE invoice_period_accepted (
     period INTEGER NOT NULL REFERENCES invoice_period,
@@ -48,6 +63,7 @@ CREATE TABLE invoice (
     number    TEXT NOT NULL UNIQUE,
     period    INTEGER NOT NULL REFERENCES invoice_period,
     issued    INTEGER NOT NULL,
+    due       INTEGER,
     payer     TEXT NOT NULL,
     name      TEXT,
     leader    TEXT,
@@ -77,8 +93,9 @@ CREATE TABLE invoice_line (
     reserved   INTEGER NOT NULL,
     one_off    TEXT,
     reason     TEXT,
-    quantity   TEXT NOT NULL,              -- byte-seconds / 1000 of mem_gib, seconds of anything else
-    price      TEXT,
+    quantity   TEXT NOT NULL,              -- exact: byte-seconds / 1000 of mem_gib, seconds of anything else
+    hours      TEXT,                       -- the same in the hours that are priced, to six decimals
+    price      TEXT,                       -- per hour; a percentage for a discount or tax
     amount     TEXT,
     qos        TEXT,                       -- that the price is for
     price_from INTEGER NOT NULL            -- 0 unless the price took effect inside the period
@@ -90,20 +107,23 @@ CREATE INDEX invoice_line_by_one_off ON invoice_line (one_off) WHERE one_off IS 
 
 -- The lines that need not be invoiced again.
 CREATE VIEW settled_line AS
-SELECT invoice_line.*, invoice.number
+SELECT invoice_line.*, invoice.number,
+       EXISTS (SELECT 1 FROM invoice AS note WHERE note.cancels = invoice.number) AS written_off
 FROM invoice_line
 LEFT JOIN invoice ON invoice.id = invoice_line.invoice
 WHERE invoice.cancels IS NULL
   AND NOT EXISTS (SELECT 1 FROM invoice AS note WHERE note.cancels = invoice.number AND note.rebill);
 
+-- A file is its parts, each unpacked, in order.
 CREATE TABLE invoice_file (
     id          INTEGER PRIMARY KEY,
     period      INTEGER NOT NULL REFERENCES invoice_period,
     credit_note INTEGER REFERENCES invoice, -- NULL for the files that were issued with the period
     name        TEXT NOT NULL,
+    part        INTEGER NOT NULL,
     gzip        BLOB NOT NULL
 );
-CREATE INDEX invoice_file_by_period ON invoice_file (period);
+CREATE UNIQUE INDEX invoice_file_by_name ON invoice_file (period, name, part);
 
 -- Without this, a renamed cluster's usage would be refunded under its old name and lose its frozen prices.
 CREATE TRIGGER invoice_follows_cluster AFTER UPDATE OF name ON cluster

@@ -105,6 +105,9 @@ START_TEST(late_data_is_adjusted_once_on_its_own_terms) {
     expect("project=bio : total=-50");
     shell(0, "pdftotext july/INV-000004-chem.pdf -");
     expect_output("Adjustment to June 2025");
+    shell(0, "tail -c +4 july/INV-000004-chem+2025-06.csv");
+    expect("job_id=3 : amount=20");
+    expect("* : rows=2 sum(amount)=120");
     view(AUGUST);
     expect("* : rows=0");
 }
@@ -186,6 +189,80 @@ START_TEST(only_a_credit_note_cancels) {
 }
 END_TEST
 
+/* July refunded all of bio's June, so a credit note for June as well would pay it back twice. */
+START_TEST(a_refund_and_a_credit_note_do_not_add_up) {
+    set_up();
+    view(JUNE);
+    import_job(2, "bio", "cpu", "NODE_FAIL", 6, 50);
+    view(JULY);
+    view("invoice --cancel INV-000001 --out notes");
+    view(AUGUST);
+    view("invoice --month 2025-09 --out september");
+    expect("* : rows=0");
+    view("bill --show invoices --project bio");
+    expect("* : rows=4 sum(total)=0");
+}
+END_TEST
+
+START_TEST(a_skipped_month_is_named_and_its_credits_apply) {
+    set_up();
+    import_job(3, "bio", "cpu", "COMPLETED", 7, 30);
+    write_file("credits.csv", "id,date,project,credit,reason\nA,2025-07-03,bio,5,outage\n");
+    view(JUNE);
+    view(AUGUST);
+    expect("* : rows=1 total=-5");
+    expect_errors("Not invoiced yet, and not part of this bill: 2025-07");
+    view(JULY);
+    expect("* : rows=1 total=30");
+}
+END_TEST
+
+/* A run that is altered behind the program's back shows whether its period is read. */
+START_TEST(an_invoiced_period_is_read_again_only_after_a_change) {
+    set_up();
+    view(JUNE);
+    import_job(3, "bio", "cpu", "COMPLETED", 7, 30);
+    shell(0, "sqlite3 jobledger.db 'UPDATE run SET elapsed = 1800 WHERE job = 2' && echo other >>projects.csv");
+    view(JULY);
+    expect("* : rows=1 total=30");
+    import_job(4, "bio", "cpu", "COMPLETED", 6, 7);
+    view(AUGUST);
+    expect("* : rows=1 adjustments=-18");
+    shell(0, "jobledger undo");
+    view("invoice --month 2025-09 --out september");
+    expect("* : rows=1 adjustments=-7");
+}
+END_TEST
+
+START_TEST(a_price_under_a_clusters_old_name_stops_it) {
+    set_up();
+    write_file("rates.csv", "resource,price,cluster\ncpu,1\ncpu,2,alpha\n");
+    shell(1, "jobledger rename-cluster alpha beta && jobledger " JUNE);
+    expect_errors("names cluster alpha, which is now called beta");
+}
+END_TEST
+
+START_TEST(gpus_by_type_are_not_free_when_the_export_lacks_them) {
+    set_up();
+    write_file("rates.csv", "resource,price\ncpu,1\ngpu:a100,2\n");
+    write_file("thin.txt",
+               "JobID|Cluster|User|Account|State|Submit|Start|End|Elapsed|AllocCPUS\n"
+               "7|alpha|ann|bio|COMPLETED|2025-06-02T00:00:00|2025-06-02T00:00:00|2025-06-02T01:00:00|01:00:00|4\n");
+    shell(1, "jobledger import thin.txt && jobledger " JUNE);
+    expect_errors("does not say how much they held: gpu:a100");
+}
+END_TEST
+
+START_TEST(a_long_list_of_runs_is_whole_and_in_order) {
+    set_up();
+    shell(0, "(head -1 job.txt; for id in $(seq 3 5001); do echo $id; done | sed \"s/$/|$(tail -1 job.txt | cut -d'|' "
+             "-f2-)/\") | jobledger import -");
+    view(JUNE);
+    shell(0, "seq 2 5001 >ids && tail -n +2 june/INV-000001-bio.csv | cut -d, -f1 | cmp - ids");
+    shell(0, "jobledger invoice --month 2025-06 --out again && diff -r june again");
+}
+END_TEST
+
 START_TEST(a_name_cannot_steer_a_path) {
     set_up();
     write_file("projects.csv", "project\n");
@@ -244,5 +321,9 @@ SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printe
       the_budget_counts_what_was_used_before_invoicing_began, a_draft_stores_nothing, issuing_freezes,
       late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
       a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
-      only_a_credit_note_cancels, a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
-      two_at_once_issue_once, a_ledger_that_cannot_grow_issues_nothing, kill_leaves_all_or_nothing)
+      only_a_credit_note_cancels, a_refund_and_a_credit_note_do_not_add_up,
+      a_skipped_month_is_named_and_its_credits_apply, an_invoiced_period_is_read_again_only_after_a_change,
+      a_price_under_a_clusters_old_name_stops_it, gpus_by_type_are_not_free_when_the_export_lacks_them,
+      a_long_list_of_runs_is_whole_and_in_order, a_name_cannot_steer_a_path,
+      files_that_cannot_be_written_stay_in_the_ledger, two_at_once_issue_once, a_ledger_that_cannot_grow_issues_nothing,
+      kill_leaves_all_or_nothing)

@@ -1,0 +1,1 @@
+SELECT project FROM invoice_period_unlisted WHERE period = ?1;

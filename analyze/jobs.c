@@ -2,6 +2,7 @@
 
 #include "analyze/usage.h"
 #include "core/holding.h"
+#include "core/sort.h"
 
 enum { PAGE_ROWS = 2000 };
 
@@ -102,27 +103,28 @@ static void list_runs(const Run *batch, size_t count, void *data) {
     }
 }
 
-typedef struct {
-    double allocated;
-    const Run *run;
-} Ranked;
+/* A key holds a run's place in the set below its CPU-seconds, inverted so that the largest sorts first. */
+enum { PLACE_BITS = 27 };
 
-static int largest_first(const void *a, const void *b) {
-    const double first = ((const Ranked *)a)->allocated, second = ((const Ranked *)b)->allocated;
-    return (first < second) - (first > second);
+static uint64_t ranking_key(const Run *run, size_t place) {
+    const uint64_t most = UINT64_MAX >> PLACE_BITS;
+    return (most - (uint64_t)MIN(usage_of(run, ALL_TIME).allocated, (double)most)) << PLACE_BITS | place;
 }
 
 static bool list_largest_first(Listing *listing, GError **error) {
     RunSet set;
     if (!runs_load(listing->scope->runs, listing->scope->period, &set, error))
         return false;
-    g_autoptr(GArray) ranking = g_array_new(false, false, sizeof(Ranked));
-    for (const Run *run = set.at; run < set.at + set.count; run++)
-        if (is_listed(listing, run))
-            g_array_append_vals(ranking, &(Ranked){usage_of(run, ALL_TIME).allocated, run}, 1);
-    g_array_sort(ranking, largest_first);
-    for (size_t i = 0; i < ranking->len; i++)
-        list_runs(g_array_index(ranking, Ranked, i).run, 1, listing);
+    if (set.count >> PLACE_BITS)
+        return fail(error, "there are too many runs to sort; give a shorter period, or --order id");
+    g_autofree uint64_t *keys = g_new(uint64_t, set.count);
+    size_t count = 0;
+    for (size_t place = 0; place < set.count; place++)
+        if (is_listed(listing, &set.at[place]))
+            keys[count++] = ranking_key(&set.at[place], place);
+    sort_keys_above(keys, count, PLACE_BITS);
+    for (size_t i = 0; i < count; i++)
+        list_runs(&set.at[keys[i] & ((UINT64_C(1) << PLACE_BITS) - 1)], 1, listing);
     return true;
 }
 

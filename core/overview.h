@@ -5,7 +5,7 @@
 
 typedef struct {
     Table *summary; /* a row for the period and, if the ledger has it, one for the period before */
-    Table *change;  /* one row: totals as a fraction of those before and ratios as differences, or unknown */
+    Table *change;  /* one row: each change as a fraction of the figure before, or unknown */
     bool empty;     /* no job waited or ran */
     bool partial;   /* the ledger seems to hold only part of one of the two periods, so totals have no change */
     Table *users, *projects, *queues, *clusters; /* the most allocated CPU time first */

@@ -39,9 +39,10 @@ typedef struct {
 /* Headline figures, as a grid of tiles. */
 void document_figures(Document *document, const Figure *figures, size_t count);
 
-typedef enum { FACTS_LEFT, FACTS_TOTALS } FactsStyle;
+typedef enum { FACTS_LEFT, FACTS_TOTALS, FACTS_GLOSSARY } FactsStyle;
 /* Labels beside values, one pair a line; a value may have several lines. FACTS_TOTALS stands at the right, with the
- * values aligned as numbers and the last pair stressed. */
+ * values aligned as numbers and the last pair stressed. FACTS_GLOSSARY is for paragraphs; one with no label goes on
+ * under the label before. */
 void document_facts(Document *document, const Figure *facts, size_t count, FactsStyle style);
 
 /* `columns` names the columns to draw, separated by commas. Headings repeat on each page and long text wraps. Past

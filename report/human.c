@@ -1,7 +1,5 @@
 #include "report/human.h"
 
-#include <inttypes.h>
-
 static const Human DASH = {"-"};
 
 G_GNUC_PRINTF(1, 2) static Human human_printf(const char *format, ...) {
@@ -26,19 +24,34 @@ Human human_decimal(const char *decimal) {
     return human;
 }
 
+/* `scaled` with its last digits as decimals, then `unit`. printf would take most of the time of listing a million runs.
+ */
+static Human grouped(int64_t scaled, int decimals, const char *unit) {
+    char digits[sizeof(Human) / 2], *const end = digits + sizeof digits, *at = end;
+    uint64_t rest = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+    for (int place = -decimals; rest || place <= 0; place++, rest /= 10) {
+        if (at < end && place >= 0 && place % 3 == 0)
+            *--at = place ? ',' : '.';
+        *--at = (char)('0' + rest % 10);
+    }
+    if (scaled < 0)
+        *--at = '-';
+    Human human;
+    memcpy(mempcpy(human.text, at, (size_t)(end - at)), unit, strlen(unit) + 1);
+    return human;
+}
+
 Human human_count(int64_t count) {
-    return count == UNKNOWN ? DASH : human_decimal(human_printf("%" PRId64, count).text);
+    return count == UNKNOWN ? DASH : grouped(count, 0, "");
 }
 
 Human human_fixed(double number, int decimals) {
-    const double least = pow(10, -decimals);
+    const double scale = pow(10, decimals), scaled = number * scale;
     if (isnan(number))
         return DASH;
-    if (number > 0 && number <= least / 2)
-        return human_printf("<%.*f", decimals, least);
-    if (fabs(number) >= 1e18)
-        return human_printf("%.3g", number);
-    return human_decimal(human_printf("%.*f", decimals, fabs(number) <= least / 2 ? 0 : number).text);
+    if (scaled > 0 && scaled <= 0.5)
+        return human_printf("<%.*f", decimals, 1 / scale);
+    return fabs(scaled) < 1e18 ? grouped(llrint(scaled), decimals, "") : human_printf("%.3g", number);
 }
 
 Human human_number(double number) {
@@ -53,19 +66,19 @@ Human human_ratio(double fraction) {
         return (Human){"<0.1%"};
     if (fraction >= 0.9995 && fraction < 1 - 1e-9)
         return (Human){">99.9%"};
-    return human_printf("%s%%", human_decimal(human_printf("%.1f", fraction * 100).text).text);
+    return fabs(fraction) < 1e15 ? grouped(llrint(fraction * 1000), 1, "%") : human_printf("%.3g%%", fraction * 100);
 }
 
 Human human_bytes(int64_t bytes) {
     if (bytes == UNKNOWN)
         return DASH;
-    if (bytes < KIB)
-        return human_printf("%" PRId64 " B", bytes);
-    const char *prefix = "KMGTPE";
-    double size = (double)bytes / KIB;
-    for (; size >= 1023.5; prefix++)
+    static const char *const UNITS[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+    size_t unit = 0;
+    double size = (double)bytes;
+    for (; size >= 1023.5; unit++)
         size /= KIB;
-    return human_printf("%.*f %ciB", size < 99.95, size, *prefix);
+    return unit > 0 && size < 99.95 ? grouped(llrint(size * 10), 1, UNITS[unit])
+                                    : grouped(llrint(size), 0, UNITS[unit]);
 }
 
 Human human_duration(int64_t seconds, const Language *language) {
@@ -84,8 +97,7 @@ Human human_duration(int64_t seconds, const Language *language) {
     while (seconds < UNITS[at].unit && UNITS[at].unit > 1)
         at++;
     const int64_t whole = MIN(seconds / UNITS[at].unit, G_MAXINT), rest = seconds % UNITS[at].unit;
-    return human_printf(tr(language, UNITS[at].format), (int)whole,
-                        (int)(rest / UNITS[at].lesser));
+    return human_printf(tr(language, UNITS[at].format), (int)whole, (int)(rest / UNITS[at].lesser));
 }
 
 Human human_seconds(int64_t seconds) {
@@ -100,8 +112,11 @@ Human human_date(Time time, const Zone *zone) {
 Human human_time(Time time, const Zone *zone) {
     if (time == UNKNOWN)
         return DASH;
-    const Civil civil = zone_civil(zone, time);
-    return human_printf("%s %02d:%02d", human_date(time, zone).text, civil.hour, civil.minute);
+    Human human;
+    time_format(time, zone, human.text);
+    human.text[strlen("2026-11-05")] = ' ';
+    human.text[strlen("2026-11-05 14:30")] = '\0';
+    return human;
 }
 
 static bool is_midnight(Time time, const Zone *zone) {

@@ -19,6 +19,7 @@ struct Review {
     GArray *findings;   /* of Finding */
     size_t settled;     /* findings of the sections that have ended */
     GPtrArray *methods; /* of char * */
+    GArray *glossary;   /* of Figure: the methods of the sections that have ended */
     bool empty;
     GArray *files; /* of ReviewFile */
 };
@@ -58,12 +59,12 @@ Review *review_new(const Subject *subject, const Settings *settings, const Zone 
         .closing = document_new(running_title, settings, zone, language),
         .findings = g_array_new(false, false, sizeof(Finding)),
         .methods = g_ptr_array_new_with_free_func(g_free),
+        .glossary = g_array_new(false, false, sizeof(Figure)),
         .files = g_array_new(false, false, sizeof(ReviewFile)),
     };
     g_array_set_clear_func(review->findings, clear_finding);
     g_array_set_clear_func(review->files, clear_file);
     document_title(review->front, title, subtitle->str);
-
     return review;
 }
 
@@ -75,6 +76,7 @@ void review_free(Review *review) {
     document_free(review->closing);
     g_array_unref(review->findings);
     g_ptr_array_unref(review->methods);
+    g_array_unref(review->glossary);
     g_array_unref(review->files);
     g_free(review);
 }
@@ -141,7 +143,7 @@ static int weightiest_first(const void *a, const void *b) {
 }
 
 /* So that page one does not tell one story five times. */
-void review_end_section(Review *review) {
+static void demote_runners_up(Review *review) {
     Finding *first = NULL;
     for (; review->settled < review->findings->len; review->settled++) {
         Finding *finding = &g_array_index(review->findings, Finding, review->settled);
@@ -150,6 +152,12 @@ void review_end_section(Review *review) {
     }
     if (first)
         first->weight /= RUNNER_UP;
+}
+
+void review_end_section(Review *review, const char *topic) {
+    demote_runners_up(review);
+    for (const char *label = tr(review->language, topic); review->glossary->len < review->methods->len; label = NULL)
+        g_array_append_vals(review->glossary, &(Figure){label, review->methods->pdata[review->glossary->len]}, 1);
 }
 
 static void write_findings(Review *review) {
@@ -163,8 +171,8 @@ static void write_findings(Review *review) {
 static void write_methods(Review *review) {
     if (review->methods->len)
         document_heading(review->closing, 2, tr(review->language, "How the figures are worked out"));
-    for (size_t i = 0; i < review->methods->len; i++)
-        document_note(review->closing, "%s", (const char *)review->methods->pdata[i]);
+    document_facts(review->closing, (const Figure *)(void *)review->glossary->data, review->glossary->len,
+                   FACTS_GLOSSARY);
 }
 
 static void bind_sections(Review *review) {

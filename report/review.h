@@ -46,8 +46,8 @@ void review_csv(Review *review, const char *name, const Table *table);
  * lack of data for a lack of use. */
 void review_set_empty(Review *review);
 
-/* Call after each section. */
-void review_end_section(Review *review);
+/* Call after each section. `topic` is a word or two in English, under which the closing page gives its method. */
+void review_end_section(Review *review, const char *topic);
 
 typedef struct {
     char *name;

@@ -1,19 +1,80 @@
+/* libsmartcols is not used: it takes seconds for a million rows, and measures text by the locale, which under cron
+ * knows no Chinese. */
 #include "report/terminal.h"
 
 #include "report/human.h"
 
-#include <libsmartcols.h>
-#include <locale.h>
 #include <unistd.h>
+
+#define BOLD "\033[1m"
+#define PLAIN "\033[0m"
 
 /* Titles stand on two lines, the upper of which may be empty, so that they do not make narrow columns wide. */
 enum { TITLE_LINES = 2 };
+enum { COLUMN_GAP = 2, NEVER_FOLDED = 28 }; /* in character cells, like every width here */
 
-enum { NEVER_FOLDED = 28 }; /* bytes */
+/* A column as it is shown. */
+typedef struct {
+    GPtrArray *texts; /* the title's lines, then a text for each row */
+    size_t width;
+    bool right;
+    const char *rest; /* of the text that is being printed */
+} Track;
 
 static bool wants_colour(FILE *out) {
     const char *no_colour = g_getenv("NO_COLOR");
     return isatty(fileno(out)) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static size_t character_width(const char *at) {
+    if (!(*at & 0x80))
+        return 1;
+    const gunichar character = g_utf8_get_char(at);
+    return g_unichar_iszerowidth(character) ? 0 : 1 + (size_t)g_unichar_iswide(character);
+}
+
+/* Moves *text past as much as fits in `limit`, and returns the width of that. */
+static size_t take_width(const char **text, size_t limit) {
+    size_t width = 0;
+    const char *at = *text;
+    for (size_t next; *at && (next = width + character_width(at)) <= limit;
+         at = *at & 0x80 ? g_utf8_next_char(at) : at + 1)
+        width = next;
+    *text = at;
+    return width;
+}
+
+static size_t width_of(const char *text) {
+    return take_width(&text, SIZE_MAX);
+}
+
+/* Walks upwards, so that it is known at each row which levels have a further branch below it. */
+static void draw_branches(GPtrArray *texts, const Table *table) {
+    g_autoptr(GArray) continues = g_array_new(false, true, sizeof(bool));
+    for (size_t row = texts->len; row-- > 0;) {
+        const size_t depth = (size_t)human_depth(table, row);
+        bool *below = (bool *)g_array_set_size(continues, (unsigned)depth + 1)->data;
+        GString *text = g_string_new("");
+        for (size_t level = 1; level < depth; level++)
+            g_string_append(text, below[level] ? "│ " : "  ");
+        g_string_append(text, depth == 0 ? "" : below[depth] ? "├─" : "└─");
+        g_string_append(text, texts->pdata[row]);
+        g_free(texts->pdata[row]);
+        texts->pdata[row] = g_string_free(text, false);
+        below[depth] = true;
+    }
+}
+
+/* One very long name must not widen every row, so text far longer than is usual in its column is folded. */
+static size_t cells_width(const GPtrArray *texts, bool may_fold) {
+    size_t widest = 0, total = 0;
+    for (size_t row = 0; row < texts->len; row++) {
+        const size_t width = width_of(texts->pdata[row]);
+        widest = MAX(widest, width);
+        total += width;
+    }
+    const size_t fold = MAX(NEVER_FOLDED, 2 * total / MAX(texts->len, 1));
+    return may_fold ? MIN(widest, fold) : widest;
 }
 
 /* The blank that leaves the shortest lines, or NULL if the title fits `width` or has none. */
@@ -30,112 +91,71 @@ static const char *title_break(const char *title, size_t width) {
     return best;
 }
 
-/* Adds a line for each row, below its parent if the table is a tree. */
-static void add_lines(struct libscols_table *grid, const Table *table) {
-    g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
-    for (size_t row = 0; row < table_row_count(table); row++) {
-        const int64_t depth = human_depth(table, row);
-        g_ptr_array_set_size(ancestors, (int)MIN(depth, (int64_t)ancestors->len));
-        struct libscols_line *parent = ancestors->len ? ancestors->pdata[ancestors->len - 1] : NULL;
-        g_ptr_array_add(ancestors, scols_table_new_line(grid, parent));
-    }
+static Track track_new(const Table *table, size_t index, const Zone *zone) {
+    const Column *column = &table_columns(table)[index];
+    const bool tree = column->flags & COLUMN_BRANCH;
+    Track track = {human_column(table, index, table_row_count(table), zone, NULL), .right = human_aligns_right(column)};
+    if (tree)
+        draw_branches(track.texts, table);
+    track.width = cells_width(track.texts, column->type == COLUMN_TEXT && !tree);
+    const char *blank = title_break(column->title, track.width);
+    g_ptr_array_insert(track.texts, 0, g_strndup(column->title, blank ? (size_t)(blank - column->title) : 0));
+    g_ptr_array_insert(track.texts, 1, g_strdup(blank ? blank + 1 : column->title));
+    for (size_t line = 0; line < TITLE_LINES; line++)
+        track.width = MAX(track.width, width_of(track.texts->pdata[line]));
+    return track;
 }
 
-static void add_columns(struct libscols_table *grid, const Table *table) {
-    for (size_t i = 0; i < table_column_count(table); i++) {
-        const Column *column = &table_columns(table)[i];
-        const int tree = column->flags & COLUMN_BRANCH ? SCOLS_FL_TREE : 0;
-        if (!(column->flags & COLUMN_DETAIL))
-            scols_table_new_column(grid, "", 0, tree | (human_aligns_right(column) ? SCOLS_FL_RIGHT : 0));
-    }
+static void clear_track(void *track) {
+    g_ptr_array_unref(((Track *)track)->texts);
 }
 
-/* One very long name must not widen every row, so text far longer than is usual in its column is folded. */
-static size_t fold_width(const GPtrArray *texts) {
-    size_t total = 0;
-    for (size_t row = 0; row < texts->len; row++)
-        total += strlen(texts->pdata[row]);
-    return MAX(NEVER_FOLDED, 2 * total / MAX(texts->len, 1));
-}
-
-static char *folded(const char *text, size_t width) {
-    GString *lines = g_string_new("");
-    for (size_t used = 0; *text; text = g_utf8_next_char(text)) {
-        const gunichar character = g_utf8_get_char(text);
-        const size_t cells = g_unichar_iswide(character) ? 2 : 1;
-        if ((used += cells) > width) {
-            g_string_append_c(lines, '\n');
-            used = cells;
+/* Takes a line's worth from the rest of each track. Returns whether any has more. */
+static bool append_line(GString *out, Track *tracks, size_t count) {
+    bool more = false;
+    size_t blanks = 0; /* owed to the next text, so that no line ends in any */
+    for (Track *track = tracks; track < tracks + count; track++) {
+        const char *text = track->rest;
+        const size_t spare = track->width - take_width(&track->rest, track->width), size = (size_t)(track->rest - text);
+        blanks += track->right ? spare : 0;
+        if (size) {
+            const size_t end = out->len;
+            g_string_set_size(out, end + blanks + size);
+            memset(out->str + end, ' ', blanks);
+            memcpy(out->str + end + blanks, text, size);
+            blanks = 0;
         }
-        g_string_append_unichar(lines, character);
+        blanks += (track->right ? 0 : spare) + COLUMN_GAP;
+        more |= *track->rest != '\0';
     }
-    return g_string_free(lines, false);
+    g_string_append_c(out, '\n');
+    return more;
 }
 
-static void allow_folds(struct libscols_column *column) {
-    scols_column_set_flags(column, scols_column_get_flags(column) | SCOLS_FL_WRAP);
-    scols_column_set_wrapfunc(column, scols_wrapnl_chunksize, scols_wrapnl_nextchunk, NULL);
-    scols_column_set_safechars(column, "\n");
-}
-
-/* Returns whether the title takes both lines. */
-static bool fill_column(struct libscols_table *grid, struct libscols_line **lines, size_t position,
-                        const Column *column, const GPtrArray *texts) {
-    const size_t fold = column->type == COLUMN_TEXT && !(column->flags & COLUMN_BRANCH) ? fold_width(texts) : SIZE_MAX;
-    size_t width = 0;
-    for (size_t row = 0; row < texts->len; row++) {
-        const char *text = texts->pdata[row];
-        g_autofree char *several = strlen(text) > fold ? folded(text, fold) : NULL;
-        width = MAX(width, strlen(text));
-        scols_line_set_data(lines[TITLE_LINES + row], position, several ? several : text);
-    }
-    if (width > fold)
-        allow_folds(scols_table_get_column(grid, position));
-    const char *blank = column->flags & COLUMN_BRANCH ? NULL : title_break(column->title, width);
-    g_autofree char *upper = g_strndup(column->title, blank ? (size_t)(blank - column->title) : 0);
-    scols_line_set_data(lines[0], position, upper);
-    scols_line_set_data(lines[1], position, blank ? blank + 1 : column->title);
-    return blank != NULL;
-}
-
-static void fill(struct libscols_table *grid, const Table *table, const Zone *zone) {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    struct libscols_iter *iterator = scols_new_iter(SCOLS_ITER_FORWARD);
-    for (struct libscols_line *line; scols_table_next_line(grid, iterator, &line) == 0;)
-        g_ptr_array_add(lines, line);
-    scols_free_iter(iterator);
-    bool two_lines = false;
-    for (size_t i = 0, position = 0; i < table_column_count(table); i++) {
-        const Column *column = &table_columns(table)[i];
-        if (column->flags & COLUMN_DETAIL)
-            continue;
-        g_autoptr(GPtrArray) texts = human_column(table, i, table_row_count(table), zone, NULL);
-        two_lines |= fill_column(grid, (struct libscols_line **)lines->pdata, position++, column, texts);
-    }
-    if (!two_lines)
-        scols_table_remove_line(grid, lines->pdata[0]);
+static void append_row(GString *out, GArray *tracks, size_t row) {
+    Track *first = &g_array_index(tracks, Track, 0);
+    for (Track *track = first; track < first + tracks->len; track++)
+        track->rest = track->texts->pdata[row];
+    while (append_line(out, first, tracks->len))
+        continue;
 }
 
 void terminal_write(const Table *table, const Zone *zone, FILE *out) {
-    /* libsmartcols measures text by the locale, and in cron's or a bare shell's it would print Chinese as escapes. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
-    struct libscols_table *grid = scols_new_table();
-    scols_table_set_stream(grid, out);
-    scols_table_set_termforce(grid, SCOLS_TERMFORCE_NEVER); /* never cut a figure or a name to fit */
-    scols_table_set_column_separator(grid, "  ");
-    scols_table_enable_noencoding(grid, true); /* cells are printable already */
-    scols_table_enable_noheadings(grid, true);
-    scols_table_enable_colors(grid, wants_colour(out));
-    add_columns(grid, table);
-    for (int i = 0; i < TITLE_LINES; i++)
-        scols_line_set_color(scols_table_new_line(grid, NULL), "bold");
-    add_lines(grid, table);
-    fill(grid, table, zone);
-    flockfile(out); /* it pads a blank at a time, and would take the lock for each */
-    scols_print_table(grid);
-    funlockfile(out);
-    scols_unref_table(grid);
-    uselocale(before);
-    if (utf8)
-        freelocale(utf8);
+    g_autoptr(GArray) tracks = g_array_new(false, false, sizeof(Track));
+    g_array_set_clear_func(tracks, clear_track);
+    for (size_t i = 0; i < table_column_count(table); i++) {
+        if (table_columns(table)[i].flags & COLUMN_DETAIL)
+            continue;
+        const Track track = track_new(table, i, zone);
+        g_array_append_val(tracks, track);
+    }
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t line = 0; line < TITLE_LINES; line++)
+        append_row(text, tracks, line);
+    const char *titles = text->str + (text->str[0] == '\n');
+    fprintf(out, wants_colour(out) ? BOLD "%s" PLAIN : "%s", titles);
+    g_string_truncate(text, 0);
+    for (size_t row = 0; row < table_row_count(table); row++)
+        append_row(text, tracks, TITLE_LINES + row);
+    fwrite(text->str, 1, text->len, out);
 }

@@ -62,11 +62,9 @@ static Table *change_table(const Table *summary, Holds comparable) {
     for (size_t i = 0; i < COLUMNS; i++) {
         const Column *column = &table_columns(summary)[i];
         const double now = real_of(table_row(summary, 0)[i], column);
-        const double before = comparable == HOLDS_NOTHING ? NAN : real_of(table_row(summary, 1)[i], column);
+        const double before = comparable != HOLDS_ALL ? NAN : real_of(table_row(summary, 1)[i], column);
         columns[i] = (Column){column->name, column->title, COLUMN_RATIO};
-        cells[i].real = column->type == COLUMN_RATIO ? now - before
-                        : comparable == HOLDS_ALL    ? share_of(now - before, before)
-                                                     : NAN;
+        cells[i].real = share_of(now - before, before);
     }
     Table *change = table_new(columns, COLUMNS);
     table_add(change, cells);

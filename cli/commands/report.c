@@ -4,9 +4,14 @@
 #include "cli/section.h"
 
 /* In the order of the review. */
-static Section *const SECTIONS[] = {
-    section_efficiency, section_fairshare, section_guarantees,  section_waiting,
-    section_savings,    section_cost,      section_assumptions, section_coverage,
+static const struct {
+    Section *add;
+    const char *topic;
+} SECTIONS[] = {
+    {section_efficiency, N_("Efficiency")},    {section_fairshare, N_("Fairshare")},
+    {section_guarantees, N_("Guarantees")},    {section_waiting, N_("Waiting")},
+    {section_savings, N_("Savings")},          {section_cost, N_("Cost")},
+    {section_assumptions, N_("LSF requests")}, {section_coverage, N_("Coverage")},
 };
 
 static bool add_sections(const Scope *scope, Review *review, GError **error) {
@@ -14,9 +19,9 @@ static bool add_sections(const Scope *scope, Review *review, GError **error) {
     if (!runs_load(scope->runs, scope->period, &shared, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
-        if (!SECTIONS[i](scope, review, error))
+        if (!SECTIONS[i].add(scope, review, error))
             return false;
-        review_end_section(review);
+        review_end_section(review, SECTIONS[i].topic);
     }
     return true;
 }

@@ -83,12 +83,12 @@ static void draw_legend(const Plot *plot, Box *box) {
 
 static void draw(Document *document, Plot *plot, const Chart *chart) {
     const bool bars = chart->kind == CHART_BARS || chart->kind == CHART_STACKED_BARS;
-    const size_t wanted = plot->rows,
-                 fitting = (size_t)((document->frame.height - CHART_MARGINS) / plot_bar_pitch(plot));
-    plot->rows = bars ? MIN(wanted, fitting) : wanted;
-    plot->axis = fit_axis(plot);
+    const size_t wanted = plot->rows;
     g_autoptr(GPtrArray) labels = plot->labels = human_column(
         plot->table, table_column(plot->table, chart->label_column), plot->rows, document->zone, document->language);
+    const size_t fitting = bars ? (size_t)((document->frame.height - CHART_MARGINS) / plot_bar_pitch(plot)) : wanted;
+    plot->rows = MIN(wanted, fitting);
+    plot->axis = fit_axis(plot);
     galley_keep_introduction(document);
     Box *box = galley_add(document, 13);
     if (chart->title)

@@ -78,6 +78,22 @@ static void add_totals(Document *document, const Figure *facts, size_t count) {
     }
 }
 
+static void add_glossary(Document *document, const Figure *facts, size_t count) {
+    const double width = document->frame.width, left = 72, padding = 4;
+    for (size_t i = 0; i < count; i++) {
+        Box *box = galley_add(document, facts[i].label ? padding : 2.5);
+        const double top = facts[i].label ? padding : 0;
+        if (facts[i].label) {
+            box_line(box, (Area){0, 0, width, 0}, 0.5, RULE);
+            box_text(box, (Area){0, top, left - padding}, (Style){8.5, NAVY, true}, facts[i].label);
+        }
+        box_text(box, (Area){left, top, width - left}, (Style){8.5, INK, .max_lines = 30}, facts[i].value);
+    }
+}
+
 void document_facts(Document *document, const Figure *facts, size_t count, FactsStyle style) {
-    (style == FACTS_TOTALS ? add_totals : add_left_facts)(document, facts, count);
+    if (style == FACTS_GLOSSARY)
+        add_glossary(document, facts, count);
+    else
+        (style == FACTS_TOTALS ? add_totals : add_left_facts)(document, facts, count);
 }

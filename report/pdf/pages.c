@@ -8,14 +8,22 @@ static const Box *box_at(const Document *document, size_t index) {
     return document->boxes->pdata[index];
 }
 
+/* The room that a box asks for, unless all that follows it on its page needs less. */
+static double room_asked(const Document *document, size_t index) {
+    const double room = box_at(document, index)->room;
+    double rest = box_at(document, index)->height;
+    for (size_t i = index + 1; rest < room && i < document->boxes->len && isfinite(box_at(document, i)->room); i++)
+        rest += box_at(document, i)->gap + box_at(document, i)->height;
+    return isfinite(room) ? MIN(room, rest) : room;
+}
+
 /* The height of a box and of those that it must stay with. A chain that fits on no page breaks where it has to. */
 static double room_needed(const Document *document, size_t index) {
-    const Box *box = box_at(document, index);
-    double needed = box->height;
+    double needed = box_at(document, index)->height;
     if (index == 0 || !box_at(document, index - 1)->keep)
         for (size_t i = index; box_at(document, i)->keep && i + 1 < document->boxes->len; i++)
             needed += box_at(document, i + 1)->gap + box_at(document, i + 1)->height;
-    return MAX(needed, box->room);
+    return fmax(needed, room_asked(document, index));
 }
 
 static void place(Pages *pages, const Box *box, Placement *at) {

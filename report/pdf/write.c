@@ -68,6 +68,7 @@ static bool load_font(Writer *writer, GError **error) {
     if (file < 0)
         return false;
     g_close(file, NULL);
+    /* This writes in place and would not shorten the file, which is new and empty. */
     const bool written = g_file_set_contents_full(
         path, g_bytes_get_data(subset, NULL), (gssize)g_bytes_get_size(subset), G_FILE_SET_CONTENTS_NONE, 0600, error);
     const char *name = written ? HPDF_LoadTTFontFromFile(writer->pdf, path, HPDF_TRUE) : NULL;

@@ -4,24 +4,39 @@
 
 enum { GAPS_SHOWN = 12 };
 
-static void write_cluster(Review *review, const char *cluster, double covered) {
+static void warn_of_gaps(Review *review, const char *name, double covered) {
+    document_warning(review_front(review),
+                     tr(review_language(review),
+                        "The data have gaps: the imports of %s cover %s of this period, so totals may be too low."),
+                     name, human_ratio(covered).text);
+}
+
+static void write_clusters(Review *review, const Table *clusters) {
     const Language *language = review_language(review);
-    g_autofree char *name = text_printable(cluster ? cluster : "-");
     Document *closing = review_closing(review);
-    if (isnan(covered)) {
-        document_bullet(
-            closing,
-            tr(language, "%s: no import says what time it covers, so the data cannot be shown to be complete."), name);
-    } else if (covered >= 1) {
-        document_bullet(closing, tr(language, "%s: the imports cover the whole period."), name);
-    } else {
-        document_bullet(closing, tr(language, "%s: the imports cover %s of the period."), name,
-                        human_ratio(covered).text);
-        document_warning(
-            review_front(review),
-            tr(language, "The data have gaps: the imports of %s cover %s of this period, so totals may be too low."),
-            name, human_ratio(covered).text);
+    size_t whole = 0;
+    for (size_t row = 0; row < table_row_count(clusters); row++) {
+        const char *cluster = table_cell(clusters, row, "cluster").text;
+        const double covered = table_cell(clusters, row, "covered_share").real;
+        g_autofree char *name = text_printable(cluster ? cluster : "-");
+        if (covered >= 1) {
+            whole++;
+        } else if (isnan(covered)) {
+            document_bullet(
+                closing,
+                tr(language, "%s: no import says what time it covers, so the data cannot be shown to be complete."),
+                name);
+        } else {
+            document_bullet(closing, tr(language, "%s: the imports cover %s of the period."), name,
+                            human_ratio(covered).text);
+            warn_of_gaps(review, name, covered);
+        }
     }
+    if (whole > 0)
+        document_bullet(closing, "%s",
+                        whole == table_row_count(clusters)
+                            ? tr(language, "The imports cover the whole period.")
+                            : tr(language, "For every other cluster, the imports cover the whole period."));
 }
 
 void coverage_write(Review *review, const Table *clusters, const Table *gaps, int64_t rejected_rows) {
@@ -29,13 +44,8 @@ void coverage_write(Review *review, const Table *clusters, const Table *gaps, in
     Document *closing = review_closing(review);
     review_csv(review, "coverage", clusters);
     review_csv(review, "coverage-gaps", gaps);
-    document_heading(closing, 2, tr(language, "What was imported"));
-    for (size_t row = 0; row < table_row_count(clusters); row++)
-        write_cluster(review, table_cell(clusters, row, "cluster").text,
-                      table_cell(clusters, row, "covered_share").real);
-    if (rejected_rows == 0)
-        document_bullet(closing, "%s", tr(language, "No rejected row of input is outstanding."));
-    else
+    write_clusters(review, clusters);
+    if (rejected_rows > 0)
         document_bullet(
             closing,
             tr_count(language, "%s row of input could not be read and is in no figure; \"jobledger rejects\" shows it.",

@@ -46,18 +46,18 @@ static void write_idle(Review *review, const Overview *overview) {
     document_heading(body, 2, tr(language, "Idle CPUs"));
     document_paragraph(body,
                        tr(language,
-                          "Of %s idle CPU-hours, %s were on CPUs that users chose to ask for. "
-                          "Only those count towards any ranking. Nobody is blamed for whole nodes or hyper-threads "
+                          "Of %s idle CPU-hours, %s were avoidable: users chose to ask for those CPUs. "
+                          "Only these count towards any ranking. Nobody is blamed for whole nodes or hyper-threads "
                           "that a job had to take, for GPU jobs, or for a measurement that is in doubt."),
                        human_number(idle).text,
                        human_number(table_cell(overview->summary, 0, "attributable_idle_cpu_hours").real).text);
     if (table_row_count(overview->projects) > 1)
         document_chart(body, overview->wasteful_projects,
-                       (Chart){CHART_BARS, tr(language, "Idle CPU-hours by project"), "project",
+                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by project"), "project",
                                "attributable_idle_cpu_hours", BARS_SHOWN, COLOURS_WASTE});
     if (table_row_count(overview->users) > 1)
         document_chart(body, overview->wasteful_users,
-                       (Chart){CHART_BARS, tr(language, "Idle CPU-hours by user"), "user",
+                       (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by user"), "user",
                                "attributable_idle_cpu_hours", BARS_SHOWN, COLOURS_WASTE});
 }
 
@@ -66,23 +66,25 @@ static void write_table(Review *review, const Overview *overview, const Table *t
     if (table_row_count(table) == 1 && !table_cell(table, 0, key).text)
         return; /* the export does not have this column */
     const bool clusters = table_has_column(table, "cluster") && table_row_count(overview->clusters) > 1;
-    const bool gpus = table_cell(overview->summary, 0, "gpu_hours").real > 0;
-    g_autofree char *columns =
-        g_strconcat(clusters ? "cluster," : "", key,
-                    ",jobs,alloc_cpu_hours,alloc_share,idle_cpu_hours,cpu_efficiency,mem_efficiency,time_limit_use",
-                    gpus ? ",gpu_hours" : "", NULL);
+    g_autoptr(GString) columns = g_string_new(clusters ? "cluster," : "");
+    g_string_append_printf(columns, "%s,jobs,alloc_cpu_hours,alloc_share", key);
+    static const char *const IF_KNOWN[] = {"idle_cpu_hours", "cpu_efficiency", "mem_efficiency", "time_limit_use"};
+    for (size_t i = 0; i < G_N_ELEMENTS(IF_KNOWN); i++)
+        if (!isnan(table_cell(overview->summary, 0, IF_KNOWN[i]).real))
+            g_string_append_printf(columns, ",%s", IF_KNOWN[i]);
+    if (table_cell(overview->summary, 0, "gpu_hours").real > 0)
+        g_string_append(columns, ",gpu_hours");
     document_heading(review_body(review), 2, heading);
-    document_table(review_body(review), table, columns, ROWS_SHOWN);
+    document_table(review_body(review), table, columns->str, ROWS_SHOWN);
 }
 
 static void write_method(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
-    document_heading(review_closing(review), 2, tr(language, "What was measured"));
     document_table(review_closing(review), overview->clusters, "cluster,jobs,alloc_cpu_hours,measured_share", 0);
-    document_note(review_closing(review), "%s",
-                  tr(language,
-                     "A job that is still running, lost its node, or was exported without its CPU time is not "
-                     "measured. It counts as allocated, and is left out of efficiency and idle time."));
+    document_bullet(review_closing(review), "%s",
+                    tr(language,
+                       "A job that is still running, lost its node, or was exported without its CPU time is not "
+                       "measured. It counts as allocated, and is left out of efficiency and idle time."));
     review_method(review,
                   tr(language,
                      "Allocated CPU time is a job's CPUs times its elapsed time. A job that crosses the edge of the "

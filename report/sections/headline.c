@@ -2,8 +2,8 @@
 #include "report/sections/overview.h"
 
 enum { NOW, BEFORE }; /* rows of the summary */
-enum { WASTERS_NAMED = 3 };
 
+#define LEADS INFINITY /* a weight */
 #define WELL_MEASURED 0.9
 #define EFFICIENT 0.75
 #define TRIFLE 0.005 /* of all allocated CPU time */
@@ -34,6 +34,11 @@ static char *summary_text(const Review *review, const Overview *overview, size_t
                       review_language(review));
 }
 
+/* In percent. Points are the difference of these, so that they agree with the two figures beside them. */
+static double as_shown(double fraction) {
+    return rint(fraction * 1000) / 10;
+}
+
 static char *remark(const Review *review, const Overview *overview, const char *name) {
     const Language *language = review_language(review);
     const Column *column = summary_column(overview, name);
@@ -42,8 +47,10 @@ static char *remark(const Review *review, const Overview *overview, const char *
     if (table_row_count(overview->summary) == 1 || !cell_is_known(table_cell(overview->summary, BEFORE, name), column))
         return NULL;
     g_autofree char *before = summary_text(review, overview, BEFORE, name);
-    const double percent = round(table_cell(overview->change, 0, name).real * 1000) / 10;
-    if (isnan(percent))
+    const double percent = column->type == COLUMN_RATIO ? as_shown(figure(overview, name)) -
+                                                              as_shown(table_cell(overview->summary, BEFORE, name).real)
+                                                        : as_shown(table_cell(overview->change, 0, name).real);
+    if (isnan(percent) || percent == 0)
         return g_strdup_printf(tr(language, "was %s"), before);
     g_autofree char *change = g_strconcat(percent > 0 ? "+" : "", human_fixed(percent, 1).text, NULL);
     return g_strdup_printf(column->type == COLUMN_RATIO ? tr(language, "was %s (%s points)")
@@ -83,43 +90,53 @@ static char *name_at(const Table *table, size_t row) {
 }
 
 /* Nobody is named on page one for a trifle, or only because they run a lot. */
-static void append_wasters(GString *text, const Overview *overview, const Language *language) {
+static void name_the_most_wasteful(Review *review, const Overview *overview) {
     const Table *users = overview->wasteful_users;
-    const double trifle = figure(overview, "alloc_cpu_hours") * TRIFLE;
-    g_autoptr(GString) names = g_string_new("");
-    for (size_t row = 0, named = 0; row < table_row_count(users) && named < WASTERS_NAMED; row++) {
+    for (size_t row = 0; row < table_row_count(users) && table_row_count(overview->users) > 1; row++) {
         const double hours = table_cell(users, row, "attributable_idle_cpu_hours").real;
-        if (hours < trifle || table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
+        if (hours < figure(overview, "alloc_cpu_hours") * TRIFLE ||
+            table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
             continue;
         g_autofree char *name = name_at(users, row);
-        g_string_append(names, named++ ? tr(language, ", ") : "");
-        g_string_append_printf(names, tr(language, "%s (%s)"), name, human_number(hours).text);
+        review_idle_remark(review, tr(review_language(review), "One user, %s, could have avoided %s of those hours."),
+                           name, human_number(hours).text);
+        return;
     }
-    if (names->len && table_row_count(overview->users) > 1)
-        g_string_append_printf(text, tr(language, " The most could be freed by %s."), names->str);
 }
 
 static void find_efficiency(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
     const double efficiency = figure(overview, "cpu_efficiency"), idle_cpus = figure(overview, "mean_idle_cpus");
     const Human idle = human_number(figure(overview, "idle_cpu_hours"));
-    g_autoptr(GString) text = g_string_new("");
     if (isnan(efficiency))
-        g_string_printf(text,
-                        tr(language, "Jobs were allocated %s CPU-hours. The data do not say how much of that they "
-                                     "used, so their efficiency is unknown."),
-                        human_number(figure(overview, "alloc_cpu_hours")).text);
+        review_finding(
+            review, LEADS, "%s",
+            tr(language, "The data do not say how much CPU time the jobs used, so their efficiency is unknown."));
     else if (idle_cpus >= 2)
-        g_string_printf(text,
-                        tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
-                                     "idle: as much as %s CPUs doing nothing for the whole period."),
-                        human_ratio(efficiency).text, idle.text, human_fixed(idle_cpus, 0).text);
+        review_finding(review, LEADS,
+                       tr(language, "Measured jobs used %s of the CPU time that they held. They left %s CPU-hours "
+                                    "idle: as much as %s CPUs doing nothing for the whole period."),
+                       human_ratio(efficiency).text, idle.text, human_fixed(idle_cpus, 0).text);
     else
-        g_string_printf(
-            text, tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
+        review_finding(
+            review, LEADS,
+            tr(language, "Measured jobs used %s of the CPU time that they held, and left %s CPU-hours idle."),
             human_ratio(efficiency).text, idle.text);
-    append_wasters(text, overview, language);
-    review_finding(review, 1, "%s", text->str);
+    name_the_most_wasteful(review, overview);
+}
+
+static void find_volume(Review *review, const Overview *overview) {
+    const Language *language = review_language(review);
+    const double hours = figure(overview, "alloc_cpu_hours"),
+                 change = table_cell(overview->change, 0, "alloc_cpu_hours").real;
+    if (fabs(change) >= TRIFLE)
+        review_finding(review, fmin(fabs(change), 1) / 2,
+                       change > 0
+                           ? tr(language, "Jobs were allocated %s CPU-hours, %s more than in the period before.")
+                           : tr(language, "Jobs were allocated %s CPU-hours, %s less than in the period before."),
+                       human_number(hours).text, human_ratio(fabs(change)).text);
+    else if (!isnan(hours))
+        review_finding(review, 0, tr(language, "Jobs were allocated %s CPU-hours in all."), human_number(hours).text);
 }
 
 static void warn_of_the_unmeasured(Review *review, const Overview *overview) {
@@ -136,9 +153,9 @@ static void warn_of_the_unmeasured(Review *review, const Overview *overview) {
 static void find_requests(Review *review, const Overview *overview) {
     const Language *language = review_language(review);
     const double memory = figure(overview, "mem_efficiency"), time = figure(overview, "time_limit_use");
-    if (!isnan(memory))
+    if (memory < EFFICIENT)
         review_finding(review, (1 - memory) / 20,
-                       tr(language, "At their peak, jobs used %s of the memory that they reserved."),
+                       tr(language, "Even at their peak, jobs used only %s of the memory that they reserved."),
                        human_ratio(memory).text);
     if (time < 0.5)
         review_finding(review, (1 - time) / 50,
@@ -185,6 +202,7 @@ void headline_write(Review *review, const Overview *overview) {
     write_figures(review, overview);
     warn_of_the_unmeasured(review, overview);
     find_efficiency(review, overview);
+    find_volume(review, overview);
     find_outcomes(review, overview);
     find_requests(review, overview);
     find_largest(review, overview->projects,

@@ -51,7 +51,7 @@ START_TEST(page_one_blames_only_attributable_waste) {
     read_pages("-l 1");
     expect_output("June 2025");
     expect_output("used 37.5% of the CPU time");
-    expect_output("The most could be freed by ann (60.0).");
+    expect_output("One user, ann, could have avoided 60.0 of those hours.");
     expect_output("no earlier period");
 }
 END_TEST
@@ -67,6 +67,7 @@ START_TEST(totals_are_compared_only_between_whole_periods) {
     read_pages("-l 1");
     expect_output("was 320 (+25.0%)");
     expect_output("Compared with May 2025.");
+    expect_output("400 CPU-hours, 25.0% more than in the period before");
     expect_no_output("gaps");
 }
 END_TEST
@@ -91,6 +92,54 @@ START_TEST(a_personal_review_names_nobody_else) {
     shell(1, "{ pdftotext out/review.pdf -; cat out/*.csv; } | grep -wE 'ann|张伟|芯片'");
     shell(0, "jobledger report --project 芯片 --out out june.txt");
     shell(1, "{ pdftotext out/review.pdf -; cat out/*.csv; } | grep -wE 'ann|josé|chem'");
+}
+END_TEST
+
+/* A file that the new review did not write would still hold the earlier one's people. */
+START_TEST(a_review_replaces_every_file_of_an_earlier_one) {
+    write_exports();
+    shell(0, "\"$SAMPLES/demo/run\" demo && mv demo/review out && echo mine > out/notes.csv");
+    shell(0, "jobledger report --user josé --month 2024-01 --out fresh june.txt && "
+             "jobledger report --user josé --month 2024-01 --out out june.txt");
+    shell(1, "diff -r out fresh");
+    ck_assert_str_eq(last_output(), "Only in out: notes.csv\n");
+    shell(1, "wc -l out/*.csv | grep -w 0");
+}
+END_TEST
+
+START_TEST(no_section_names_other_people) {
+    shell(0, "\"$SAMPLES/demo/run\" demo && cut -d, -f1 demo/review/efficiency-by-user.csv | sed 1d > users");
+    const char *const reviews[][2] = {
+        {"--user mlarsen", "mlarsen"}, {"--user hpark", "hpark"}, {"--project cfd", "aokafor\nhbrandt"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(reviews); i++) {
+        shell(0,
+              "cd demo && jobledger report --config jobledger.conf --db jobledger.db --month 2026-11 %s --out review",
+              reviews[i][0]);
+        shell(0,
+              "pdftotext demo/review/review.pdf - | cat - demo/review/*.csv | grep -owFf users | sort -u | head -c -1");
+        ck_assert_str_eq(last_output(), reviews[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(page_one_has_three_findings_however_little_is_known) {
+    write_file("bare.txt", "JobID|User|State|Elapsed|AllocCPUS\n1|ann|COMPLETED|10:00:00|4\n");
+    shell(0, "jobledger report --out out bare.txt");
+    read_pages("");
+    expect_output("their efficiency is unknown");
+    expect_output("Jobs were allocated 40.0 CPU-hours in all.");
+    expect_output("No job failed");
+}
+END_TEST
+
+START_TEST(long_names_can_be_told_apart_in_charts) {
+#define LONG_NAME "firstname.middlename.lastname@department.university.example."
+    write_file("long.txt", HEADER JOB("1", LONG_NAME "org|p", "COMPLETED", "2025-06-10", "10", "10:00:00")
+                               JOB("2", LONG_NAME "net|p", "COMPLETED", "2025-06-10", "20", "10:00:00"));
+    shell(0, "jobledger report --out out long.txt && pdftotext -raw out/review.pdf - | tr -d '\\n' | "
+             "sed 's/.*idle CPU-hours by user//; s/Usage by.*//'");
+    expect_output(LONG_NAME "org");
+    expect_output(LONG_NAME "net");
 }
 END_TEST
 
@@ -128,5 +177,7 @@ END_TEST
 
 SUITE(review, the_csv_files_hold_the_figures, page_one_blames_only_attributable_waste,
       totals_are_compared_only_between_whole_periods, gaps_and_rejected_rows_are_shown,
-      a_personal_review_names_nobody_else, an_empty_period_says_so, many_users_make_few_pages,
+      a_personal_review_names_nobody_else, a_review_replaces_every_file_of_an_earlier_one,
+      no_section_names_other_people, page_one_has_three_findings_however_little_is_known,
+      long_names_can_be_told_apart_in_charts, an_empty_period_says_so, many_users_make_few_pages,
       the_same_input_gives_the_same_bytes_in_any_language)

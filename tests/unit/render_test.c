@@ -66,7 +66,7 @@ START_TEST(one_long_name_does_not_widen_the_terminal_table) {
     for (int i = 0; i < 5; i++)
         add(table, "a", 0);
     g_autofree char *text = rendered(table, FORMAT_TABLE);
-    ck_assert_msg(strstr(text, "\n一二三四五六七八九十一二三四  1,200\n五六 "), "%s", text);
+    ck_assert_msg(strstr(text, "\n一二三四五六七八九十一二三四  1,200\n五六\n"), "%s", text);
 }
 END_TEST
 
@@ -74,11 +74,11 @@ START_TEST(the_terminal_draws_trees) {
     const Column columns[] = {{"account", "Account", COLUMN_TEXT, COLUMN_BRANCH},
                               {"depth", "Depth", COLUMN_COUNT, COLUMN_DEPTH | COLUMN_DETAIL}};
     g_autoptr(Table) table = table_new(columns, 2);
-    const char *const names[] = {"root", "a", "a1", "b"};
-    const int depths[] = {0, 1, 2, 1};
+    const char *const names[] = {"root", "a", "a1", "a2", "b", "b1"};
+    const int depths[] = {0, 1, 2, 2, 1, 2};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         table_add(table, (Cell[]){{.text = names[i]}, {.integer = depths[i]}});
-    expect_rendered(table, FORMAT_TABLE, "Account\nroot\n├─a\n│ └─a1\n└─b\n");
+    expect_rendered(table, FORMAT_TABLE, "Account\nroot\n├─a\n│ ├─a1\n│ └─a2\n└─b\n  └─b1\n");
 }
 END_TEST
 

@@ -123,8 +123,16 @@ static bool list_largest_first(Listing *listing, GError **error) {
         if (is_listed(listing, &set.at[place]))
             keys[count++] = ranking_key(&set.at[place], place);
     sort_keys_above(keys, count, PLACE_BITS);
-    for (size_t i = 0; i < count; i++)
-        list_runs(&set.at[keys[i] & ((UINT64_C(1) << PLACE_BITS) - 1)], 1, listing);
+    /* The runs lie scattered, and a batch of them is fetched from memory much faster than one at a time. */
+    Run batch[64];
+    for (size_t done = 0, size; done < count; done += size) {
+        size = MIN(count - done, G_N_ELEMENTS(batch));
+        for (size_t i = 0; i < size; i++) {
+            batch[i] = set.at[keys[done + i] & ((UINT64_C(1) << PLACE_BITS) - 1)];
+            __builtin_prefetch(batch[i].name);
+        }
+        list_runs(batch, size, listing);
+    }
     return true;
 }
 

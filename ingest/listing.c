@@ -20,16 +20,39 @@ struct Listing {
     bool unread; /* `line` was taken in looking for a ruler, and is the next row */
 };
 
+/* The size of the cell that begins `line` if a spreadsheet has put it in quotes, else 0. */
+static size_t quoted_size(Span line, char separator) {
+    for (size_t i = 1; span_starts(line, "\"") && i < line.size; i++) {
+        if (line.at[i] != '"')
+            continue;
+        if (++i == line.size || line.at[i] == separator)
+            return i;
+        if (line.at[i] != '"')
+            break;
+    }
+    return 0;
+}
+
+static Span unquoted(Span cell, char separator) {
+    return cell.size && quoted_size(cell, separator) == cell.size ? (Span){cell.at + 1, cell.size - 2} : cell;
+}
+
+static Span cut_cell(Span *line, char separator) {
+    const char *from = line->at;
+    *line = span_skip(*line, quoted_size(*line, separator));
+    return span_between(from, span_end(span_cut(line, separator)));
+}
+
 static void split(Span line, char separator, int most, Cells *cells) {
     cells->count = 0;
     bool more = true;
     while (more && cells->count < most - 1) {
-        const Span cell = separator == BLANKS ? span_word(&line) : span_cut(&line, separator);
+        const Span cell = separator == BLANKS ? span_word(&line) : cut_cell(&line, separator);
         more = separator == BLANKS ? span_trim(line).size > 0 : span_end(cell) != span_end(line);
-        cells->at[cells->count++] = cell;
+        cells->at[cells->count++] = unquoted(cell, separator);
     }
     if (more)
-        cells->at[cells->count++] = line;
+        cells->at[cells->count++] = unquoted(line, separator);
 }
 
 static int find_column(const Cells *names, Span wanted) {
@@ -124,8 +147,18 @@ static bool holds_data(const Listing *listing, Span line) {
         return false;
     const int filler = listing->ruler ? '-' : listing->separator;
     for (size_t i = 0; i < line.size; i++)
-        if (line.at[i] != filler && !g_ascii_isspace(line.at[i]))
+        if (line.at[i] != filler && line.at[i] != '"' && !g_ascii_isspace(line.at[i]))
             return !span_equal(span_trim(line), span_trim(listing_header(listing)));
+    return false;
+}
+
+/* Slurm keeps the names of accounts and QOS in lower case, so one called "total" is not taken for a sum. */
+static bool is_sum(const Listing *listing) {
+    static const char *const words[] = {"Total", "TOTAL", "Totals", "Grand Total", "合计", "总计", "合計", "總計"};
+    const Span first = listing_cell(listing, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (span_is(first, words[i]))
+            return true;
     return false;
 }
 
@@ -134,8 +167,8 @@ bool listing_next(Listing *listing) {
         if (!listing->unread && !input_line(listing->input, &listing->line))
             return false;
         listing->unread = false;
-    } while (!holds_data(listing, listing->line));
-    split_line(listing, listing->line, listing->names.count, &listing->cells);
+        split_line(listing, listing->line, listing->names.count, &listing->cells);
+    } while (!holds_data(listing, listing->line) || is_sum(listing));
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* A command's table with a header line: delimited by "|" or the like, fixed-width under a ruler, or separated by
- * blanks. Prompts, titles and empty lines before the header are passed over, as are prompts, empty lines and repeats of
- * the header after it. Column names match in any letter case. */
+ * blanks. Prompts, titles and empty lines before the header are passed over, as are prompts, empty lines, "Total"
+ * rows and repeats of the header after it. Cells may be in quotes. Column names match in any letter case. */
 #pragma once
 
 #include "ingest/input.h"

@@ -31,10 +31,7 @@ bool survey_line(Survey *survey, Span *line) {
     if (survey->fault || !input_line(survey->input, line))
         return false;
     *line = span_trim(*line);
-    if (span_find(*line, "\r"))
-        survey_fail(survey, input_line_number(survey->input),
-                    "lines end in a carriage return alone; save it with LF or CRLF");
-    return !survey->fault;
+    return true;
 }
 
 bool head_has_line(Span head, const char *prefix) {

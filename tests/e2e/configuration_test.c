@@ -149,8 +149,8 @@ START_TEST(faulty_files_are_refused) {
     expect_refusal("Begin Queue\nQUEUE_NAME = q\n", "bad:1: Begin Queue has no End Queue");
     expect_refusal("Begin Queue\nQUEUE_NAME = q\nFAIRSHARE = USER_SHARES[[a]]\nEnd Queue\n", "bad:3: FAIRSHARE");
     expect_refusal("Account|User|ParentName|Share\nroot|||1\na|||1\n", "bad:3: account 'a' has no ParentName");
-    expect_refusal("NODELIST|PARTITION|CPUS\nn1|p|4\nTotal||4\n", "bad:3: this is not a whole row");
-    expect_refusal("PartitionName=a TotalCPUs=1\rPartitionName=b TotalCPUs=2\r", "bad:1: lines end in");
+    expect_refusal("NODELIST|PARTITION|CPUS\nn1|p|4\nn2||4\n", "bad:3: this is not a whole row");
+    expect_refusal("PartitionName=a TotalCPUs=1\rPartitionName=b TotalCPUs=2\r", "bad:1: its lines end in");
     expect_refusal("PartitionName=p Nodes=n[1-99999999] TotalCPUs=1\n", "bad:1: NODES");
     shell(1, "jobledger import " SLURM_FILES "assoc.txt");
     expect_errors("ParentName");
@@ -162,6 +162,20 @@ START_TEST(faulty_files_are_refused) {
     shell(1, "(echo account,parent,shares; echo a0,,1; for i in $(seq 64); do echo a$i,a$((i-1)),1; done) | jobledger "
              "import -");
     expect_errors(":66: the tree is more than 64 levels deep");
+}
+END_TEST
+
+START_TEST(listings_survive_a_spreadsheet) {
+    write_file("tree", "\"Account\",\"User\",\"RawShares\"\n\"root\",\"\",\"\"\n\" lab\",\"\",\"5\"\n"
+                       "\"\",\"\",\"\"\n\"  lab\",\"ann\",\"2\"\n\"Total\",\"\",\"7\"\n");
+    write_file("qos", "Name,Preempt,UsageFactor,Flags\nhigh,\"low,total\",2,\ntotal,,3,\nTotal,,5,\n");
+    import_anew("tree qos");
+    expect_tree(MARCH, "lab:ann=2 root/lab=5");
+    g_auto(Opened) opened = open_site();
+    double high, named_total, sum;
+    ck_assert(site_qos_factor(opened.site, MARCH, "high", &high, NULL) && high == 2);
+    ck_assert(site_qos_factor(opened.site, MARCH, "total", &named_total, NULL) && named_total == 3);
+    ck_assert(site_qos_factor(opened.site, MARCH, "Total", &sum, NULL) && isnan(sum));
 }
 END_TEST
 
@@ -311,6 +325,6 @@ END_TEST
 
 SUITE(configuration, a_sheet_serves_an_lsf_cluster_too, every_slurm_format_gives_the_same_tree,
       sshare_keeps_what_it_printed, a_tree_holds_until_the_next, a_proposed_sheet_changes_only_its_rows,
-      faulty_files_are_refused, slurm_settings_are_typed, every_source_gives_the_same_capacity,
+      faulty_files_are_refused, listings_survive_a_spreadsheet, slurm_settings_are_typed, every_source_gives_the_same_capacity,
       partitions_carry_their_weights, only_a_full_listing_drops_nodes, every_lsf_source_gives_the_same_tree,
       lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)

@@ -16,10 +16,11 @@ static void add(Table *table, const Rules *rules, const char *format, const char
 }
 
 static void about_trees(Table *table, const Rules *rules, const GPtrArray *rosters) {
-    bool any_tree = false, uncovered = false, outsiders = false;
+    bool any_tree = false, uncovered = false, outsiders = false, unmeasured = false;
     for (guint i = 0; i < rosters->len; i++) {
         const Roster *roster = rosters->pdata[i];
         any_tree |= roster->tree != NULL;
+        unmeasured |= roster_member(roster, 0)->passes && !tally_is_measured(&roster_member(roster, 0)->tally);
         uncovered |= !roster->tree && roster_member(roster, 0)->passes;
         for (size_t m = roster->tree ? roster->tree->count : roster->members->len; m < roster->members->len; m++)
             outsiders |= roster_member(roster, (int32_t)m)->passes;
@@ -34,6 +35,11 @@ static void about_trees(Table *table, const Rules *rules, const GPtrArray *roste
     if (queue && !rosters_find(rosters, queue))
         add(table, rules,
             N_("%s: those who used %s are shown, with their figures for all the queues that share their tree."), queue);
+    if (unmeasured)
+        add(table, rules,
+            N_("%s: most CPU time was not measured, so consumption is unknown. Fairshare by use counts such jobs as "
+               "fully used."),
+            "");
     if (outsiders)
         add(table, rules,
             N_("%s: some usage is by accounts or users that are not in the share tree. It is marked, and counts "

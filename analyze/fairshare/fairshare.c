@@ -127,14 +127,15 @@ static bool stand(const Work *work, const Part *part, const Roster *roster, Stan
 
 static Table *trees_table_new(void) {
     static const Column columns[] = {
-        {"cluster", "", COLUMN_TEXT},      {"queue", "", COLUMN_TEXT},        {"algorithm", "", COLUMN_TEXT},
-        {"half_life", "", COLUMN_SECONDS}, {"hist_hours", "", COLUMN_NUMBER}, {"alloc_cpu_hours", "", COLUMN_HOURS},
-        {"all_hours", "", COLUMN_HOURS}, /* of every tree together */
+        {"cluster", "", COLUMN_TEXT},      {"queue", "", COLUMN_TEXT},          {"algorithm", "", COLUMN_TEXT},
+        {"half_life", "", COLUMN_SECONDS}, {"hist_hours", "", COLUMN_NUMBER},   {"alloc_cpu_hours", "", COLUMN_HOURS},
+        {"all_hours", "", COLUMN_HOURS},                                        /* of every tree together */
+        {"months", "", COLUMN_COUNT},      {"months_needed", "", COLUMN_COUNT}, /* for a suggestion */
     };
     return table_new(columns, G_N_ELEMENTS(columns));
 }
 
-static void add_tree(const Work *work, const Standing *standing) {
+static void add_tree(const Work *work, const Standing *standing, const History *history) {
     static const char *const algorithms[] = {[SHARING_FAIR_TREE] = "fair-tree",
                                              [SHARING_CLASSIC] = "classic",
                                              [SHARING_DEPTH_OBLIVIOUS] = "depth-oblivious",
@@ -150,6 +151,8 @@ static void add_tree(const Work *work, const Standing *standing) {
                   {.real = lsf ? standing->policy.hist_hours : NAN},
                   {.real = roster_member(roster, 0)->tally.allocated / HOUR},
                   {.real = window_allocated(&g_array_index(work->usage->windows, Window, 0), work->scope, NULL) / HOUR},
+                  {.integer = history_months_held(history)},
+                  {.integer = history_months_needed(history)},
               });
 }
 
@@ -162,7 +165,7 @@ static bool add_roster(const Work *work, const Part *part, const Roster *listed,
     g_auto(Standing) standing = {0}, beside = {0};
     if (!stand(work, part, listed, &standing, error))
         return false;
-    add_tree(work, &standing);
+    add_tree(work, &standing, history);
     history_add(history, listed, entries, work->result->trend, work->result->suggestions);
     if (real && real != listed && !stand(work, part, real, &beside, error))
         return false;

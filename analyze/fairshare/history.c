@@ -58,6 +58,14 @@ void history_free(History *history) {
     g_free(history);
 }
 
+int64_t history_months_held(const History *history) {
+    return (int64_t)history->count;
+}
+
+int64_t history_months_needed(const History *history) {
+    return CLAMP(settings_count(history->scope->settings, "fairshare.sustained_months"), 1, MONTHS_MAX);
+}
+
 /* Both tables begin by saying whom a row is about. */
 static const Column who_columns[] = {
     {"cluster", N_("Cluster"), COLUMN_TEXT},
@@ -95,12 +103,21 @@ Table *trend_table_new(void) {
     return history_table(columns, G_N_ELEMENTS(columns));
 }
 
-typedef enum { SUGGEST_RAISE, SUGGEST_LOWER, SUGGEST_CHECK, SUGGEST_NOTHING } Suggestion;
+typedef enum {
+    SUGGEST_RAISE,
+    SUGGEST_LOWER,
+    SUGGEST_CHECK_QUEUE,
+    SUGGEST_CHECK_LIMITS,
+    SUGGEST_CUT_WASTE,
+    SUGGEST_NOTHING
+} Suggestion;
 
 static const Label suggestion_titles[] = {
     [SUGGEST_RAISE] = {"raise", N_("raise: over its share and still waiting")},
     [SUGGEST_LOWER] = {"lower", N_("lower: no demand for its share")},
-    [SUGGEST_CHECK] = {"check_limits", N_("keep, and check its limits: under its share while waiting")},
+    [SUGGEST_CHECK_QUEUE] = {"check_queue", N_("keep, and find what delays its jobs")},
+    [SUGGEST_CHECK_LIMITS] = {"check_limits", N_("keep, and review its limits")},
+    [SUGGEST_CUT_WASTE] = {"cut_waste", N_("keep, and have it ask for fewer CPUs")},
     [SUGGEST_NOTHING] = {NULL, NULL},
 };
 
@@ -141,16 +158,31 @@ static void add_trend(const History *history, const Roster *roster, const Entry 
     }
 }
 
-/* More shares would not help an account that waits while under its share, for its priority is already high; and they
+/* Whether any that compete under `parent` fell short while their jobs waited. */
+static bool any_short_changed(const Roster *roster, const Member *parent, const Settings *settings) {
+    for (int32_t i = parent->first_child; i != UNKNOWN; i = roster_member(roster, i)->next_sibling) {
+        const Member *child = roster_member(roster, i);
+        if (child->shares == SHARES_PARENT ? any_short_changed(roster, child, settings)
+                                           : judge(roster, child, settings).verdict == VERDICT_UNDER_WAITING)
+            return true;
+    }
+    return false;
+}
+
+/* More shares would not help an account that waits while under its share, for it does not get those it has; and they
  * are not the cure for one that leaves most of what it gets idle. */
 static Suggestion suggestion_for(const Judgement *judgement) {
     switch (judgement->verdict) {
     case VERDICT_OVER:
-        return judgement->waited ? SUGGEST_RAISE : SUGGEST_NOTHING;
+        return judgement->wants_more ? SUGGEST_RAISE : SUGGEST_NOTHING;
+    case VERDICT_OVER_IDLE:
+        return SUGGEST_CUT_WASTE;
     case VERDICT_UNDER_NO_DEMAND:
         return SUGGEST_LOWER;
     case VERDICT_UNDER_WAITING:
-        return SUGGEST_CHECK;
+        return SUGGEST_CHECK_QUEUE;
+    case VERDICT_UNDER_LIMITED:
+        return SUGGEST_CHECK_LIMITS;
     default:
         return SUGGEST_NOTHING;
     }
@@ -163,19 +195,31 @@ typedef struct {
     double of_parent; /* its part of what its parent was allocated */
 } Demand;
 
-static Demand sustained(const History *history, const Roster *roster, const Member *now, const Member *parent,
-                        size_t months) {
-    Demand demand = {SUGGEST_NOTHING};
-    for (size_t i = history->count - months; i < history->count; i++) {
-        const Roster *then = rosters_find(history->rosters[i], roster->queue);
+/* Whatever the cause was in each month, it was under its share and its jobs waited. */
+static bool keeps_waiting(Suggestion latest, Verdict earlier) {
+    return (latest == SUGGEST_CHECK_QUEUE || latest == SUGGEST_CHECK_LIMITS) &&
+           (earlier == VERDICT_UNDER_WAITING || earlier == VERDICT_UNDER_LIMITED ||
+            earlier == VERDICT_UNDER_LITTLE_DEMAND);
+}
+
+static Demand sustained(const History *history, const Roster *roster, const Member *now, const Member *parent) {
+    const size_t months = (size_t)history_months_needed(history);
+    const Demand none = {SUGGEST_NOTHING};
+    Demand demand = none;
+    for (size_t ago = 0; ago < months; ago++) {
+        const Roster *then = rosters_find(history->rosters[history->count - 1 - ago], roster->queue);
         const Member *member = roster_find(then, now->key), *above = roster_find(then, parent->key);
         /* Shares that have been changed are given time to work. */
         if (!member || !above || member->shares != now->shares)
-            return (Demand){SUGGEST_NOTHING};
+            return none;
         const Judgement judgement = judge(then, member, history->scope->settings);
-        if (i > history->count - months && suggestion_for(&judgement) != demand.suggestion)
-            return (Demand){SUGGEST_NOTHING};
-        demand.suggestion = suggestion_for(&judgement);
+        if (ago == 0)
+            demand.suggestion = suggestion_for(&judgement);
+        if (suggestion_for(&judgement) != demand.suggestion && !keeps_waiting(demand.suggestion, judgement.verdict))
+            return none;
+        /* A raise is paid for by the siblings. */
+        if (ago == 0 && demand.suggestion == SUGGEST_RAISE && any_short_changed(then, above, history->scope->settings))
+            return none;
         demand.entitled += member->entitled / (double)months;
         demand.allocated += judgement.allocated / (double)months;
         demand.of_parent += member->tally.charged / above->tally.charged / (double)months;
@@ -183,19 +227,32 @@ static Demand sustained(const History *history, const Roster *roster, const Memb
     return demand;
 }
 
+static bool applies_lower_down(const History *history, const Roster *roster, const Member *member,
+                               Suggestion suggestion) {
+    for (int32_t i = member->first_child; i != UNKNOWN; i = roster_member(roster, i)->next_sibling) {
+        const Member *child = roster_member(roster, i);
+        if (!child->user && child->shares > 0 && sustained(history, roster, child, member).suggestion == suggestion)
+            return true;
+    }
+    return false;
+}
+
 /* Goes halfway from the member's part of its siblings' shares to its part of their usage. */
 static void add_suggestion(const History *history, const Roster *roster, const Entry *entry, const Level *level,
                            Table *table) {
     const Member *member = entry->member;
-    const int64_t months = CLAMP(settings_count(history->scope->settings, "fairshare.sustained_months"), 1, MONTHS_MAX);
+    const int64_t months = history_months_needed(history);
     if (history->count < (size_t)months || member->shares <= 0)
         return;
-    const Demand demand = sustained(history, roster, member, roster_member(roster, level->parent), (size_t)months);
+    const Demand demand = sustained(history, roster, member, roster_member(roster, level->parent));
+    const bool raise = demand.suggestion == SUGGEST_RAISE, lower = demand.suggestion == SUGGEST_LOWER;
     int64_t shares = member->shares;
-    if (demand.suggestion != SUGGEST_CHECK && !isnan(demand.of_parent))
+    if ((raise || lower) && !isnan(demand.of_parent))
         shares = MAX(llround((double)level->total * (level->fraction + demand.of_parent) / 2), 1);
-    if (!(demand.suggestion == SUGGEST_CHECK || (demand.suggestion == SUGGEST_RAISE && shares > member->shares) ||
-          (demand.suggestion == SUGGEST_LOWER && shares < member->shares)))
+    if (demand.suggestion == SUGGEST_NOTHING || (raise && shares <= member->shares) ||
+        (lower && shares >= member->shares))
+        return;
+    if (!raise && !lower && applies_lower_down(history, roster, member, demand.suggestion))
         return;
     add_row(table, roster, entry,
             (const Cell[]){

@@ -13,6 +13,10 @@ History *history_new(const Rules *rules, const Window *months, size_t count, GEr
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
+/* How many months it has, and for how many a verdict must stand before anything is suggested. */
+int64_t history_months_held(const History *history);
+int64_t history_months_needed(const History *history);
+
 Table *trend_table_new(void);
 Table *suggestions_table_new(void);
 

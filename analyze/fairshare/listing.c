@@ -11,16 +11,11 @@ static bool is_shown(const Roster *roster, const Member *member, const Filter *f
     return true;
 }
 
-/* Slurm gives the user root a share of its own, which is nobody's concern until it runs something. */
-static bool competes(const Member *member) {
-    return member->parent != 0 || g_strcmp0(member->user, "root") != 0 || member->tally.jobs > 0;
-}
-
 static int32_t headline_parent(const Roster *roster) {
     for (int32_t parent = 0;;) {
         int32_t count = 0, last = UNKNOWN;
         for (int32_t i = roster_member(roster, parent)->first_child; i != UNKNOWN;) {
-            if (competes(roster_member(roster, i))) {
+            if (member_competes(roster_member(roster, i))) {
                 count++;
                 last = i;
             }
@@ -45,7 +40,7 @@ static void list_from(const Lister *lister, int32_t index, int64_t depth, bool d
     if (shown) {
         const bool headline = filter_is_personal(lister->filter)
                                   ? depth == 0
-                                  : member->parent == lister->headline_parent && competes(member);
+                                  : member->parent == lister->headline_parent && member_competes(member);
         const Entry entry = {member, depth, detached, headline};
         g_array_append_val(lister->entries, entry);
     }

@@ -3,7 +3,7 @@
 #include "analyze/fairshare/verdict.h"
 
 /* When people are shown a column. CSV and JSON always have it, but for a trial's when there is none. */
-typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IN_TRIAL, OF_TRIAL } Shown;
+typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_TRIAL, OF_TRIAL } Shown;
 
 /* X(name, title, type, shown) */
 #define NODE_COLUMNS(X)                                                                                                \
@@ -30,14 +30,15 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IN_TRIAL, OF_TRIA
     X(fairshare, N_("Fairshare"), COLUMN_FACTOR, ALWAYS)                                                               \
     X(proposed_fairshare, N_("New fairshare"), COLUMN_FACTOR, OF_TRIAL)                                                \
     X(fairshare_points, N_("Priority points"), COLUMN_COUNT, IN_REVIEW)                                                \
-    X(fairshare_used, N_("Fairshare by use"), COLUMN_FACTOR, IN_REVIEW)                                                \
+    X(fairshare_used, N_("Fairshare by use"), COLUMN_FACTOR, IF_MEASURED)                                              \
     X(proposed_fairshare_used, N_("New by use"), COLUMN_FACTOR, OF_TRIAL)                                              \
-    X(fairshare_used_points, N_("Points by use"), COLUMN_COUNT, IN_REVIEW)                                             \
+    X(fairshare_used_points, N_("Points by use"), COLUMN_COUNT, IF_MEASURED)                                           \
     X(rank, N_("Rank"), COLUMN_COUNT, IN_TRIAL)                                                                        \
     X(proposed_rank, N_("New rank"), COLUMN_COUNT, OF_TRIAL)                                                           \
     X(verdict, N_("Verdict"), COLUMN_TEXT, IN_REVIEW)                                                                  \
     X(alloc_cpu_hours, N_("CPU-hours"), COLUMN_HOURS, IF_NO_TREE)                                                      \
     X(consumed_cpu_hours, N_("Consumed CPU-hours"), COLUMN_HOURS, NEVER)                                               \
+    X(measured_share, N_("Measured"), COLUMN_RATIO, NEVER)                                                             \
     X(wasted_cpu_hours, N_("Idle CPU-hours"), COLUMN_HOURS, NEVER)                                                     \
     X(wasted_part, N_("Left idle"), COLUMN_RATIO, NEVER)                                                               \
     X(excess_cpu_hours, N_("CPU-hours over"), COLUMN_HOURS, NEVER)                                                     \
@@ -104,7 +105,8 @@ static void fill_period(Row *row, const Standing *standing, const Member *member
     row->verdict.text = verdict_titles[judgement.verdict].word;
     row->wait_hours.real = tally->waited / hour;
     row->alloc_cpu_hours.real = tally->allocated / hour;
-    row->consumed_cpu_hours.real = tally->allocated > 0 && isnan(judgement.consumed) ? NAN : tally->consumed / hour;
+    row->consumed_cpu_hours.real = tally_is_measured(tally) ? tally->consumed / hour : NAN;
+    row->measured_share.real = tally->allocated > 0 ? tally->measured / tally->allocated : NAN;
     row->wasted_cpu_hours.real = idle / hour;
     row->wasted_part.real = tally->allocated > 0 ? idle / tally->allocated : NAN;
     row->excess_cpu_hours.real = judgement.gap / hour;
@@ -200,6 +202,7 @@ static Column column_as_shown(const Table *table, size_t index, bool trial) {
     const Shown when = shown[index];
     const bool wanted = when == ALWAYS || (when == IF_MIXED && is_mixed(table, index)) ||
                         (when == IF_NO_TREE && !any_known(table, table_column(table, "entitled_share"))) ||
+                        (when == IF_MEASURED && !trial && any_known(table, table_column(table, "consumed_share"))) ||
                         (trial ? when == IN_TRIAL || when == OF_TRIAL : when == IN_REVIEW);
     if (!wanted || !any_known(table, index))
         column.flags = COLUMN_DETAIL;

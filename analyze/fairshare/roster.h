@@ -28,6 +28,11 @@ static inline Member *roster_member(const Roster *roster, int32_t index) {
     return &g_array_index(roster->members, Member, index);
 }
 
+/* Slurm gives the user root a share of its own, which is nobody's concern until it runs something. */
+static inline bool member_competes(const Member *member) {
+    return member->parent != 0 || g_strcmp0(member->user, "root") != 0 || member->tally.jobs > 0;
+}
+
 /* NULL if there is none, or `roster` is NULL. */
 Member *roster_find(const Roster *roster, const char *key);
 

@@ -1,7 +1,11 @@
 #include "analyze/fairshare/usage.h"
 
+#include "analyze/waiting/parts.h"
+#include "analyze/waiting/recorded.h"
 #include "analyze/waste.h"
-#include "core/reasons.h"
+
+/* A shorter wait is the scheduler's own pace, and shows no demand. */
+#define PROMPT_START (5 * MINUTE)
 
 void tally_add(Tally *sum, const Tally *part) {
     sum->charged += part->charged;
@@ -11,7 +15,8 @@ void tally_add(Tally *sum, const Tally *part) {
     sum->idle += part->idle;
     sum->waited += part->waited;
     sum->ready += part->ready;
-    sum->demand += part->demand;
+    sum->delayed += part->delayed;
+    sum->limited += part->limited;
     sum->jobs += part->jobs;
 }
 
@@ -38,7 +43,9 @@ typedef struct {
     Usage *usage;
     const Tariff *const *tariffs;
     const Waste *waste;
+    const SlurmReason *reasons; /* by Outcome.index */
     Time at;
+    Period done; /* the runs that touch it have been added; empty at first */
 } Pass;
 
 /* A run, and its totals in seconds. */
@@ -47,6 +54,8 @@ typedef struct {
     const Tariff *tariff;
     Period ran; /* empty if it never started or has no dates */
     double cpus, allocated, consumed, measured, idle;
+    Period ready; /* the part of its wait in which nothing of its own making held it back */
+    bool limited; /* a limit or a licence did */
 } Job;
 
 /* Missing data earns no priority: what was not measured, or may have been lost in a kill, counts as fully used. */
@@ -64,22 +73,28 @@ static double charge_per_second(const Job *job, const Rate *rate) {
     return job->allocated / (double)(job->ran.to - job->ran.from);
 }
 
-static Period within(Period a, Period b) {
-    return (Period){MAX(a.from, b.from), MIN(a.to, b.to)};
+static void find_ready_wait(const Pass *pass, Job *job) {
+    const Run *run = job->run;
+    const Period wait = run_wait(run);
+    if (wait.to - wait.from < PROMPT_START)
+        return;
+    const Recorded recorded = recorded_wait(run, pass->reasons[run->outcome->index]);
+    const WaitCategory why = recorded.after.category;
+    if (why == WAIT_DEPENDENCY || why == WAIT_HOLD || why == WAIT_BEGIN_TIME ||
+        (run->owner->cluster->scheduler == LSF && !recorded.eligible))
+        return;
+    const Time from =
+        recorded.after.period.from + recorded.allowances[HELD].seconds + recorded.allowances[INELIGIBLE].seconds;
+    if (wait.to - from >= PROMPT_START)
+        job->ready = (Period){from, wait.to};
+    job->limited = why == WAIT_LIMIT || why == WAIT_LICENSE;
 }
 
-/* The part of the wait in which nothing of the job's own making held it back. */
-static Period ready_wait(const Run *run) {
-    const Period wait = run_wait(run), none = {0, 0};
-    const int64_t excused = MAX(run->extra->held_seconds, run->extra->ineligible_seconds);
-    if (excused == UNKNOWN && (run->outcome->flags & RUN_HAD_DEPENDENCY))
-        return none;
-    if (!run_started(run) && run->eligible == UNKNOWN && run->outcome->reason) {
-        const WaitCategory why = reason_category(run->owner->cluster->scheduler, run->outcome->reason);
-        if (why == WAIT_DEPENDENCY || why == WAIT_HOLD || why == WAIT_BEGIN_TIME)
-            return none;
-    }
-    return (Period){MAX(wait.from + MAX(excused, 0), run->eligible), wait.to};
+/* However long a job waited, it could not have used more than its own length. */
+static double usable_part_of_wait(const Job *job) {
+    const int64_t length = run_started(job->run) ? job->run->elapsed : job->run->shape->time_limit;
+    const int64_t waited = job->ready.to - job->ready.from;
+    return length == UNKNOWN || length >= waited ? 1 : (double)length / (double)waited;
 }
 
 static void tally_wait(const Job *job, Period period, Tally *tally) {
@@ -89,11 +104,11 @@ static void tally_wait(const Job *job, Period period, Tally *tally) {
         return;
     }
     const double jobs = (double)run_job_count(job->run);
-    const double ready = jobs * (double)period_overlap(ready_wait(job->run), period);
+    const double ready = jobs * (double)period_overlap(job->ready, period);
     tally->jobs += jobs;
     tally->waited += jobs * (double)waited;
     tally->ready += ready;
-    tally->demand += ready * MAX(job->cpus, 1);
+    *(job->limited ? &tally->limited : &tally->delayed) += ready * usable_part_of_wait(job) * MAX(job->cpus, 1);
 }
 
 static void tally_run(const Job *job, Period period, Tally *tally) {
@@ -104,7 +119,7 @@ static void tally_run(const Job *job, Period period, Tally *tally) {
     tally->idle += fraction * job->idle;
     for (guint i = 0; i < job->tariff->rates->len; i++) {
         const Rate *rate = &g_array_index(job->tariff->rates, Rate, i);
-        const int64_t seconds = period_overlap(within(job->ran, period), rate->period);
+        const int64_t seconds = period_overlap(period_within(job->ran, period), rate->period);
         if (seconds > 0)
             tally->charged += charge_per_second(job, rate) * (double)seconds;
     }
@@ -133,7 +148,7 @@ static void remember(const Job *job, const Decay *decay, Time at, Recent *recent
         const Rate *rate = &g_array_index(job->tariff->rates, Rate, i);
         if (period_overlap(job->ran, rate->period) == 0)
             continue;
-        const double seconds = decay_seconds(decay, within(job->ran, rate->period));
+        const double seconds = decay_seconds(decay, period_within(job->ran, rate->period));
         recent->charged += charge_per_second(job, rate) * seconds;
         left += seconds / (double)(job->ran.to - job->ran.from);
     }
@@ -154,11 +169,17 @@ static void add_undated(const Pass *pass, const Job *job) {
         recent_add(&pass->usage->recent[i][owner], &(Recent){charged, job->consumed, .cpu_time = job->consumed});
 }
 
-static void add_dated(const Pass *pass, const Job *job) {
+/* Whether runs_each() visits it for `period`. */
+static bool touches(const Run *run, Period period) {
+    return run->end == UNKNOWN || (run->queued < period.to && run->end >= period.from);
+}
+
+static void add_dated(const Pass *pass, Job *job) {
     const Run *run = job->run;
+    find_ready_wait(pass, job);
     for (guint i = 0; i < pass->usage->windows->len; i++) {
         const Window *window = &g_array_index(pass->usage->windows, Window, i);
-        if (run->end < window->period.from || run->queued >= window->period.to)
+        if (!touches(run, window->period))
             continue;
         tally_wait(job, window->period, &window->tallies[run->owner->index]);
         tally_run(job, window->period, &window->tallies[run->owner->index]);
@@ -172,7 +193,7 @@ static void add_runs(const Run *runs, size_t count, void *data) {
     const Pass *pass = data;
     for (const Run *run = runs; run < runs + count; run++) {
         Job job = {run, pass->tariffs[run->owner->index], .cpus = (double)MAX(run->shape->cpus, 0)};
-        if (!job.tariff)
+        if (!job.tariff || (pass->done.to > pass->done.from && touches(run, pass->done)))
             continue;
         if (run->start != UNKNOWN)
             job.ran = (Period){run->start, run->end};
@@ -200,6 +221,23 @@ static Period time_that_matters(const Pass *pass, guint owner_count) {
     return reach;
 }
 
+/* The scope's period is read apart from the time around it, because a report has its runs in memory. */
+static bool add_all(const Scope *scope, Pass *pass, GError **error) {
+    const Period reach = time_that_matters(pass, runs_owners(scope->runs)->len);
+    const Period middle = period_within(scope->period, reach);
+    const Period parts[] = {middle, {reach.from, MIN(middle.from, reach.to)}, {MAX(middle.to, reach.from), reach.to}};
+    for (const Period *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
+        if (part->to <= part->from)
+            continue;
+        if (!runs_each(scope->runs, *part, WITHOUT_TEXT, add_runs, pass, error))
+            return false;
+        pass->done = pass->done.to > pass->done.from
+                         ? (Period){MIN(pass->done.from, part->from), MAX(pass->done.to, part->to)}
+                         : *part;
+    }
+    return true;
+}
+
 Usage *usage_new(const Scope *scope, const Tariff *const *tariffs, Time at, const GArray *periods, GError **error) {
     g_autoptr(Waste) waste = waste_new(scope, error);
     if (!waste)
@@ -213,10 +251,11 @@ Usage *usage_new(const Scope *scope, const Tariff *const *tariffs, Time at, cons
     }
     for (int i = 0; i < HALF_LIVES; i++)
         usage->recent[i] = g_new0(Recent, owner_count);
-    Pass pass = {usage, tariffs, waste, at};
-    if (!runs_each(scope->runs, time_that_matters(&pass, owner_count), WITHOUT_TEXT, add_runs, &pass, error))
-        return NULL;
-    return g_steal_pointer(&usage);
+    const GPtrArray *outcomes = runs_outcomes(scope->runs);
+    g_autofree SlurmReason *reasons = g_new(SlurmReason, outcomes->len);
+    for (guint i = 0; i < outcomes->len; i++)
+        reasons[i] = slurm_reason(outcomes->pdata[i]);
+    return add_all(scope, &(Pass){usage, tariffs, waste, reasons, at}, error) ? g_steal_pointer(&usage) : NULL;
 }
 
 void usage_free(Usage *usage) {

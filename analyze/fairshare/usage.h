@@ -12,7 +12,8 @@ typedef struct {
     double idle;      /* CPU time that users may be blamed for */
     double waited;    /* by all jobs; NAN if some have no dates */
     double ready;     /* the part of `waited` in which the jobs were free to start */
-    double demand;    /* `ready` times the CPUs asked for */
+    double delayed;   /* CPU time that jobs could have used had there been room for them */
+    double limited;   /* the same, where a limit or a licence held them back */
     double jobs;      /* that waited or ran */
 } Tally;
 
@@ -22,6 +23,11 @@ typedef struct {
     /* The terms of LSF's priority: */
     double cpu_time, run_time, gpu_run_time, committed_time, slots;
 } Recent;
+
+/* Whether enough was measured for `consumed` to be a figure rather than a guess. */
+static inline bool tally_is_measured(const Tally *tally) {
+    return tally->measured >= tally->allocated / 2;
+}
 
 void tally_add(Tally *sum, const Tally *part);
 void recent_add(Recent *sum, const Recent *part);

@@ -2,6 +2,8 @@
 
 const Label verdict_titles[] = {
     [VERDICT_UNDER_WAITING] = {"under_waiting", N_("under, jobs waited")},
+    [VERDICT_UNDER_LIMITED] = {"under_limited", N_("under, held by limits")},
+    [VERDICT_UNDER_LITTLE_DEMAND] = {"under_little_demand", N_("under, waited, little work")},
     [VERDICT_UNDER_NO_DEMAND] = {"under_no_demand", N_("under, no demand")},
     [VERDICT_UNDER] = {"under", N_("under its share")},
     [VERDICT_NEAR] = {"near", N_("near its share")},
@@ -12,10 +14,17 @@ const Label verdict_titles[] = {
     [VERDICT_NONE] = {NULL, NULL},
 };
 
-/* Nearly every job waits a little. Waiting shows demand if it could have filled this much of the gap, */
-#define DEMAND_PART_OF_GAP 0.1
-/* or if the average job waited this long. */
-#define DEMAND_MEAN_WAIT HOUR
+/* Waiting explains a gap only if the work that waited could have filled this much of it. */
+#define EXPLAINS 0.5
+
+static Verdict why_under(const Tally *tally, double shortfall) {
+    if (isnan(tally->waited))
+        return VERDICT_UNDER;
+    if (tally->delayed + tally->limited >= EXPLAINS * shortfall)
+        return tally->limited > tally->delayed ? VERDICT_UNDER_LIMITED : VERDICT_UNDER_WAITING;
+    return tally->jobs > 0 && tally->ready >= HOUR * tally->jobs ? VERDICT_UNDER_LITTLE_DEMAND
+                                                                 : VERDICT_UNDER_NO_DEMAND;
+}
 
 static Verdict verdict_of(const Member *member, const Judgement *judgement, double tolerance) {
     if (isnan(member->entitled) && member->shares == SHARES_PARENT)
@@ -28,25 +37,23 @@ static Verdict verdict_of(const Member *member, const Judgement *judgement, doub
         return member->tally.idle > member->tally.allocated / 2 ? VERDICT_OVER_IDLE : VERDICT_OVER;
     if (judgement->allocated >= member->entitled * (1 - tolerance))
         return VERDICT_NEAR;
-    if (isnan(member->tally.waited))
-        return VERDICT_UNDER;
-    return judgement->waited ? VERDICT_UNDER_WAITING : VERDICT_UNDER_NO_DEMAND;
+    return why_under(&member->tally, -judgement->gap);
 }
 
 Judgement judge(const Roster *roster, const Member *member, const Settings *settings) {
     const Tally *all = &roster_member(roster, 0)->tally, *own = &member->tally;
     Judgement judgement = {
         .allocated = all->charged > 0 ? own->charged / all->charged : NAN,
-        .consumed = all->measured > 0 && all->consumed > 0 ? own->consumed / all->consumed : NAN,
+        .consumed =
+            tally_is_measured(all) && tally_is_measured(own) && all->consumed > 0 ? own->consumed / all->consumed : NAN,
         .verdict = VERDICT_NONE,
     };
     judgement.gap = (judgement.allocated - member->entitled) * all->allocated;
     judgement.missed = isnan(judgement.gap + own->waited) ? NAN
-                       : judgement.gap < 0                ? MIN(-judgement.gap, own->demand)
+                       : judgement.gap < 0                ? MIN(-judgement.gap, own->delayed + own->limited)
                                                           : 0;
-    judgement.waited = own->demand > 0 && (own->demand >= DEMAND_PART_OF_GAP * fabs(judgement.gap) ||
-                                           own->ready >= DEMAND_MEAN_WAIT * own->jobs);
-    if (roster->tree && member->parent != UNKNOWN)
+    judgement.wants_more = own->delayed >= EXPLAINS * fabs(judgement.gap);
+    if (roster->tree && member->parent != UNKNOWN && member_competes(member))
         judgement.verdict = verdict_of(member, &judgement, settings_number(settings, "fairshare.tolerance"));
     return judgement;
 }

@@ -5,6 +5,8 @@
 
 typedef enum {
     VERDICT_UNDER_WAITING,
+    VERDICT_UNDER_LIMITED,
+    VERDICT_UNDER_LITTLE_DEMAND, /* its jobs waited, but were too few or small to fill its share */
     VERDICT_UNDER_NO_DEMAND,
     VERDICT_UNDER, /* and how long its jobs waited is not known */
     VERDICT_NEAR,
@@ -19,10 +21,10 @@ typedef enum {
 extern const Label verdict_titles[];
 
 typedef struct {
-    double allocated, consumed; /* parts of the whole; NAN if nobody ran, or was measured */
+    double allocated, consumed; /* parts of the whole; NAN if nobody ran, or too little was measured */
     double gap;                 /* CPU-seconds' worth over its share; negative if under */
     double missed;              /* CPU-seconds of a shortfall that its waiting jobs could have filled */
-    bool waited;                /* its jobs waited enough to show a demand for more */
+    bool wants_more;            /* the work that waited for room is large beside the gap */
     Verdict verdict;
 } Judgement;
 

@@ -25,51 +25,114 @@ static Human number_in(const Table *table, size_t row, const char *column) {
     return human_number(table_cell(table, row, column).real);
 }
 
+static Human count_in(const Table *table, size_t row, const char *column) {
+    return human_count(table_cell(table, row, column).integer);
+}
+
 static Table *own_rows(const Page *page, const Table *table) {
     return rows_of_tree(table, table_cell(page->all->trees, page->row, "cluster").text,
                         table_cell(page->all->trees, page->row, "queue").text);
 }
 
-/* The finding concerns `column` CPU-hours of the first of `rows`. */
-static void conclude(const Page *page, const Table *rows, const char *column, const char *text) {
-    const double weight = table_cell(rows, 0, column).real / table_cell(page->all->trees, page->row, "all_hours").real;
-    review_finding(page->review, weight, "%s", text);
-    document_bullet(page->document, "%s", text);
+/* Each takes the name, the months, the allocated and the entitled share, and the shares now and as suggested. */
+static const Label DECISIONS[] = {
+    {"raise", N_("%s: raise its shares? Over %s months it got %s against a share of %s, and more work was waiting. "
+                 "Shares now %s, suggested %s.")},
+    {"lower", N_("%s: lower its shares? Over %s months it took %s against a share of %s, and hardly waited. "
+                 "Shares now %s, suggested %s.")},
+    {"check_queue",
+     N_("%s: have the administrators find what delays its jobs? Over %s months it got %s against a share "
+        "of %s while work was waiting. It does not get the shares that it has, so more may not help.")},
+    {"check_limits", N_("%s: ease its limits? Over %s months it got %s against a share of %s, because limits or "
+                        "licences held its jobs back.")},
+    {"cut_waste", N_("%s: ask it to request fewer CPUs? Over %s months it got %s against a share of %s, and left most "
+                     "of that idle.")},
+};
+
+static void draw_decision(const Page *page, const Table *rows, size_t row) {
+    for (const Label *decision = DECISIONS; decision < DECISIONS + G_N_ELEMENTS(DECISIONS); decision++)
+        if (g_str_equal(decision->word, table_cell(rows, row, "suggestion").text))
+            document_bullet(page->document, tr(page->language, decision->title), table_cell(rows, row, "name").text,
+                            count_in(rows, row, "months").text, ratio_in(rows, row, "allocated_share").text,
+                            ratio_in(rows, row, "entitled_share").text, count_in(rows, row, "current_shares").text,
+                            count_in(rows, row, "shares").text);
+}
+
+static void draw_decisions(const Page *page) {
+    g_autoptr(Table) rows = own_rows(page, page->all->suggestions);
+    const Table *trees = page->all->trees;
+    const size_t count = table_row_count(rows);
+    if (count == 0 && page->all->personal)
+        return;
+    document_heading(page->document, 2, tr(page->language, "For decision"));
+    for (size_t row = 0; row < MIN(count, LIST_ROWS); row++)
+        draw_decision(page, rows, row);
+    if (count > LIST_ROWS)
+        document_note(page->document, tr(page->language, "The largest accounts are shown. %s has all %s rows."),
+                      "fairshare-suggestions.csv", human_count((int64_t)count).text);
+    if (count > 0)
+        document_note(
+            page->document,
+            tr(page->language, "Nothing has been applied. To see what the suggested shares would do, run: %s"),
+            "jobledger fairshare --shares fairshare-suggestions.csv");
+    else
+        document_paragraph(
+            page->document,
+            table_cell(trees, page->row, "months").integer < table_cell(trees, page->row, "months_needed").integer
+                ? tr(page->language, "Nothing yet. A change is suggested once a pattern has held for %s months, and "
+                                     "the ledger has fewer.")
+                : tr(page->language, "Nothing. No account has needed a change for %s months in a row."),
+            count_in(trees, page->row, "months_needed").text);
 }
 
 static void draw_summary(const Page *page) {
     const Table *rows = page->headline;
-    document_paragraph(
-        page->document,
-        tr(page->language, "%s CPU-hours were allocated. At the top of the tree, %s of %s stayed near their share and "
-                           "%s went over; %s fell short while their jobs waited, and %s for want of demand."),
-        number_in(page->all->trees, page->row, "alloc_cpu_hours").text, human_count(rows_count(rows, "near")).text,
-        human_count((int64_t)table_row_count(rows)).text,
-        human_count(rows_count(rows, "over") + rows_count(rows, "over_idle")).text,
-        human_count(rows_count(rows, "under_waiting")).text, human_count(rows_count(rows, "under_no_demand")).text);
+    document_paragraph(page->document,
+                       tr(page->language,
+                          "%s CPU-hours were allocated. At the top of the tree, %s of %s stayed near their share, %s "
+                          "went over and %s fell short. Going over is no fault while others leave their share unused."),
+                       number_in(page->all->trees, page->row, "alloc_cpu_hours").text,
+                       human_count(rows_count(rows, "near")).text, human_count((int64_t)table_row_count(rows)).text,
+                       human_count(rows_count(rows, "over")).text, human_count(rows_count(rows, "under")).text);
 }
 
+/* These two describe the first of `rows`, or give NULL. The caller frees the text. */
+static char *about_under(const Page *page, const Table *rows) {
+    if (table_row_count(rows) == 0)
+        return NULL;
+    return g_strdup_printf(tr(page->language, "%s was short-changed: it got %s of %s against a share of %s, while its "
+                                              "waiting jobs could have used %s CPU-hours more."),
+                           table_cell(rows, 0, "name").text, ratio_in(rows, 0, "allocated_share").text, page->name,
+                           ratio_in(rows, 0, "entitled_share").text, number_in(rows, 0, "missed_cpu_hours").text);
+}
+
+static char *about_over(const Page *page, const Table *rows) {
+    if (table_row_count(rows) == 0)
+        return NULL;
+    const bool idle = g_str_equal(table_cell(rows, 0, "verdict").text, "over_idle");
+    return g_strdup_printf(
+        idle ? tr(page->language, "%s got %s of %s against a share of %s, and left %s of its CPU time idle.")
+             : tr(page->language, "%s got %s of %s against a share of %s, which is %s CPU-hours more."),
+        table_cell(rows, 0, "name").text, ratio_in(rows, 0, "allocated_share").text, page->name,
+        ratio_in(rows, 0, "entitled_share").text,
+        (idle ? ratio_in(rows, 0, "wasted_part") : number_in(rows, 0, "excess_cpu_hours")).text);
+}
+
+/* On page one the two sides are one finding, so that neither is shown without the other. */
 static void draw_findings(const Page *page, const Table *under, const Table *over) {
-    if (table_row_count(under) > 0) {
-        g_autofree char *text = g_strdup_printf(
-            tr(page->language, "%s got %s of %s against a share of %s, while its jobs waited %s hours in all."),
-            table_cell(under, 0, "name").text, ratio_in(under, 0, "allocated_share").text, page->name,
-            ratio_in(under, 0, "entitled_share").text, number_in(under, 0, "wait_hours").text);
-        conclude(page, under, "missed_cpu_hours", text);
-    } else if (!page->all->personal) {
+    g_autofree char *loser = about_under(page, under), *winner = about_over(page, over);
+    if (loser)
+        document_bullet(page->document, "%s", loser);
+    else if (!page->all->personal && !isnan(table_cell(page->nodes, 0, "wait_hours").real))
         document_bullet(page->document, "%s",
-                        tr(page->language, "No account was under its share while its jobs waited."));
-    }
-    if (table_row_count(over) > 0) {
-        const bool idle = g_str_equal(table_cell(over, 0, "verdict").text, "over_idle");
-        g_autofree char *text = g_strdup_printf(
-            idle ? tr(page->language, "%s got %s of %s against a share of %s, and left %s of its CPU time idle.")
-                 : tr(page->language, "%s got %s of %s against a share of %s, which is %s CPU-hours more."),
-            table_cell(over, 0, "name").text, ratio_in(over, 0, "allocated_share").text, page->name,
-            ratio_in(over, 0, "entitled_share").text,
-            (idle ? ratio_in(over, 0, "wasted_part") : number_in(over, 0, "excess_cpu_hours")).text);
-        conclude(page, over, "excess_cpu_hours", text);
-    }
+                        tr(page->language, "No account was kept from its share by waiting for room."));
+    if (winner)
+        document_bullet(page->document, "%s", winner);
+    const double hours = (loser ? table_cell(under, 0, "missed_cpu_hours").real : 0) +
+                         (winner ? table_cell(over, 0, "excess_cpu_hours").real : 0);
+    if (loser || winner)
+        review_finding(page->review, hours / table_cell(page->all->trees, page->row, "all_hours").real, "%s%s%s",
+                       loser ? loser : "", loser && winner ? " " : "", winner ? winner : "");
 }
 
 static void draw_list(const Page *page, const char *title, const Table *rows, const char *columns) {
@@ -83,6 +146,7 @@ static void draw_shares(const Page *page) {
     g_autoptr(Table) under = rows_foremost(page->nodes, (const char *[]){"under_waiting", NULL}, "missed_cpu_hours");
     g_autoptr(Table) over = rows_foremost(page->nodes, (const char *[]){"over", "over_idle", NULL}, "excess_cpu_hours");
     g_autoptr(Table) idle = rows_foremost(page->nodes, NULL, "wasted_cpu_hours");
+    document_heading(page->document, 2, tr(page->language, "Who got what"));
     if (!page->all->personal)
         draw_summary(page);
     draw_findings(page, under, over);
@@ -112,19 +176,6 @@ static void draw_trend(const Page *page) {
             (Chart){CHART_LINES, tr(page->language, "Allocated share, month by month"), "month", series->str});
 }
 
-static void draw_suggestions(const Page *page) {
-    g_autoptr(Table) suggestions = own_rows(page, page->all->suggestions);
-    if (table_row_count(suggestions) == 0)
-        return;
-    draw_list(page, tr(page->language, "For decision: changes of shares"), suggestions,
-              "name,entitled_share,allocated_share,current_shares,shares,suggestion");
-    document_note(page->document,
-                  tr(page->language, "Each has held for %s months in a row; the percentages are means over those. "
-                                     "Nothing has been applied. To see the effect, run: %s"),
-                  human_count(table_cell(suggestions, 0, "months").integer).text,
-                  "jobledger fairshare --shares fairshare-suggestions.csv");
-}
-
 static void draw_tree(const Page *page, const char *title, const char *columns) {
     g_autoptr(Table) tree = rows_pruned(page->nodes, TREE_ROWS);
     document_heading(page->document, 2, title);
@@ -142,9 +193,11 @@ static void draw_factors(const Page *page) {
     g_autoptr(GString) columns = g_string_new("user,account,rank");
     static const char *const factors[] = {"priority", "fairshare", "fairshare_points", "fairshare_used",
                                           "fairshare_used_points"};
-    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++)
-        if (cell_is_known(table_cell(users, 0, factors[i]), &table_columns(users)[table_column(users, factors[i])]))
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+        const Column *column = &table_columns(page->nodes)[table_column(page->nodes, factors[i])];
+        if (!(column->flags & COLUMN_DETAIL) && cell_is_known(table_cell(users, 0, factors[i]), column))
             g_string_append_printf(columns, ",%s", factors[i]);
+    }
     document_heading(page->document, 2,
                      page->all->personal ? tr(page->language, "Priority at the end of the period")
                                          : tr(page->language, "Served last at the end of the period"));
@@ -195,9 +248,9 @@ static void draw_one(Page page) {
         draw_trend(&page);
         return;
     }
+    draw_decisions(&page);
     draw_shares(&page);
     draw_trend(&page);
-    draw_suggestions(&page);
     draw_tree(&page, tr(page.language, "The share tree"),
               "name,own_shares,entitled_share,allocated_share,consumed_share,wait_hours,verdict");
     draw_factors(&page);
@@ -219,8 +272,15 @@ void fairshare_page(Review *review, const FairshareTables *tables) {
                   tr(language, "Entitled is an account's part of all shares. Allocated is its part of the usage that "
                                "the scheduler charged, with billing weights and QOS factors. Consumed is its part of "
                                "the CPU time really used; a job that was not measured, or was killed, counts as fully "
-                               "used. Hours missed are the part of a shortfall that its waiting jobs could have "
-                               "filled. Fairshare by use is the Fair Tree factor worked out from consumed time."));
+                               "used, and a dash means that most was not measured. Fairshare by use is the Fair Tree "
+                               "factor worked out from consumed time."));
+    review_method(
+        review, "%s",
+        tr(language,
+           "CPU-hours missed are the part of a shortfall that waiting jobs could have filled: each job's CPUs "
+           "times its wait, up to its own length. Holds, dependencies, begin times and waits under five minutes do not "
+           "count. "
+           "Waiting is given as the cause of a shortfall only if it explains at least half."));
     for (size_t row = 0; row < MIN(count, TREES_MAX); row++)
         draw_one((Page){review, review_body(review), language, tables, row});
     if (count > TREES_MAX)

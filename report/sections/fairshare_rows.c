@@ -141,7 +141,9 @@ Table *rows_last_served(const Table *nodes, size_t max_rows) {
 
 int64_t rows_count(const Table *nodes, const char *verdict) {
     int64_t count = 0;
-    for (size_t i = 0; i < table_row_count(nodes); i++)
-        count += g_strcmp0(table_cell(nodes, i, "verdict").text, verdict) == 0;
+    for (size_t i = 0; i < table_row_count(nodes); i++) {
+        const char *own = table_cell(nodes, i, "verdict").text;
+        count += own && g_str_has_prefix(own, verdict);
+    }
     return count;
 }

@@ -24,5 +24,5 @@ Table *rows_by_month(const Table *trend, const Table *headline, size_t max_serie
 /* At most `max_rows` users who have a factor and ran in the period, lowest factor first. */
 Table *rows_last_served(const Table *nodes, size_t max_rows);
 
-/* How many have that verdict. */
+/* How many have a verdict that begins with that word. */
 int64_t rows_count(const Table *nodes, const char *verdict);

@@ -325,6 +325,6 @@ END_TEST
 
 SUITE(configuration, a_sheet_serves_an_lsf_cluster_too, every_slurm_format_gives_the_same_tree,
       sshare_keeps_what_it_printed, a_tree_holds_until_the_next, a_proposed_sheet_changes_only_its_rows,
-      faulty_files_are_refused, listings_survive_a_spreadsheet, slurm_settings_are_typed, every_source_gives_the_same_capacity,
-      partitions_carry_their_weights, only_a_full_listing_drops_nodes, every_lsf_source_gives_the_same_tree,
-      lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)
+      faulty_files_are_refused, listings_survive_a_spreadsheet, slurm_settings_are_typed,
+      every_source_gives_the_same_capacity, partitions_carry_their_weights, only_a_full_listing_drops_nodes,
+      every_lsf_source_gives_the_same_tree, lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)

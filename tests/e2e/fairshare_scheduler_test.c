@@ -36,6 +36,24 @@ START_TEST(agrees_with_sshare_given_associations) {
 }
 END_TEST
 
+/* The tolerances are for dev, whose job ended in the second of a pass; for eva, whose resize Slurm charged twice; and
+ * under the classic algorithm for the restart that moved the passes. The rest agree to the second. */
+START_TEST(agrees_with_an_sshare_that_decays) {
+    shell(0, "jobledger import --tz Europe/Berlin $SAMPLES/slurm/decay/*.gz");
+    view("fairshare --at 1798893003");
+    expect_table("expected/rowan-sshare-fairtree.csv");
+    expect("account=science user= : raw_usage=3986.5~0.5 level_fs=0.726346");
+    expect("account=chem user=ana : raw_usage=2044.5~0.5 level_fs=1.296812");
+    expect("user=gus : raw_usage=810.5~0.5 level_fs=0.561025");
+    view("fairshare --at 1798893066 --algorithm classic");
+    expect_table("expected/rowan-sshare-classic.csv");
+    view("fairshare --at 1798893063 --algorithm classic");
+    expect("account=chem user=ana : fairshare=0.119222");
+    expect("user=cho : fairshare=0.345633");
+    expect("user=fay : fairshare=0.350228");
+}
+END_TEST
+
 START_TEST(what_sshare_printed_stands_beside_ours) {
     import_capture("--at 1798885745 oracle/sshare_fairtree.txt");
     view("fairshare --at 1798885745");
@@ -70,7 +88,8 @@ START_TEST(missing_cpu_time_earns_no_priority) {
                 {"cat", "c", 0, HOUR, 4, .busy = 0.5});
     import_snapshot("2025-06-01", THREE_ACCOUNTS);
     view("fairshare");
-    expect("user=ann : consumed_cpu_hours=4 consumed_share=0.4 wasted_cpu_hours=");
+    expect("user=ann : consumed_cpu_hours= consumed_share= measured_share=0 wasted_cpu_hours= fairshare_used=1");
+    expect("account=root : consumed_cpu_hours=10");
     expect("user=bob : consumed_cpu_hours=4 wasted_cpu_hours=0 fairshare_used=0.333333");
     expect("user=cat : consumed_cpu_hours=2 wasted_cpu_hours=2 fairshare_used=1");
 }
@@ -218,8 +237,8 @@ START_TEST(lsf_priority_follows_cpu_time_run_time_and_slots) {
 END_TEST
 
 SUITE(fairshare_scheduler, agrees_with_sshare_given_a_dump, agrees_with_sshare_given_sshare,
-      agrees_with_sshare_given_associations, what_sshare_printed_stands_beside_ours, tied_accounts_rank_as_in_sshare,
-      consumption_ranks_a_sleeper_above_a_worker, missing_cpu_time_earns_no_priority,
+      agrees_with_sshare_given_associations, agrees_with_an_sshare_that_decays, what_sshare_printed_stands_beside_ours,
+      tied_accounts_rank_as_in_sshare, consumption_ranks_a_sleeper_above_a_worker, missing_cpu_time_earns_no_priority,
       decay_agrees_with_a_simulation_of_slurmctld, usage_halves_in_a_half_life_and_follows_a_change,
       a_reset_forgets_what_came_before, billing_weights_and_usage_factors_set_the_charge,
       lsf_priority_follows_cpu_time_run_time_and_slots)

@@ -9,6 +9,10 @@ static const Column CLUSTER_COLUMNS[] = {
     {"cluster", N_("Cluster"), COLUMN_TEXT},
     {"scheduler", N_("Scheduler"), COLUMN_TEXT, 0, SCHEDULERS},
     {"covered_share", N_("Share of the period covered"), COLUMN_RATIO},
+    /* The part of the period between the cluster's first and last job. That is no proof of coverage. */
+    {"jobs_from", N_("From"), COLUMN_TIME},
+    {"jobs_to", N_("To"), COLUMN_TIME},
+    {"spanned_share", N_("Share of the period covered"), COLUMN_RATIO},
 };
 
 static const Column GAP_COLUMNS[] = {
@@ -33,9 +37,14 @@ static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *clust
                                  {.integer = gap.to},
                                  {.integer = gap.to - gap.from}});
     }
+    const Period extent = runs_extent(scope->runs, cluster);
+    const int64_t reached = period_overlap(extent, scope->period);
     table_add(clusters, (Cell[]){{.text = cluster->name},
                                  {.text = scheduler_name(cluster->scheduler)},
-                                 {.real = until == UNKNOWN ? NAN : share_of((double)covered, (double)length)}});
+                                 {.real = until == UNKNOWN ? NAN : share_of((double)covered, (double)length)},
+                                 {.integer = reached ? MAX(extent.from, scope->period.from) : UNKNOWN},
+                                 {.integer = reached ? MIN(extent.to, scope->period.to) : UNKNOWN},
+                                 {.real = share_of((double)reached, (double)length)}});
     return true;
 }
 

@@ -28,6 +28,8 @@ static void add_run(Tally *tally, const Run *run) {
 static void visit(const Run *batch, size_t count, void *data) {
     Tally *tally = data;
     for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&batch[i].owner->index);
+    for (size_t i = 0; i < count; i++)
         if (run_ran_in(&batch[i], tally->period))
             add_run(tally, &batch[i]);
 }

@@ -19,12 +19,11 @@ typedef struct {
     size_t slice;
 } Group;
 
-/* What is known of one owner, so that its next run usually needs no look-up. */
+/* What is known of one owner, so that its next run usually needs no look-up. Small, so that all stay in the cache. */
 typedef struct {
-    int64_t kind; /* equal for owners that agree in the keys; UNKNOWN if the filter leaves it out */
-    size_t slice;
-    int64_t group; /* in `slice` */
-    bool seen;
+    int32_t kind; /* equal for owners that agree in the keys, from 1; 0 until seen; UNKNOWN if filtered out */
+    uint32_t slice;
+    int32_t group; /* in `slice` */
 } Memo;
 
 struct Grouping {
@@ -34,7 +33,7 @@ struct Grouping {
     GArray *slices;       /* of Period; empty if there is no day or month key */
     GArray *groups;       /* of Group */
     Memo *memos;          /* by Owner.index */
-    GHashTable *kinds;    /* the text of an owner's keys to its kind + 1 */
+    GHashTable *kinds;    /* the text of an owner's keys to its kind */
     GHashTable *numbered; /* kind and slice to the group + 1 */
 };
 
@@ -110,7 +109,7 @@ static const char *owner_text(const Owner *owner, Key key) {
     return texts[key];
 }
 
-static int64_t kind_of(Grouping *grouping, const Owner *owner) {
+static int32_t kind_of(Grouping *grouping, const Owner *owner) {
     if (!filter_passes(&grouping->scope->filter, owner))
         return UNKNOWN;
     GString *texts = g_string_new("");
@@ -123,26 +122,27 @@ static int64_t kind_of(Grouping *grouping, const Owner *owner) {
     if (!kind)
         kind = g_hash_table_size(grouping->kinds) + 1;
     g_hash_table_insert(grouping->kinds, g_string_free(texts, false), GSIZE_TO_POINTER(kind));
-    return (int64_t)kind - 1;
+    return (int32_t)kind;
 }
 
-static int64_t number_group(Grouping *grouping, int64_t kind, Group group) {
+static int32_t number_group(Grouping *grouping, int32_t kind, Group group) {
     void *key = GSIZE_TO_POINTER((size_t)kind * (grouping->slices->len + 1) + group.slice);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->numbered, key));
     if (!number) {
         number = g_array_append_val(grouping->groups, group)->len;
         g_hash_table_insert(grouping->numbered, key, GSIZE_TO_POINTER(number));
     }
-    return (int64_t)number - 1;
+    return (int32_t)number - 1;
 }
 
 int64_t grouping_find(Grouping *grouping, const Owner *owner, Time time) {
     Memo *memo = &grouping->memos[owner->index];
     const size_t slice = slice_number(grouping, time);
-    if (memo->seen && memo->slice == slice)
+    if (memo->kind && memo->slice == slice)
         return memo->group;
-    const int64_t kind = memo->seen ? memo->kind : kind_of(grouping, owner);
-    *memo = (Memo){kind, slice, kind == UNKNOWN ? UNKNOWN : number_group(grouping, kind, (Group){owner, slice}), true};
+    const int32_t kind = memo->kind ? memo->kind : kind_of(grouping, owner);
+    *memo =
+        (Memo){kind, (uint32_t)slice, kind == UNKNOWN ? UNKNOWN : number_group(grouping, kind, (Group){owner, slice})};
     return memo->group;
 }
 

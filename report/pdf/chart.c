@@ -2,7 +2,7 @@
 #include "report/pdf/plot.h"
 
 /* Neighbours differ in lightness as well as hue, for grey print and for colour-blind readers. */
-static const Colour PALETTE[] = {ACCENT,   0x7CC4B2, 0x6E5A9E, SILVER,   0xB5524B, SKY,   NAVY,
+static const Colour PALETTE[] = {ACCENT,   0x7CC4B2, 0xB5524B, SILVER,   0x6E5A9E, SKY,   NAVY,
                                  0xA9C77B, 0x8C6A4F, 0xD9A0B5, 0x2B7A6B, 0xDDE2E7, MUTED, 0xB9A9DB};
 
 enum { SWATCH = 7, CHART_MARGINS = 150 };

@@ -4,11 +4,24 @@
 
 enum { GAPS_SHOWN = 12 };
 
+#define WELL_SPANNED 0.9
+
 static void warn_of_gaps(Review *review, const char *name, double covered) {
     document_warning(review_front(review),
                      tr(review_language(review),
                         "The data have gaps: the imports of %s cover %s of this period, so totals may be too low."),
                      name, human_ratio(covered).text);
+}
+
+/* A month that was exported half-way through must not pass for a quiet one. */
+static void warn_of_a_short_span(Review *review, const char *name, const Table *clusters, size_t row) {
+    const double spanned = table_cell(clusters, row, "spanned_share").real;
+    if (spanned > 0 && spanned < WELL_SPANNED)
+        document_warning(
+            review_front(review),
+            tr(review_language(review), "The data of %s reach only from %s to %s, so totals may be too low."), name,
+            human_time(table_cell(clusters, row, "jobs_from").integer, review_zone(review)).text,
+            human_time(table_cell(clusters, row, "jobs_to").integer, review_zone(review)).text);
 }
 
 static void write_clusters(Review *review, const Table *clusters) {
@@ -26,6 +39,7 @@ static void write_clusters(Review *review, const Table *clusters) {
                 closing,
                 tr(language, "%s: no import says what time it covers, so the data cannot be shown to be complete."),
                 name);
+            warn_of_a_short_span(review, name, clusters, row);
         } else {
             document_bullet(closing, tr(language, "%s: the imports cover %s of the period."), name,
                             human_ratio(covered).text);

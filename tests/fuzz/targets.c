@@ -1,0 +1,170 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/holding.h"
+#include "core/hosts.h"
+#include "core/tasks.h"
+#include "ingest/billing_lists.h"
+#include "ingest/lsf/readers.h"
+#include "ingest/lsf/rusage.h"
+#include "ingest/sacct/readers.h"
+#include "ingest/user_list.h"
+#include "report/mail/content.h"
+#include "report/mail/template.h"
+#include "sql/runs.h"
+#include "sql/site.h"
+#include "sql/store.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define NOW INT64_C(1800000000)
+
+struct Bench {
+    Settings *settings;
+    Zone *zone;
+    Ledger *ledger;
+    int file; /* in memory, for the parsers that take a path */
+    char path[32];
+};
+
+Bench *bench_new(void) {
+    Bench *bench = g_new0(Bench, 1);
+    bench->settings = settings_load(NULL, NULL);
+    bench->zone = zone_new("America/New_York", NULL);
+    bench->ledger = ledger_open(NULL, LEDGER_TEMPORARY, bench->zone, bench->settings, NULL);
+    bench->file = memfd_create("input", 0);
+    g_assert(bench->ledger && bench->file >= 0);
+    g_snprintf(bench->path, sizeof bench->path, "/proc/self/fd/%d", bench->file);
+    return bench;
+}
+
+void bench_free(Bench *bench) {
+    close(bench->file);
+    ledger_close(bench->ledger);
+    zone_free(bench->zone);
+    settings_free(bench->settings);
+    g_free(bench);
+}
+
+static const char *as_file(const Bench *bench, Span bytes) {
+    if (ftruncate(bench->file, 0) != 0 || pwrite(bench->file, bytes.at, bytes.size, 0) != (ssize_t)bytes.size)
+        g_error("cannot write %s", bench->path);
+    return bench->path;
+}
+
+typedef struct {
+    Store *store;
+    bool failed;
+} Storing;
+
+static bool keep_batch(Batch *batch, void *data) {
+    Storing *storing = data;
+    storing->failed = storing->failed || !store_batch(storing->store, batch, NULL);
+    batch_free(batch);
+    return !storing->failed;
+}
+
+/* The runs that were new, or UNKNOWN if the bytes were refused. */
+static int64_t import(const Reader *reader, const ReadOptions *options, const Bench *bench, Span bytes) {
+    g_autoptr(Input) input = input_from_bytes("input", bytes);
+    const Source source = {"input", reader->name, bench->zone, .covers = {UNKNOWN, UNKNOWN}, .at = UNKNOWN, .now = NOW};
+    g_autoptr(Store) store = store_begin(bench->ledger, &source, NULL);
+    Storing storing = {store};
+    Sink *sink = sink_new(keep_batch, &storing);
+    g_autoptr(GError) refusal = NULL;
+    const bool read = reader->read(input, options, sink, &refusal);
+    sink_close(sink);
+    g_assert(read == (refusal == NULL));
+    return read && !storing.failed && store_finish(store, NULL) ? store_tally(store)->added : UNKNOWN;
+}
+
+static void check_runs(const Run *batch, size_t count, G_GNUC_UNUSED void *data) {
+    for (const Run *run = batch; run < batch + count; run++) {
+        g_assert(run->elapsed >= 0 && run_job_count(run) >= 0);
+        g_assert(run->start == UNKNOWN || run->end >= run->start);
+        if (run->shape->mem_bytes != UNKNOWN)
+            g_assert(shape_memory_integral(run->shape, run->elapsed * MICROS) >= 0);
+    }
+}
+
+static void read_back(const Bench *bench) {
+    g_autoptr(Runs) runs = runs_open(bench->ledger, NULL);
+    if (!runs || !runs_each(runs, ALL_TIME, WITH_TEXT, check_runs, NULL, NULL))
+        g_error("the ledger cannot read what it stored");
+    for (guint i = 0; i < runs_clusters(runs)->len; i++) {
+        g_autoptr(Site) site = site_new(bench->ledger, runs_clusters(runs)->pdata[i]);
+        G_GNUC_UNUSED g_autoptr(GPtrArray) trees = site_share_trees(site, NOW, runs_owners(runs), NULL);
+        site_layout_free(site_layout(site, NOW, NULL));
+    }
+}
+
+static void feed_readers(const Target *target, const Bench *bench, Span bytes) {
+    const ReadOptions options = {bench->settings, bench->zone, .now = NOW, .at = UNKNOWN};
+    g_autoptr(Input) input = input_from_bytes("input", bytes);
+    const Reader *const *reader = target->readers;
+    while (*reader && !(*reader)->detect(input_peek(input, bytes.size), &options))
+        reader++;
+    if (!*reader || !ledger_begin(bench->ledger, NULL))
+        return;
+    if (import(*reader, &options, bench, bytes) != UNKNOWN) {
+        if (import(*reader, &options, bench, bytes) > 0)
+            g_error("a second import of the same file added runs");
+        read_back(bench);
+    }
+    ledger_rollback(bench->ledger);
+}
+
+static void feed_sheets(G_GNUC_UNUSED const Target *target, const Bench *bench, Span bytes) {
+    const char *path = as_file(bench, bytes);
+    rate_card_free(rate_card_read(path, NULL, bench->zone, NULL));
+    project_list_free(project_list_read(path, NULL, bench->zone, NULL));
+    G_GNUC_UNUSED g_autoptr(GArray) credits = credits_read(path, NULL, bench->zone, NULL);
+    g_autoptr(People) people = people_new("example.org");
+    user_list_read(people, path, NULL, (const char *const[]){"en", "zh_CN", NULL}, NULL);
+}
+
+static void ignore_host(G_GNUC_UNUSED const char *host, G_GNUC_UNUSED int64_t cpus, G_GNUC_UNUSED void *data) {
+}
+
+static void feed_value(const Bench *bench, Span text) {
+    g_autofree char *string = g_strndup(text.at, text.size);
+    hosts_each(string, ignore_host, NULL);
+    g_autoptr(GArray) tasks = tasks_parse(text);
+    g_assert(!tasks == (tasks_count(text) == UNKNOWN));
+    parse_time(text, bench->zone, &(Reading){0});
+    parse_duration(text, &(int64_t){0});
+    parse_size(text, MIB, &(int64_t){0});
+    parse_decimal(text, &(Decimal){0});
+    parse_job_id(text, &(uint32_t){0}, &(int32_t){0}, &(Span){0});
+
+    g_autoptr(Rusage) rusage = rusage_new();
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    Shape shape = NO_SHAPE;
+    shape.cpus = shape.nodes = 4;
+    if (rusage_apply(rusage, text, &shape))
+        holdings_resolve(&shape, &(Cluster){.scheduler = LSF}, bench->settings, owned);
+}
+
+/* The whole as settings and as a mail template, and its first line as each kind of value. */
+static void feed_small(G_GNUC_UNUSED const Target *target, const Bench *bench, Span bytes) {
+    settings_free(settings_load(as_file(bench, bytes), NULL));
+    g_autofree char *source = g_utf8_make_valid(bytes.at, (gssize)bytes.size);
+    g_autoptr(Template) template = template_parse("input", source, MAIL_VOCABULARY, NULL);
+    g_autoptr(Fields) fields = fields_new();
+    fields_set(fields_add(fields, "findings"), "title", "a <title>");
+    if (template)
+        body_free(template_fill(template, fields));
+    feed_value(bench, span_cut(&bytes, '\n'));
+}
+
+const Target TARGETS[] = {
+    {"sacct", feed_readers, (const Reader *const[]){&sacct_text_reader, NULL}},
+    {"sacct-json", feed_readers, (const Reader *const[]){&sacct_json_reader, NULL}},
+    {"lsb-acct", feed_readers, (const Reader *const[]){&acct_log_reader, NULL}},
+    {"bacct-bhist", feed_readers, (const Reader *const[]){&bacct_reader, &bhist_reader, NULL}},
+    {"queue", feed_readers, queue_readers},
+    {"configuration", feed_readers, site_readers},
+    {"sheets", feed_sheets},
+    {"small", feed_small},
+    {NULL},
+};

@@ -29,8 +29,7 @@ const char *holding_unit_name(int64_t bytes) {
     return bytes == KIB ? "KB" : bytes == MIB ? "MB" : bytes == GIB ? "GB" : "TB";
 }
 
-HoldingRules holding_rules(const Settings *settings, const char *cluster) {
-    const char *name = cluster ? cluster : "";
+HoldingRules holding_rules(const Settings *settings, const char *name) {
     const char *unit = settings_cluster_text(settings, name, "lsf_mem_unit");
     const char *scope = settings_cluster_text(settings, name, "lsf_mem_scope");
     return (HoldingRules){

@@ -3,9 +3,9 @@
  * Shape.resources lists them, separated by commas. The plain form is NAME=COUNT, a whole number for the whole job and
  * the whole run: "gpu:a100=2,license:matlab=1". Names are "gpu:TYPE", "license:NAME", "gres:NAME" and "mem". In full:
  *
- *     item  := NAME "=" ( "?" | phase ( ">" phase )* [ "/" scope ] )    "?": it may have been held; the export cannot
- * tell phase := AMOUNT [ "@" SECONDS [ "~" ] ]    without "@", to the run's end; "~" falls evenly to the next phase, or
- * to 0 scope := "job" | "host" | "task" | "site"    what each AMOUNT is for; "site" is the cluster's setting
+ *     item  := NAME "=" ( "?" | phase ( ">" phase )* [ "/" scope ] )    "?": the export cannot tell how much
+ *     phase := AMOUNT [ "@" SECONDS [ "~" ] ]    without "@", to the end; "~" falls evenly to the next, or to 0
+ *     scope := "job" | "host" | "task" | "site"    what each AMOUNT is for; "site" is the cluster's setting
  *
  * An AMOUNT is a decimal. For "mem" it is in bytes if it ends in "B", else in the cluster's unit. So
  * "mem=8192@1800>2048/site" is 8192 units for half an hour, then 2048. The ledger stores this text, and the settings
@@ -45,8 +45,8 @@ typedef struct {
     bool mem_unit_assumed, mem_scope_assumed; /* the settings do not state it */
 } HoldingRules;
 
-/* `cluster` is its name, or NULL. */
-HoldingRules holding_rules(const Settings *settings, const char *cluster);
+/* Those of the cluster with that name. */
+HoldingRules holding_rules(const Settings *settings, const char *name);
 
 /* Fills in shape->holdings from shape->resources. A "mem" holding also sets shape->mem_bytes and shape->mem_assumed,
  * by the cluster's settings. What it allocates is added to `owned`, whose free function is g_free. */

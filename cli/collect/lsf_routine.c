@@ -21,18 +21,19 @@ static bool collect_logs(Collector *collector, Period *window, GError **error) {
 }
 
 /* Unfinished jobs are listed first, so that a job which ends meanwhile is in the logs. They are imported last, as the
- * window is covered only with them. */
+ * window is covered only with them. bhist is also asked about time that the logs no longer hold, to end open runs. */
 static bool collect_jobs(Collector *collector, GError **error) {
     g_autoptr(GArray) wanted = collector_wanted(collector, error);
     if (!wanted)
         return false;
-    Period window = {g_array_index(wanted, Period, 0).from, collector_now(collector)};
+    const Period window = {g_array_index(wanted, Period, 0).from, collector_now(collector)};
+    Period logged = window;
     g_autoptr(Fetched) unfinished = lsf_fetch_unfinished(collector->workshop, window.to, error);
-    if (!unfinished || !collect_logs(collector, &window, error))
+    if (!unfinished || !collect_logs(collector, &logged, error))
         return false;
     g_autoptr(Fetched) finished = lsf_fetch_finished(collector->workshop, window, error);
     return finished && collector_import(collector, finished, collector_now(collector), NO_COVERAGE, error) &&
-           collector_import(collector, unfinished, collector_now(collector), window, error);
+           collector_import(collector, unfinished, collector_now(collector), logged, error);
 }
 
 const Routine LSF_ROUTINE = {

@@ -65,7 +65,9 @@ static void emit(Player *player) {
         draft->extra.gpu_busy_milli = history->gpu_busy_milli;
         draft->gpu_model = history->gpu_model;
     }
-    draft->outcome.grades.elapsed = GRADE_EVENTS;
+    /* Unless it was suspended, the length of a job's only run follows from its times, and those of lsb.acct are exact.
+     */
+    draft->outcome.grades.elapsed = player->pass.suspended > 0 || player->dispatches > 1 ? GRADE_EVENTS : GRADE_BHIST;
     if (player->cpu_is_carried)
         draft->outcome.grades.cpu = GRADE_EVENTS;
     job->given_up |= !drafter_emit(job->drafter, draft, job->block->line);

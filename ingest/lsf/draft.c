@@ -37,11 +37,12 @@ Draft draft_new(uint8_t grade) {
 
 Drafter *drafter_new(const ReadOptions *options, Sink *sink) {
     Drafter *drafter = g_new(Drafter, 1);
-    *drafter = (Drafter){.sink = sink,
-                         .rules = holding_rules(options->settings, options->cluster),
-                         .hosts = host_list_new(),
-                         .rusage = rusage_new(),
-                         .texts = g_string_new(NULL)};
+    *drafter =
+        (Drafter){.sink = sink,
+                  .rules = holding_rules(options->settings, options->cluster ? options->cluster : scheduler_name(LSF)),
+                  .hosts = host_list_new(),
+                  .rusage = rusage_new(),
+                  .texts = g_string_new(NULL)};
     return drafter;
 }
 
@@ -107,10 +108,13 @@ static void fill_shape(Drafter *drafter, const Draft *draft, int64_t line, Shape
         run->hosts = host_list_text(drafter->hosts, &shape->nodes);
     else
         shape->nodes = requested_hosts(shape->cpus, request);
-    if (request.at && !rusage_apply(drafter->rusage, request, shape))
+    if (request.at && !rusage_apply(drafter->rusage, request, shape)) {
         drafter_remark(drafter, ODDITY_BAD_RUSAGE, line);
-    else if (request.at && rusage_add_gpus(drafter->rusage, draft->gpu_request, draft->gpu_model, shape))
+        if (words_occur(request, "mem ="))
+            shape->resources = "mem=?"; /* or a bill would take it for none */
+    } else if (request.at && rusage_add_gpus(drafter->rusage, draft->gpu_request, draft->gpu_model, shape)) {
         grades->shape = draft->gpu_model.at ? GRADE_GPU_MODEL : GRADE_EVENTS;
+    }
     if (draft->effective.size > 0)
         grades->shape += GRADE_EFFECTIVE;
     shape->mem_bytes = holdings_peak_memory(shape, &drafter->rules);

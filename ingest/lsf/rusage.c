@@ -118,7 +118,7 @@ static bool append_value(GString *text, Span value, Timing timing, bool is_memor
         if (amount.size == 0 || !append_amount(text, amount, is_memory) ||
             (duration.size > 0 && !append_duration(text, duration)))
             return false;
-        if (duration.size > 0 && span_starts(decay, "1"))
+        if (duration.size > 0 && (span_is(decay, "1") || span_starts(decay, "1.0")))
             g_string_append_c(text, '~');
         amount = span_word(&amounts);
         if (amount.size == 0)

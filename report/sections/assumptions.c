@@ -32,11 +32,12 @@ static void write_cluster(Review *review, const Table *clusters, size_t row) {
                          "not say. LSF does not record whether they were used."),
                       name, scope_words(language, table_cell(clusters, row, "license_scope").text));
     if (unsettled > 0)
-        review_method(review,
-                      tr(language,
-                         "%s: where a request offers alternatives with || and LSF did not record its choice, the "
-                         "reservation is unknown and in no total. Runs concerned: %s."),
-                      name, human_count(unsettled).text);
+        review_method(
+            review,
+            tr(language,
+               "%s: where a request cannot be read, or offers alternatives with || and LSF did not record its "
+               "choice, the reservation is unknown and in no total. Runs concerned: %s."),
+            name, human_count(unsettled).text);
 }
 
 void assumptions_write(Review *review, const Table *clusters) {

@@ -185,6 +185,7 @@ START_TEST(lsf_is_collected_across_rotation) {
     install_lsf();
     shell(0, "head -c 500 $SAMPLES/lsf/openlava-4.0/lsb.acct >log/lsb.acct");
     collect(0, ".t1", LSF_MID, "");
+    expect_calls(1, "^bhist .*-C 2026/10/02/");
     view("jobs --db l.db");
     expect("job_id=101 : state=RUNNING cluster=demo");
 

@@ -149,6 +149,26 @@ START_TEST(bhist_tells_what_a_job_that_never_started_asked_for) {
 }
 END_TEST
 
+START_TEST(a_run_is_as_long_as_its_exact_times_say) {
+    append_acct_record("a", (AcctRecord){.job = 1, .submit = T0, .start = T0 + 5, .end = T0 + 3600});
+    write_file("h", HEADER SUBMITTED ";\nTue Jun 10 10:00:00 2025: Dispatched to <n1>;\n"
+                                     "Tue Jun 10 11:00:00 2025: Done successfully.\n" TABLE "0 0 3600 0 0 0 3600\n");
+    for (int i = 0; i < 2; i++) {
+        view("jobs %s", i ? "a h" : "h a");
+        expect("* : rows=1 wait_seconds=5 elapsed_seconds=3595");
+    }
+}
+END_TEST
+
+START_TEST(memory_that_cannot_be_read_is_not_billed_as_none) {
+    write_file("rates.csv", "resource,price\ncpu,1\nmem_gib,1\n");
+    append_acct_record(
+        "a", (AcctRecord){.job = 1, .submit = T0, .start = T0, .end = T0 + 3600, .effective = "rusage[mem=4/rack]"});
+    view("bill --rates rates.csv a");
+    expect("resource=mem_gib : hours= amount=");
+}
+END_TEST
+
 START_TEST(other_logs_are_refused_with_the_command) {
     shell(1, "jobledger import " OPENLAVA "lsb.events");
     expect_errors("bhist -u all -a -l");
@@ -158,4 +178,5 @@ END_TEST
 SUITE(lsf_acct, the_recorded_cluster, the_order_of_import_makes_no_difference, fields_of_lsf_10,
       damage_is_named_and_the_rest_kept, cpu_time_is_not_counted_twice_after_a_requeue,
       gpus_are_priced_by_the_model_that_bhist_shows, bhist_tells_what_a_job_that_never_started_asked_for,
+      a_run_is_as_long_as_its_exact_times_say, memory_that_cannot_be_read_is_not_billed_as_none,
       other_logs_are_refused_with_the_command)

@@ -70,6 +70,8 @@ START_TEST(printed_efficiency_names_the_setting) {
     expect("* : state=TIMEOUT cpus=8 gpus=2 cpu_efficiency=0.5 mem_used_bytes=3221225472");
     view("efficiency");
     expect("* : time_limit_use=0.5");
+    write_file("c.conf", "[cluster lsf]\nlsf_mem_scope = task\n");
+    shell(0, "jobledger jobs --config c.conf h 2>&1 | { ! grep contradicts; }");
     write_file("c.conf", "[cluster]\nlsf_mem_scope = task\n");
     shell(0, "jobledger import --config c.conf h 2>&1 | { ! grep contradicts; }");
 }

@@ -50,6 +50,7 @@ typedef struct {
     Doubt doubt;
     bool reserved;           /* licences that were set aside, whether or not they were used */
     const char *id, *reason; /* of a one-off */
+    Time date;               /* of a one-off; else 0 */
     Wide quantity;
     Decimal price;  /* per hour; a percentage for a discount or tax; may be NO_DECIMAL */
     Decimal amount; /* NO_DECIMAL if there is a doubt */

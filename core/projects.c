@@ -46,6 +46,11 @@ const Payer *project_list_payer(const ProjectList *list, const char *id) {
     return g_hash_table_lookup(list->payers, id);
 }
 
+Period project_list_budget_period(const ProjectList *list, const char *id) {
+    const Payer *payer = id ? project_list_payer(list, id) : NULL;
+    return payer && payer->budget != NO_DECIMAL ? payer->budget_period : (Period){0, 0};
+}
+
 const GPtrArray *project_list_members(const ProjectList *list) {
     return list->members;
 }

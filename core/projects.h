@@ -31,6 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProjectList, project_list_free)
 const Payer *project_list_find(const ProjectList *list, const char *cluster, const char *project);
 /* NULL if there is no such payer. */
 const Payer *project_list_payer(const ProjectList *list, const char *id);
+/* When that payer's budget applies; empty if it has none. `id` may be NULL. */
+Period project_list_budget_period(const ProjectList *list, const char *id);
 /* Of Membership *, in the order of the list. Empty if the site has no list. */
 const GPtrArray *project_list_members(const ProjectList *list);
 

@@ -30,7 +30,8 @@ static Line row_line(Row *row) {
                   .price = row_decimal(row, 14),
                   .amount = row_decimal(row, 15),
                   .qos = row_name(row, 16),
-                  .price_from = row_int(row, 17)};
+                  .price_from = row_int(row, 17),
+                  .date = row_int(row, 18)};
 }
 
 static bool store_line(Ledger *ledger, int64_t invoice, const Line *line, int decimals, GError **error) {
@@ -41,7 +42,7 @@ static bool store_line(Ledger *ledger, int64_t invoice, const Line *line, int de
                           ARG_TEXT(line->resource), ARG_TEXT(doubt_names[line->doubt]), ARG_INT(line->reserved),
                           ARG_TEXT(line->id), ARG_TEXT(line->reason), ARG_DECIMAL(line->quantity, 0),
                           ARG_DECIMAL(line->price, 0), ARG_DECIMAL(line->amount, decimals), ARG_TEXT(line->qos),
-                          ARG_INT(line->price_from), ARG_DECIMAL(line_hours(line), 6)),
+                          ARG_INT(line->price_from), ARG_DECIMAL(line_hours(line), 6), ARG_INT(line->date)),
                      error);
 }
 
@@ -123,10 +124,11 @@ static void add_amount(Row *row, void *sum) {
     *(Decimal *)sum += row_decimal(row, 0);
 }
 
-bool invoices_net(Ledger *ledger, const char *payer, Period period, Decimal *net, GError **error) {
+bool invoices_net(Ledger *ledger, const char *payer, Period period, Time before, Decimal *net, GError **error) {
     *net = 0;
-    return query_each(ledger, "invoice/net", ARGS(ARG_TEXT(payer), ARG_INT(period.from), ARG_INT(period.to)),
-                      add_amount, net, error);
+    return query_each(ledger, "invoice/net",
+                      ARGS(ARG_TEXT(payer), ARG_INT(period.from), ARG_INT(period.to), ARG_INT(before)), add_amount, net,
+                      error);
 }
 
 bool invoices_store_file(Ledger *ledger, FileSet set, const char *name, int64_t part, Span gzip, GError **error) {

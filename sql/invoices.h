@@ -64,8 +64,9 @@ typedef struct {
 
 bool invoices_find_one_off(Ledger *ledger, const char *id, AppliedOneOff *applied, GError **error);
 
-/* *net is what `payer` has been invoiced before tax, less credit notes, for periods that overlap `period`. */
-bool invoices_net(Ledger *ledger, const char *payer, Period period, Decimal *net, GError **error);
+/* *net is what `payer` has been invoiced before tax, less credit notes, for one-offs and whole periods inside `period`,
+ * of those that begin before `before`. */
+bool invoices_net(Ledger *ledger, const char *payer, Period period, Time before, Decimal *net, GError **error);
 
 /* Files that were issued together. */
 typedef struct {

@@ -60,7 +60,7 @@ static const char *credit_payer(const Bill *bill, const Credit *credit, GError *
     return payer ? g_intern_string(payer->id) : NULL;
 }
 
-static bool add_one_off(Bill *bill, const Credit *credit, PeriodLimit *limit, GError **error) {
+static bool add_one_off(Bill *bill, const Credit *credit, const ProjectList *budgets, GError **error) {
     const Filter *filter = &bill->scope->filter;
     if (filter->user || filter->cluster || filter->queue ||
         (filter->project && strcmp(filter->project, credit->project) != 0))
@@ -74,18 +74,19 @@ static bool add_one_off(Bill *bill, const Credit *credit, PeriodLimit *limit, GE
                        .project = g_intern_string(credit->project),
                        .id = g_intern_string(credit->id),
                        .reason = g_intern_string(credit->reason),
+                       .date = credit->date,
                        .price = NO_DECIMAL,
                        .amount = credit->amount};
-    if (line.payer && (!limit || period_holds(limit(line.payer, &bill->tariff->terms), credit->date)))
+    if (line.payer && (!budgets || period_holds(project_list_budget_period(budgets, line.payer), credit->date)))
         g_array_append_val(bill->lines, line);
     return line.payer != NULL;
 }
 
-static bool add_own_one_offs(Bill *bill, PeriodLimit *limit, GError **error) {
-    const Period period = bill->scope->period_given || limit ? bill->usage->period : ALL_TIME;
+static bool add_own_one_offs(Bill *bill, const ProjectList *budgets, GError **error) {
+    const Period period = bill->scope->period_given || budgets ? bill->usage->period : ALL_TIME;
     for (size_t i = 0; i < bill->tariff->credits->len; i++) {
         const Credit *credit = &g_array_index(bill->tariff->credits, Credit, i);
-        if (period_holds(period, credit->date) && !add_one_off(bill, credit, limit, error))
+        if (period_holds(period, credit->date) && !add_one_off(bill, credit, budgets, error))
             return false;
     }
     return true;
@@ -118,9 +119,9 @@ static bool add_due_one_offs(Bill *bill, GError **error) {
     return true;
 }
 
-static Bill *bill_of_usage(const Scope *scope, const Tariff *tariff, Period period, Purpose purpose, PeriodLimit *limit,
-                           GError **error) {
-    BillUsage *usage = bill_usage_new(scope, &tariff->terms, period, purpose, limit, error);
+static Bill *bill_of_usage(const Scope *scope, const Tariff *tariff, Period period, Purpose purpose,
+                           const ProjectList *budgets, GError **error) {
+    BillUsage *usage = bill_usage_new(scope, &tariff->terms, period, purpose, budgets, error);
     if (usage && usage->clash) {
         g_propagate_error(error, g_steal_pointer(&usage->clash));
         g_clear_pointer(&usage, bill_usage_free);
@@ -131,17 +132,15 @@ static Bill *bill_of_usage(const Scope *scope, const Tariff *tariff, Period peri
     *bill = (Bill){.scope = scope,
                    .tariff = tariff,
                    .usage = usage,
-                   .lines = g_array_new(false, false, sizeof(Line)),
+                   .lines = bill_usage_lines(usage, tariff->terms.projects, tariff->decimals),
                    .notes = g_ptr_array_new_with_free_func(g_free)};
-    bill_usage_add_lines(usage, bill->lines);
-    lines_merge(bill->lines, usage->charger, tariff->decimals);
-    lines_add_discounts(bill->lines, tariff->terms.projects, tariff->decimals);
     return bill;
 }
 
-Bill *bill_new_plain(const Scope *scope, const Tariff *tariff, Period period, PeriodLimit *limit, GError **error) {
-    g_autoptr(Bill) bill = bill_of_usage(scope, tariff, period, FOR_PREVIEW, limit, error);
-    if (!bill || !add_own_one_offs(bill, limit, error))
+Bill *bill_new_plain(const Scope *scope, const Tariff *tariff, Period period, const ProjectList *budgets,
+                     GError **error) {
+    g_autoptr(Bill) bill = bill_of_usage(scope, tariff, period, FOR_PREVIEW, budgets, error);
+    if (!bill || !add_own_one_offs(bill, budgets, error))
         return NULL;
     lines_sort(bill->lines);
     return g_steal_pointer(&bill);

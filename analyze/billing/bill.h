@@ -30,8 +30,9 @@ typedef struct {
 /* The bill for the scope's period. If none of that period has been invoiced, it also holds what is due for earlier
  * periods that have. `scope` and `tariff` must outlive it. */
 Bill *bill_new(const Scope *scope, const Tariff *tariff, Purpose purpose, GError **error);
-/* The period's own usage, discounts and one-offs, without adjustments or tax. `limit` may be NULL. */
-Bill *bill_new_plain(const Scope *scope, const Tariff *tariff, Period period, PeriodLimit *limit, GError **error);
+/* The period's own usage, discounts and one-offs, without adjustments or tax. For `budgets`, see bill_usage_new(). */
+Bill *bill_new_plain(const Scope *scope, const Tariff *tariff, Period period, const ProjectList *budgets,
+                     GError **error);
 void bill_free(Bill *bill);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bill, bill_free)
 

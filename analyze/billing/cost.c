@@ -85,7 +85,7 @@ static bool add_budgets(const Books *books, GError **error) {
     const Filter *filter = &scope->filter;
     if (filter->user || filter->queue || filter->cluster)
         return true;
-    g_autoptr(GHashTable) budgets = budgets_spending(scope, books->tariff, scope->period, scope->period.to, error);
+    g_autoptr(GHashTable) budgets = budgets_spending(scope, books->tariff, FOR_PREVIEW, error);
     if (!budgets)
         return false;
     g_autoptr(GList) ids = g_hash_table_get_keys(budgets);

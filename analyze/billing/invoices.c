@@ -74,15 +74,14 @@ static void add_budget(Invoice *invoice, const Spending *spending) {
     invoice->budget_invoiced = spending->invoiced;
     for (size_t i = 0; i < invoice->lines->len; i++) {
         const Line *line = &g_array_index(invoice->lines, Line, i);
-        if (line->kind != ITEM_TAX && period_overlap(payer->budget_period, line->period) > 0)
+        if (budget_takes_whole(payer->budget_period, line))
             invoice->budget_invoiced += lines_sum(invoice->lines, i, i + 1);
     }
     invoice->budget_left = payer->budget - invoice->budget_invoiced - invoice->budget_uninvoiced;
 }
 
 GPtrArray *bill_invoices(const Bill *bill, GError **error) {
-    const Period period = bill->usage->period;
-    g_autoptr(GHashTable) budgets = budgets_spending(bill->scope, bill->tariff, period, period.from, error);
+    g_autoptr(GHashTable) budgets = budgets_spending(bill->scope, bill->tariff, FOR_INVOICE, error);
     if (!budgets)
         return NULL;
     g_autoptr(GPtrArray) invoices = g_ptr_array_new_with_free_func((GDestroyNotify)invoice_free);

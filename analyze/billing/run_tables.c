@@ -1,7 +1,7 @@
 /* The runs behind a bill. */
 #include "analyze/billing/tables.h"
 
-enum { BRIEF_COLUMNS = 14 };
+enum { BRIEF_COLUMNS = 14, PAGE_ROWS = 10000 };
 
 static const Column columns[] = {
     {"job_id", N_("Job"), COLUMN_TEXT},
@@ -88,6 +88,9 @@ typedef struct {
     const Charger *charger;
     Period period;
     Table *table;
+    PageVisitor *visit; /* NULL to keep every row */
+    void *data;
+    size_t rows_before;
     size_t found;
     int64_t suspended; /* seconds */
 } Search;
@@ -100,6 +103,11 @@ static void search_batch(const Run *batch, size_t count, void *data) {
             continue;
         if (!filter_passes(&search->scope->filter, run->owner))
             continue;
+        if (search->visit && table_row_count(search->table) >= PAGE_ROWS) {
+            search->visit(search->table, search->rows_before, false, search->data);
+            search->rows_before += table_row_count(search->table);
+            table_clear(search->table);
+        }
         search->found++;
         charges_table_add(search->table, search->charger, run, search->period, slice);
         if (run->start != UNKNOWN && !run_is_open(run))
@@ -150,12 +158,20 @@ static void note_job(const Search *search) {
         table_note(search->table, "Time for which it was suspended is not charged.");
 }
 
-Table *bill_runs_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error) {
-    g_autoptr(Table) table = charges_table_new(job ? RUNS_EXPLAINED : RUNS_BRIEF);
-    Search search = {.scope = scope, .one_job = job != NULL, .table = table};
-    if (!job)
-        return search_period(&search, &tariff->terms, scope->period, FOR_PREVIEW, error) ? g_steal_pointer(&table)
-                                                                                         : NULL;
+bool bill_each_runs_page(const Bill *bill, PageVisitor *visit, void *data, GError **error) {
+    g_autoptr(Table) table = charges_table_new(RUNS_BRIEF);
+    Search search = {.scope = bill->scope, .table = table, .visit = visit, .data = data};
+    if (!search_period(&search, &bill->tariff->terms, bill->scope->period, FOR_PREVIEW, error))
+        return false;
+    for (size_t i = 0; i < bill->notes->len; i++)
+        table_note(table, "%s", (const char *)bill->notes->pdata[i]);
+    visit(table, search.rows_before, true, data);
+    return true;
+}
+
+Table *bill_job_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error) {
+    g_autoptr(Table) table = charges_table_new(RUNS_EXPLAINED);
+    Search search = {.scope = scope, .one_job = true, .table = table};
     Span range;
     if (!parse_job_id(span_of(job), &search.job, &search.task, &range)) {
         fail_usage(error, "--job: \"%s\" is not a job id such as 1234, 1234_5 or 1234[5]", job);

@@ -16,8 +16,11 @@ Table *charges_table_new(RunsStyle style);
 /* Adds the rows for what `run` did in `period`. `slice` is room to work in. */
 void charges_table_add(Table *table, const Charger *charger, const Run *run, Period period, Slice *slice);
 
-/* Those rows for the scope's runs or, unless `job` is NULL, with their working for one job, array or task. */
-Table *bill_runs_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error);
+/* Those rows for all of the bill's runs, a page at a time. The last page has the bill's notes. */
+typedef void PageVisitor(const Table *page, size_t rows_before, bool last, void *data);
+bool bill_each_runs_page(const Bill *bill, PageVisitor *visit, void *data, GError **error);
+/* Those rows with their working, for one job, array or task. */
+Table *bill_job_table(const Scope *scope, const Tariff *tariff, const char *job, GError **error);
 
 /* A cell for a COLUMN_DECIMAL. Its text lasts to the end of the statement. */
 #define DECIMAL_CELL(value, places)                                                                                    \

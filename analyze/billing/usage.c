@@ -1,5 +1,7 @@
 #include "analyze/billing/usage.h"
 
+#include "analyze/billing/lines.h"
+
 static const Column runaway_columns[] = {
     {"cluster", N_("Cluster"), COLUMN_TEXT},
     {"job_id", N_("Job"), COLUMN_TEXT},
@@ -106,13 +108,14 @@ static void tally_batch(const Run *batch, size_t count, void *tally) {
         tally_run(tally, &batch[i]);
 }
 
-static Period *owner_periods(const Scope *scope, const Terms *terms, const BillUsage *usage, PeriodLimit *limit) {
+static Period *owner_periods(const Scope *scope, const BillUsage *usage, const ProjectList *budgets) {
     const GPtrArray *owners = runs_owners(scope->runs);
     Period *periods = g_new(Period, owners->len);
     for (size_t i = 0; i < owners->len; i++) {
-        const Period within = limit ? limit(charger_payer(usage->charger, owners->pdata[i]), terms) : ALL_TIME;
+        const Period within =
+            budgets ? project_list_budget_period(budgets, charger_payer(usage->charger, owners->pdata[i])) : ALL_TIME;
         periods[i] = (Period){MAX(usage->period.from, within.from), MIN(usage->period.to, within.to)};
-        if (!filter_passes(&scope->filter, owners->pdata[i]) || (limit && periods[i].from >= periods[i].to))
+        if (!filter_passes(&scope->filter, owners->pdata[i]) || (budgets && periods[i].from >= periods[i].to))
             periods[i].from = UNKNOWN;
     }
     return periods;
@@ -136,8 +139,8 @@ static bool finish(BillUsage *usage, GError **error) {
     return time.imported == 0 || fail(error, "the bill does not reconcile with the imported runs; please report this");
 }
 
-BillUsage *bill_usage_new(const Scope *scope, const Terms *terms, Period period, Purpose purpose, PeriodLimit *limit,
-                          GError **error) {
+BillUsage *bill_usage_new(const Scope *scope, const Terms *terms, Period period, Purpose purpose,
+                          const ProjectList *budgets, GError **error) {
     g_autoptr(BillUsage) usage = g_new(BillUsage, 1);
     *usage = (BillUsage){.period = period,
                          .charger = charger_new(terms, scope->runs, purpose, error),
@@ -146,7 +149,7 @@ BillUsage *bill_usage_new(const Scope *scope, const Terms *terms, Period period,
     if (!usage->charger)
         return NULL;
     g_array_set_size(usage->owners, runs_owners(scope->runs)->len);
-    g_autofree Period *periods = owner_periods(scope, terms, usage, limit);
+    g_autofree Period *periods = owner_periods(scope, usage, budgets);
     g_autofree Slice *slice = slice_new(usage->charger);
     Tally tally = {usage, periods, slice, terms->rates->file};
     const bool read = runs_each(scope->runs, period, WITHOUT_TEXT, tally_batch, &tally, error);
@@ -205,4 +208,12 @@ void bill_usage_add_lines(const BillUsage *usage, GArray *lines) {
             g_array_append_val(lines, line);
         }
     }
+}
+
+GArray *bill_usage_lines(const BillUsage *usage, const ProjectList *projects, int decimals) {
+    GArray *lines = g_array_new(false, false, sizeof(Line));
+    bill_usage_add_lines(usage, lines);
+    lines_merge(lines, usage->charger, decimals);
+    lines_add_discounts(lines, projects, decimals);
+    return lines;
 }

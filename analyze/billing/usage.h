@@ -30,12 +30,10 @@ typedef struct {
     bool undated;  /* some runs have no dates */
 } BillUsage;
 
-/* The part of the period to count for a payer. */
-typedef Period PeriodLimit(const char *payer, const Terms *terms);
-
-/* `limit` may be NULL. `terms` must outlive the result. */
-BillUsage *bill_usage_new(const Scope *scope, const Terms *terms, Period period, Purpose purpose, PeriodLimit *limit,
-                          GError **error);
+/* Unless `budgets` is NULL, each payer counts only while its budget on that list applies. `terms` must outlive the
+ * result. */
+BillUsage *bill_usage_new(const Scope *scope, const Terms *terms, Period period, Purpose purpose,
+                          const ProjectList *budgets, GError **error);
 void bill_usage_free(BillUsage *usage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BillUsage, bill_usage_free)
 
@@ -47,3 +45,5 @@ GPtrArray *bill_usage_unlisted(const BillUsage *usage);
 
 /* Appends a usage Line for each owner and charge, without an amount. lines_merge() joins them. */
 void bill_usage_add_lines(const BillUsage *usage, GArray *lines);
+/* Of Line: those lines, joined and priced, and the discounts that `projects` gives. */
+GArray *bill_usage_lines(const BillUsage *usage, const ProjectList *projects, int decimals);

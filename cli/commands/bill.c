@@ -20,21 +20,26 @@ static bool show_invoices(Session *session, const Scope *scope, GError **error) 
     return session_print(session, table);
 }
 
-static bool show_bill(Session *session, const Bill *bill, const char *show, GError **error) {
+static void print_page(const Table *page, size_t rows_before, bool last, void *data) {
+    const Session *session = data;
+    render_page(page, rows_before, last, session->format, session->scope.zone, stdout);
+    for (size_t i = 0; session->format != FORMAT_TABLE && i < table_notes(page)->len; i++)
+        say("%s", (const char *)table_notes(page)->pdata[i]);
+}
+
+static bool show_bill(Session *session, Bill *bill, const char *show, GError **error) {
     if (strcmp(show, "runaways") == 0)
         return session_print(session, bill->usage->runaways);
     g_autoptr(GArray) objections = bill_objections(bill, error);
     if (!objections)
         return false;
-    g_autoptr(Table) table = strcmp(show, "runs") == 0    ? bill_runs_table(bill->scope, bill->tariff, NULL, error)
-                             : strcmp(show, "lines") == 0 ? bill_lines_table(bill)
-                                                          : bill_reconciliation_table(bill);
-    if (!table)
-        return false;
+    for (size_t i = 0; i < objections->len; i++)
+        bill_note(bill, "Not ready to invoice: %s", g_array_index(objections, Objection, i).text);
+    if (strcmp(show, "runs") == 0)
+        return bill_each_runs_page(bill, print_page, session, error);
+    g_autoptr(Table) table = strcmp(show, "lines") == 0 ? bill_lines_table(bill) : bill_reconciliation_table(bill);
     for (size_t i = 0; i < bill->notes->len; i++)
         table_note(table, "%s", (const char *)bill->notes->pdata[i]);
-    for (size_t i = 0; i < objections->len; i++)
-        table_note(table, "Not ready to invoice: %s", g_array_index(objections, Objection, i).text);
     return session_print(session, table);
 }
 
@@ -54,7 +59,7 @@ static bool run(Session *session, GError **error) {
     if (!load_tariff(scope, session_option(session, "encoding"), &tariff, error))
         return false;
     if (job) {
-        g_autoptr(Table) table = bill_runs_table(scope, &tariff, job, error);
+        g_autoptr(Table) table = bill_job_table(scope, &tariff, job, error);
         return session_print(session, table);
     }
     g_autoptr(Bill) bill = bill_new(scope, &tariff, FOR_PREVIEW, error);

@@ -93,6 +93,7 @@ CREATE TABLE invoice_line (
     reserved   INTEGER NOT NULL,
     one_off    TEXT,
     reason     TEXT,
+    dated      INTEGER,                    -- of a one-off
     quantity   TEXT NOT NULL,              -- exact: byte-seconds / 1000 of mem_gib, seconds of anything else
     hours      TEXT,                       -- the same in the hours that are priced, to six decimals
     price      TEXT,                       -- per hour; a percentage for a discount or tax

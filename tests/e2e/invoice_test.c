@@ -65,6 +65,26 @@ START_TEST(the_budget_counts_what_was_used_before_invoicing_began) {
 }
 END_TEST
 
+/* Of June, only the second half of job 1 (45 after discount) and the credit of the 20th are inside the budget. */
+START_TEST(a_budget_that_begins_inside_a_period_takes_only_its_part) {
+    set_up();
+    write_file("projects.csv", "project,discount,budget,budget_start\nchem,10%%,1000,2025-06-10T10:30:00\nbio\n");
+    write_file("credits.csv", "id,date,project,credit,reason\nA,2025-06-03,chem,7,x\nB,2025-06-20,chem,5,y\n");
+    import_job(3, "chem", "cpu", "COMPLETED", 7, 10);
+    const char *const spent = "jobledger report --month 2025-06 --out review && tail -c +4 review/cost.csv";
+    shell(0, "%s", spent);
+    expect("project=chem : spent=40");
+    view(JUNE);
+    shell(0, "%s", spent);
+    expect("project=chem : spent=40");
+    write_file("rates.csv", "resource,price\ncpu,2\n");
+    view(JULY);
+    shell(0, "(pdftotext -layout june/*chem.pdf -; pdftotext -layout july/*chem.pdf -) | tr -s ' '");
+    expect_output("1,000.00 40.00 960.00");
+    expect_output("1,000.00 58.00 942.00");
+}
+END_TEST
+
 START_TEST(a_draft_stores_nothing) {
     set_up();
     shell(0, "cp jobledger.db before && jobledger " JUNE " --draft --lang zh_CN && cmp before jobledger.db");
@@ -207,11 +227,16 @@ END_TEST
 START_TEST(a_skipped_month_is_named_and_its_credits_apply) {
     set_up();
     import_job(3, "bio", "cpu", "COMPLETED", 7, 30);
+    write_file("projects.csv", "project,budget\nchem\nbio,500\n");
     write_file("credits.csv", "id,date,project,credit,reason\nA,2025-07-03,bio,5,outage\n");
     view(JUNE);
     view(AUGUST);
     expect("* : rows=1 total=-5");
     expect_errors("Not invoiced yet, and not part of this bill: 2025-07");
+    shell(0, "pdftotext -layout august/*bio.pdf - | tr -s ' '");
+    expect_output("500.00 30.00 45.00 425.00");
+    shell(0, "jobledger report --month 2025-07 --out review && tail -c +4 review/cost.csv");
+    expect("project=bio : spent=75");
     view(JULY);
     expect("* : rows=1 total=30");
 }
@@ -260,6 +285,9 @@ START_TEST(a_long_list_of_runs_is_whole_and_in_order) {
     view(JUNE);
     shell(0, "seq 2 5001 >ids && tail -n +2 june/INV-000001-bio.csv | cut -d, -f1 | cmp - ids");
     shell(0, "jobledger invoice --month 2025-06 --out again && diff -r june again");
+    write_file("rates.csv", "resource,price\ncpu,1\nnode,2\nmem_gib,3\n");
+    view("bill --month 2025-06 --show runs --project bio");
+    expect("* : rows=15000 sum(amount)=275000");
 }
 END_TEST
 
@@ -318,12 +346,12 @@ START_TEST(kill_leaves_all_or_nothing) {
 END_TEST
 
 SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printed,
-      the_budget_counts_what_was_used_before_invoicing_began, a_draft_stores_nothing, issuing_freezes,
-      late_data_is_adjusted_once_on_its_own_terms, held_usage_is_released_when_its_project_is_listed,
-      a_credit_applies_once, objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope,
-      only_a_credit_note_cancels, a_refund_and_a_credit_note_do_not_add_up,
-      a_skipped_month_is_named_and_its_credits_apply, an_invoiced_period_is_read_again_only_after_a_change,
-      a_price_under_a_clusters_old_name_stops_it, gpus_by_type_are_not_free_when_the_export_lacks_them,
-      a_long_list_of_runs_is_whole_and_in_order, a_name_cannot_steer_a_path,
-      files_that_cannot_be_written_stay_in_the_ledger, two_at_once_issue_once, a_ledger_that_cannot_grow_issues_nothing,
-      kill_leaves_all_or_nothing)
+      the_budget_counts_what_was_used_before_invoicing_began, a_budget_that_begins_inside_a_period_takes_only_its_part,
+      a_draft_stores_nothing, issuing_freezes, late_data_is_adjusted_once_on_its_own_terms,
+      held_usage_is_released_when_its_project_is_listed, a_credit_applies_once,
+      objections_stop_it_until_each_is_accepted, lsf_memory_waits_for_its_unit_and_scope, only_a_credit_note_cancels,
+      a_refund_and_a_credit_note_do_not_add_up, a_skipped_month_is_named_and_its_credits_apply,
+      an_invoiced_period_is_read_again_only_after_a_change, a_price_under_a_clusters_old_name_stops_it,
+      gpus_by_type_are_not_free_when_the_export_lacks_them, a_long_list_of_runs_is_whole_and_in_order,
+      a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger, two_at_once_issue_once,
+      a_ledger_that_cannot_grow_issues_nothing, kill_leaves_all_or_nothing)

@@ -37,19 +37,49 @@ bool waste_whole_nodes(const Waste *waste, const Run *run) {
            rounded_past_cores(run->shape);
 }
 
+/* LSF sees other hosts only if blaunch started the work there, and no record says whether it did. One busy CPU or less,
+ * where each host had several, is not the first host's share of a parallel job. */
+static bool may_be_first_host_only(const Run *run) {
+    const Shape *shape = run->shape;
+    return shape->nodes > 1 && run->owner->cluster->scheduler == LSF &&
+           (shape->cpus < 2 * shape->nodes || (double)run->cpu_micros > ONE_BUSY * (double)run->elapsed * MICROS);
+}
+
+/* Work that left Slurm's sight, through ssh, a daemon or an orphan, leaves only the milliseconds of its shell. */
+static bool saw_only_the_shell(const Run *run) {
+    return run->cpu_micros < MICROS && run->elapsed >= 10 * MINUTE && run->owner->cluster->scheduler == SLURM;
+}
+
+/* A shell reports signal N as 128 + N. A job whose own script got the signal fails with no code. */
+static bool failed_by_signal(const Outcome *outcome) {
+    const int64_t code = outcome->exit_code;
+    return outcome->state == STATE_FAILED && (code == 0 || (code > 128 && code < 160));
+}
+
+bool waste_gpu_use_is_known(const Run *run) {
+    if (run->shape->gpus <= 0 || run->extra->gpu_busy_milli == UNKNOWN)
+        return false;
+    /* A slice of a GPU (MIG), such as 1g.10gb, always reports no use. */
+    const char *slice = run->extra->gpu_busy_milli == 0 && run->shape->resources ? run->shape->resources : "";
+    return !g_pattern_match_simple("*gpu:*g.*gb*", slice);
+}
+
 Excuse waste_excuse(const Waste *waste, const Run *run) {
     const Outcome *outcome = run->outcome;
     /* The rows of a resized job share its CPU time in no fixed way. */
     if (!run_is_measured(run) || run->shape->cpus <= 0 || outcome->state == STATE_RESIZING ||
-        (outcome->flags & (RUN_NODES_UNMEASURED | RUN_AFTER_RESIZE)))
+        (outcome->flags & (RUN_NODES_UNMEASURED | RUN_AFTER_RESIZE)) || may_be_first_host_only(run))
         return EXCUSE_UNMEASURED;
-    if (run_was_killed(run))
+    if (run_was_killed(run) || failed_by_signal(outcome))
         return EXCUSE_KILLED;
+    if (saw_only_the_shell(run))
+        return EXCUSE_UNMEASURED;
     if (waste_whole_nodes(waste, run))
         return EXCUSE_WHOLE_NODES;
     const int64_t gpus = run->shape->gpus;
     const int64_t busy = gpus > 0 ? run->extra->gpu_busy_milli : 0;
-    if (gpus > 0 && (busy == UNKNOWN || (double)busy >= waste->gpu_busy * 1000 * (double)gpus))
+    /* No use at all is also what Slurm records where it cannot ask the GPUs. */
+    if (gpus > 0 && (busy <= 0 || (double)busy >= waste->gpu_busy * 1000 * (double)gpus))
         return EXCUSE_GPU;
     return EXCUSE_NONE;
 }

@@ -4,6 +4,9 @@
 
 #include "analyze/queue_facts.h"
 
+/* A single-threaded program shows a little over one busy CPU, from helper threads and the shell around it. */
+#define ONE_BUSY 1.05
+
 typedef struct Waste Waste;
 
 /* Learns which queues give only whole nodes, from the ledger and the setting cluster.whole_node_queues. */
@@ -28,6 +31,8 @@ typedef enum {
 } Excuse;
 
 Excuse waste_excuse(const Waste *waste, const Run *run);
+
+bool waste_gpu_use_is_known(const Run *run);
 
 /* Whether the run was given whole nodes, whatever it asked for. */
 bool waste_whole_nodes(const Waste *waste, const Run *run);

@@ -28,7 +28,7 @@ typedef enum {
     HINT_IDLE_TASKS = 1 << 3,     /* several tasks were started, and there are too many */
     HINT_IDLE_THREADS = 1 << 4,   /* the tasks are right, but each has too many CPUs */
     HINT_TASKS_UNSEEN = 1 << 5,   /* no step shows whether the CPUs are tasks or threads */
-    HINT_MEMORY_KEPT = 1 << 6,    /* the change names memory only so that it does not shrink with the CPUs */
+    HINT_MEMORY_KEPT = 1 << 6,    /* the change names memory only so that it does not shrink with the rest */
     HINT_MEMORY_UNKNOWN = 1 << 7, /* it could not name any */
     HINT_NODE_FULL = 1 << 8,      /* no node of the queue has more memory */
     HINT_NODE_UNKNOWN = 1 << 9,   /* nothing shows whether a node has that much */
@@ -36,7 +36,10 @@ typedef enum {
     HINT_GPU_MEMORY = 1 << 11, /* the GPUs may be there for their memory */
     HINT_ONE_TASK_FIRST = 1 << 12,
     HINT_TEST_FIRST = 1 << 13,
-    HINT_MEMORY_SIZED = 1 << 14, /* the change of CPUs also changes the memory, to suit its use */
+    HINT_MEMORY_SIZED = 1 << 14,    /* the change of CPUs also changes the memory, to suit its use */
+    HINT_GPU_UNDERFED = 1 << 15,    /* the GPUs are used but little, and there can be no fewer */
+    HINT_NEAR_TIME_LIMIT = 1 << 16, /* with fewer CPUs a run could reach its limit */
+    HINT_KIN_NEEDS_MORE = 1 << 17,  /* jobs of the same name with another request would not fit the change */
 } Hint;
 
 /* The options to set in the job script. Those that are UNKNOWN stay as they are. */

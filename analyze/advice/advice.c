@@ -49,27 +49,97 @@ static double elapsed_hours(RunGroup family, Period period) {
     return seconds / HOUR;
 }
 
-static void find_all(Advice *advice, const Scope *scope, const Prices *prices) {
+typedef struct {
+    const Families *families;
+    GHashTable *by_kin; /* RunGroup.at to its History */
+} Earlier;
+
+static void add_earlier(const Run *batch, size_t count, void *data) {
+    const Earlier *earlier = data;
+    for (const Run *run = batch; run < batch + count; run++) {
+        if (!outcome_hit_a_limit(run->outcome))
+            continue;
+        const RunGroup kin =
+            families_find_kin(earlier->families, run->owner->cluster->name, run->owner->user, run->name);
+        if (kin.count == 0)
+            continue;
+        if (!g_hash_table_contains(earlier->by_kin, kin.at))
+            g_hash_table_insert(earlier->by_kin, (void *)kin.at, g_new0(History, 1));
+        kin_history_add(g_hash_table_lookup(earlier->by_kin, kin.at), run);
+    }
+}
+
+/* Someone who ran out last month and then asked for more must not be sent back. */
+static GHashTable *earlier_histories(const Scope *scope, const Families *families, GError **error) {
+    g_autoptr(GHashTable) by_kin = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    const Period before = {MAX(scope->period.from - 31 * DAY, 0), scope->period.from};
+    if (scope->period_given && before.from < before.to &&
+        !runs_each(scope->runs, before, WITH_TEXT, add_earlier, &(Earlier){families, by_kin}, error))
+        return NULL;
+    return g_steal_pointer(&by_kin);
+}
+
+static History kin_history(RunGroup kin, const History *earlier) {
+    History history = earlier ? *earlier : (History){0};
+    for (size_t i = 0; i < kin.count; i++) {
+        /* A kin's runs lie all over memory, and this is the first look at them. */
+        if (i + 16 < kin.count) {
+            __builtin_prefetch(kin.at[i + 16]);
+            __builtin_prefetch(&kin.at[i + 16]->mem_used);
+        }
+        kin_history_add(&history, kin.at[i]);
+    }
+    return history;
+}
+
+static void find_all(Advice *advice, const Scope *scope, GHashTable *earlier, const Prices *prices) {
     const Thresholds limits = thresholds_from(scope->settings);
     g_autofree bool *passes = scope_passing_owners(scope);
     for (size_t i = 0; i < families_kin_count(advice->families); i++) {
-        RunGroup kin = families_kin(advice->families, i);
-        const History history = kin_history(kin);
-        while (kin.count > 0) {
-            const RunGroup family = families_take(advice->families, &kin);
+        const RunGroup kin = families_kin(advice->families, i);
+        const History history = kin_history(kin, g_hash_table_lookup(earlier, kin.at));
+        for (RunGroup rest = kin; rest.count > 0;) {
+            const RunGroup family = families_take(advice->families, &rest);
             if (!passes[family.at[0]->owner->index])
                 continue;
-            const double hours = elapsed_hours(family, scope->period);
-            advice->cpu_hours += hours * (double)MAX(family.at[0]->shape->cpus, 0);
-            if (!rules_may_apply(&limits, family, hours))
+            advice->any_measured |= history.most_cpus > 0;
+            if (!rules_may_apply(&limits, family, elapsed_hours(family, scope->period)))
                 continue;
             Profile profile;
-            profile_init(&profile, family, history, advice->waste, scope->period);
+            profile_init(&profile, family, families_alike(advice->families, kin, family), history, advice->waste,
+                         scope->period);
             const guint first = advice->findings->len;
             rules_apply(&limits, &profile, advice->waste, advice->findings);
             if (advice->findings->len > first)
                 describe(advice, first, family, prices);
         }
+    }
+}
+
+/* Where Slurm cannot ask the GPUs it records no use for everybody. Three users who all show none are taken for that. */
+static bool gpus_are_unheard(RunSet set, const Cluster *cluster) {
+    g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const Run *run = set.at; run < set.at + set.count; run++) {
+        if (run->extra->gpu_busy_milli == UNKNOWN || run->owner->cluster != cluster)
+            continue;
+        if (run->extra->gpu_busy_milli > 0)
+            return false;
+        g_hash_table_add(users, (void *)(run->owner->user ? run->owner->user : ""));
+    }
+    return g_hash_table_size(users) >= 3;
+}
+
+static void drop_unheard_gpus(GArray *findings, RunSet set) {
+    g_autoptr(GHashTable) unheard = g_hash_table_new(NULL, NULL); /* Cluster * to a truth */
+    for (guint i = findings->len; i-- > 0;) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        const Cluster *cluster = finding->example->owner->cluster;
+        if (finding->kind != FINDING_IDLE_GPUS || finding->most_used > 0)
+            continue;
+        if (!g_hash_table_contains(unheard, cluster))
+            g_hash_table_insert(unheard, (void *)cluster, GINT_TO_POINTER(gpus_are_unheard(set, cluster)));
+        if (g_hash_table_lookup(unheard, cluster))
+            g_array_remove_index(findings, i);
     }
 }
 
@@ -79,10 +149,13 @@ Advice *advice_new(const Scope *scope, const RateCard *card, GError **error) {
     advice->names = g_ptr_array_new_with_free_func(g_free);
     advice->waste = waste_new(scope, error);
     advice->families = advice->waste ? families_new(scope, error) : NULL;
-    if (!advice->families)
+    g_autoptr(GHashTable) earlier = advice->families ? earlier_histories(scope, advice->families, error) : NULL;
+    RunSet set;
+    if (!earlier || !runs_load(scope->runs, scope->period, &set, error))
         return NULL;
     g_autoptr(Prices) prices = card ? prices_new(card, scope->runs) : NULL;
-    find_all(advice, scope, prices);
+    find_all(advice, scope, earlier, prices);
+    drop_unheard_gpus(advice->findings, set);
     g_array_sort(advice->findings, compare_findings);
     return g_steal_pointer(&advice);
 }
@@ -95,15 +168,6 @@ void advice_free(Advice *advice) {
     families_free(advice->families);
     waste_free(advice->waste);
     g_free(advice);
-}
-
-double advice_idle_share(const Advice *advice) {
-    double idle = 0;
-    for (guint i = 0; i < advice->findings->len; i++) {
-        const Finding *finding = &g_array_index(advice->findings, Finding, i);
-        idle += finding->kind == FINDING_IDLE_CPUS ? finding->wasted_hours : 0;
-    }
-    return idle > 0 ? idle / advice->cpu_hours : 0;
 }
 
 static void add_total(Table *table, const Advice *advice, FindingKind kind, const Settings *settings) {

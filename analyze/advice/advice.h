@@ -9,8 +9,8 @@ typedef struct {
     GArray *findings; /* of Finding: by worth, then by weight */
     Families *families;
     Waste *waste;
-    double cpu_hours; /* allocated to all the runs that pass the filter */
-    GPtrArray *names; /* owns Finding.name */
+    bool any_measured; /* without CPU times, having no findings proves nothing */
+    GPtrArray *names;  /* owns Finding.name */
 } Advice;
 
 /* `card` may be NULL. */
@@ -21,9 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
 /* A row for each kind that was found: finding, users, families, jobs, wasted_hours, unit and amount. Kinds overlap,
  * so the rows must not be added up. */
 Table *advice_totals(const Advice *advice, const Settings *settings);
-
-/* The hours of idle_cpus, as a part of `cpu_hours`. */
-double advice_idle_share(const Advice *advice);
 
 /* For sorting. NAN counts as 0. */
 static inline int larger_first(double a, double b) {

@@ -3,8 +3,15 @@
 #include "analyze/overview/tally.h"
 #include "analyze/waits.h"
 
+/* One period's use. */
 typedef struct {
-    Account now, before;
+    Usage all;
+    Usage judged; /* of the runs whose use is known in full, against the CPUs that their user chose */
+    double idle;  /* CPU-seconds that analyze/waste.h holds against the user */
+} Use;
+
+typedef struct {
+    Use now, before;
     double waited[WAIT_CATEGORY_COUNT], inferred[WAIT_CATEGORY_COUNT]; /* seconds */
     bool has_waited;
     GPtrArray *findings; /* of const Finding *; may be NULL */
@@ -16,22 +23,50 @@ struct Briefings {
     Holds before; /* how much of the period before can be set against this one */
 };
 
+typedef struct {
+    Sums *sums;
+    const Waste *waste;
+    Period period;
+    bool is_before;
+} Pass;
+
+static void judge(const Run *batch, size_t count, void *data) {
+    const Pass *pass = data;
+    for (const Run *run = batch; run < batch + count; run++) {
+        const Excuse excuse = waste_excuse(pass->waste, run);
+        if (excuse == EXCUSE_UNMEASURED || excuse == EXCUSE_KILLED)
+            continue;
+        Sums *sums = &pass->sums[run->owner->index];
+        Use *use = pass->is_before ? &sums->before : &sums->now;
+        Usage usage = usage_of(run, pass->period);
+        const double chosen = usage.measured * (double)waste_chosen_cpus(pass->waste, run) / (double)run->shape->cpus;
+        usage.measured = MIN(usage.measured, MAX(chosen, usage.used));
+        if (excuse == EXCUSE_WHOLE_NODES)
+            usage.mem_allocated = usage.mem_used = 0;
+        usage_add(&use->judged, &usage);
+        use->idle += excuse == EXCUSE_NONE ? MAX(chosen - usage.used, 0) : 0;
+    }
+}
+
+static bool add_period(Pass pass, const Scope *scope, const Tally *tally, GError **error) {
+    for (guint i = 0; i < runs_owners(scope->runs)->len; i++)
+        (pass.is_before ? &pass.sums[i].before : &pass.sums[i].now)->all = tally->accounts[i].usage;
+    return runs_each(scope->runs, pass.period, WITHOUT_TEXT, judge, &pass, error);
+}
+
 static bool add_usage(Briefings *briefings, const Waste *waste, GError **error) {
     const Scope *scope = briefings->scope;
+    const Period previous = period_previous(scope->period, scope->zone);
     g_auto(Tally) now = {0};
     g_auto(Tally) before = {0};
-    if (!tally_period(&now, scope, scope->period, waste, error) ||
-        (scope->period_given &&
-         !tally_period(&before, scope, period_previous(scope->period, scope->zone), waste, error)))
+    if (!tally_period(&now, scope, scope->period, NULL, error) ||
+        !add_period((Pass){briefings->sums, waste, scope->period, false}, scope, &now, error))
         return false;
-    if (scope->period_given && !how_comparable(&now, &before, &briefings->before, error))
+    if (scope->period_given && !(tally_period(&before, scope, previous, NULL, error) &&
+                                 how_comparable(&now, &before, &briefings->before, error)))
         return false;
-    for (guint i = 0; i < runs_owners(scope->runs)->len; i++) {
-        briefings->sums[i].now = now.accounts[i];
-        if (briefings->before != HOLDS_NOTHING)
-            briefings->sums[i].before = before.accounts[i];
-    }
-    return true;
+    return briefings->before == HOLDS_NOTHING ||
+           add_period((Pass){briefings->sums, waste, previous, true}, scope, &before, error);
 }
 
 static void add_waits(const Run *run, const WaitPart *parts, size_t count, void *data) {
@@ -71,34 +106,42 @@ void briefings_free(Briefings *briefings) {
 
 bool briefings_active(const Briefings *briefings, const Owner *owner) {
     const Sums *sums = &briefings->sums[owner->index];
-    return sums->now.usage.jobs > 0 || sums->has_waited;
+    return sums->now.all.jobs > 0 || sums->has_waited;
+}
+
+static void use_add(Use *sum, const Use *part) {
+    usage_add(&sum->all, &part->all);
+    usage_add(&sum->judged, &part->judged);
+    sum->idle += part->idle;
 }
 
 static void sums_add(Sums *sum, const Sums *part) {
-    account_add(&sum->now, &part->now);
-    account_add(&sum->before, &part->before);
+    use_add(&sum->now, &part->now);
+    use_add(&sum->before, &part->before);
     for (int category = 0; category < WAIT_CATEGORY_COUNT; category++) {
         sum->waited[category] += part->waited[category];
         sum->inferred[category] += part->inferred[category];
     }
 }
 
-static Standing standing_of(const Account *account) {
-    const Usage *usage = &account->usage;
+/* A person's efficiency is no accusation, so it rests on the judged runs. A group's is the review's figure. */
+static Standing standing_of(const Use *use, bool is_personal) {
+    const Usage *usage = &use->all;
+    const Usage *basis = is_personal ? &use->judged : usage;
     return (Standing){
         .jobs = usage->jobs,
         .cpu_hours = usage->jobs_with_cpus > 0 ? usage->allocated / HOUR : NAN,
         .gpu_hours = usage->jobs_with_gpus > 0 ? usage->gpu / HOUR : NAN,
-        .cpu_efficiency = usage_cpu_efficiency(usage),
-        .measured_share = usage_measured_share(usage),
-        .mem_efficiency = usage_mem_efficiency(usage),
-        .idle_hours = usage->measured_jobs > 0 ? account->attributable / HOUR : NAN,
+        .cpu_efficiency = usage_cpu_efficiency(basis),
+        .measured_share = is_personal ? share_of(basis->allocated, usage->allocated) : usage_measured_share(usage),
+        .mem_efficiency = usage_mem_efficiency(basis),
+        .idle_hours = usage->measured_jobs > 0 ? use->idle / HOUR : NAN,
     };
 }
 
 /* Of part of a period, only the ratios mean anything. */
-static Standing standing_before(const Briefings *briefings, const Sums *sums) {
-    Standing standing = standing_of(&sums->before);
+static Standing standing_before(const Briefings *briefings, const Sums *sums, bool is_personal) {
+    Standing standing = standing_of(&sums->before, is_personal);
     if (briefings->before == HOLDS_PART && standing.jobs > 0) {
         standing.jobs = UNKNOWN;
         standing.cpu_hours = standing.gpu_hours = standing.idle_hours = NAN;
@@ -145,7 +188,7 @@ static void list_users(Briefing *briefing, const Briefings *briefings, const GPt
     void *value = NULL;
     for (g_hash_table_iter_init(&each, by_login); g_hash_table_iter_next(&each, &login, &value);) {
         const Sums *sums = value;
-        const UserStanding user = {login, standing_of(&sums->now), standing_before(briefings, sums), 0};
+        const UserStanding user = {login, standing_of(&sums->now, true), standing_before(briefings, sums, true), 0};
         if (user.now.jobs > 0)
             g_array_append_val(briefing->users, user);
     }
@@ -159,7 +202,7 @@ static int by_address(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners) {
+Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners, bool is_personal) {
     Briefing *briefing = g_new0(Briefing, 1);
     briefing->findings = g_ptr_array_new();
     briefing->waits = g_array_new(false, false, sizeof(WaitShare));
@@ -172,8 +215,8 @@ Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners) {
             g_ptr_array_extend(briefing->findings, sums->findings, NULL, NULL);
     }
     g_ptr_array_sort(briefing->findings, by_address);
-    briefing->now = standing_of(&total.now);
-    briefing->before = standing_before(briefings, &total);
+    briefing->now = standing_of(&total.now, is_personal);
+    briefing->before = standing_before(briefings, &total, is_personal);
     list_waits(briefing, &total);
     list_users(briefing, briefings, owners);
     return briefing;

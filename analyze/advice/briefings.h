@@ -14,7 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefings, briefings_free)
 /* Whether the owner passes the filter, and had a job that ran or waited in the period. */
 bool briefings_active(const Briefings *briefings, const Owner *owner);
 
-/* Of the jobs of `owners` (of Owner *) that pass the filter, and of nobody else's. */
-Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners);
+/* Of the jobs of `owners` (of Owner *), and of nobody else's. A personal briefing leaves killed
+ * and partly measured runs out of its efficiency. */
+Briefing *briefing_new(const Briefings *briefings, const GPtrArray *owners, bool is_personal);
 void briefing_free(Briefing *briefing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)

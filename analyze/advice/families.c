@@ -7,7 +7,7 @@ enum { STEM_MAX = 1024 };
 #define NO_KIN UINT32_MAX
 
 struct Families {
-    const Run **runs;   /* by kin, owner, request and job */
+    const Run **runs;   /* by kin, request, owner and job */
     uint32_t *kin_ends; /* in `runs` */
     uint32_t *requests; /* by Shape.index: equal for shapes that ask for the same */
     GHashTable *people; /* "CLUSTER\nUSER" to its number, from 1 */
@@ -138,14 +138,14 @@ static uint32_t *order_runs(Families *families, const Scope *scope, RunSet set, 
     g_autofree uint32_t *keys = g_new0(uint32_t, set.count + 1);
     uint32_t *positions = g_new0(uint32_t, set.count + 1);
     for (size_t i = 0; i < set.count; i++) {
-        keys[i] = families->requests[set.at[i].shape->index];
+        keys[i] = set.at[i].owner->index;
         if (kins[i] != NO_KIN)
             positions[(*count)++] = (uint32_t)i;
     }
-    g_free(sort_positions(&positions, *count, keys, runs_shapes(scope->runs)->len));
-    for (size_t i = 0; i < set.count; i++)
-        keys[i] = set.at[i].owner->index;
     g_free(sort_positions(&positions, *count, keys, runs_owners(scope->runs)->len));
+    for (size_t i = 0; i < set.count; i++)
+        keys[i] = families->requests[set.at[i].shape->index];
+    g_free(sort_positions(&positions, *count, keys, runs_shapes(scope->runs)->len));
     families->kin_ends = sort_positions(&positions, *count, kins, families_kin_count(families));
     return positions;
 }
@@ -203,6 +203,17 @@ RunGroup families_take(const Families *families, RunGroup *kin) {
         family.count++;
     *kin = (RunGroup){kin->at + family.count, kin->count - family.count};
     return family;
+}
+
+RunGroup families_alike(const Families *families, RunGroup kin, RunGroup family) {
+    const uint32_t request = families->requests[family.at[0]->shape->index];
+    const Run *const *from = family.at;
+    const Run *const *to = family.at + family.count;
+    while (from > kin.at && families->requests[from[-1]->shape->index] == request)
+        from--;
+    while (to < kin.at + kin.count && families->requests[(*to)->shape->index] == request)
+        to++;
+    return (RunGroup){from, (size_t)(to - from)};
 }
 
 char *family_name(RunGroup family) {

@@ -22,5 +22,8 @@ RunGroup families_find_kin(const Families *families, const char *cluster, const 
 /* Takes the next family off the front of a kin that is not empty. */
 RunGroup families_take(const Families *families, RunGroup *kin);
 
+/* The family, and the others of its kin that ask for the same in another project, queue or QOS. */
+RunGroup families_alike(const Families *families, RunGroup kin, RunGroup family);
+
 /* The runs' name, with "*" for its numbers if they differ; NULL if they have none. The caller frees it. */
 char *family_name(RunGroup family);

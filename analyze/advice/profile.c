@@ -3,18 +3,35 @@
 /* Memory is polled, by default every 30 seconds, so a shorter run's peak says little. */
 enum { POLLED_SECONDS = 120 };
 
-History kin_history(RunGroup kin) {
-    History history = {false, false};
-    for (size_t i = 0; i < kin.count; i++) {
-        /* A kin's runs lie all over memory, and this is the first look at them. */
-        if (i + 16 < kin.count) {
-            __builtin_prefetch(kin.at[i + 16]);
-            __builtin_prefetch(&kin.at[i + 16]->mem_used);
-        }
-        history.out_of_memory |= kin.at[i]->outcome->state == STATE_OUT_OF_MEMORY;
-        history.timed_out |= kin.at[i]->outcome->state == STATE_TIMEOUT;
-    }
-    return history;
+/* Without cgroups, a job that is killed for its memory just fails by SIGKILL, with the code 137 or none. */
+static bool may_be_out_of_memory(const Outcome *outcome) {
+    return outcome->state == STATE_OUT_OF_MEMORY ||
+           (outcome->state == STATE_FAILED && (outcome->exit_code == 137 || outcome->exit_code == 0));
+}
+
+bool outcome_hit_a_limit(const Outcome *outcome) {
+    return may_be_out_of_memory(outcome) || outcome->state == STATE_TIMEOUT;
+}
+
+/* Elapsed is in whole seconds, so a very short run would seem busier than it was. */
+static double busy_cpus(const Run *run) {
+    return run_is_measured(run) ? (double)run->cpu_micros / (double)(MAX(run->elapsed, 30) * MICROS) : 0;
+}
+
+static int64_t bytes_used(const Run *run) {
+    return MAX(run->mem_used, run->extra->mem_side_by_side);
+}
+
+void kin_history_add(History *history, const Run *run) {
+    const Shape *shape = run->shape;
+    const bool ran_out = run->outcome->state == STATE_OUT_OF_MEMORY;
+    const int64_t bytes = MAX(bytes_used(run), ran_out ? shape->mem_bytes : 0);
+    history->out_of_memory |= may_be_out_of_memory(run->outcome);
+    history->timed_out |= run->outcome->state == STATE_TIMEOUT;
+    history->too_little = MAX(history->too_little, shape->nodes > 1 ? bytes / shape->nodes : bytes);
+    history->most_cpus = MAX(history->most_cpus, busy_cpus(run));
+    history->most_bytes = MAX(history->most_bytes, bytes_used(run));
+    history->most_seconds = MAX(history->most_seconds, run->elapsed);
 }
 
 static void sample_add(Sample *sample, const Run *run, double hours) {
@@ -25,23 +42,20 @@ static void sample_add(Sample *sample, const Run *run, double hours) {
 }
 
 static void raise_high_ends(Profile *profile, const Run *run) {
-    /* Elapsed is in whole seconds, so a very short run would seem busier than it was. */
-    if (run_is_measured(run))
-        profile->most_cpus =
-            MAX(profile->most_cpus, (double)run->cpu_micros / (double)(MAX(run->elapsed, 30) * MICROS));
+    profile->most_cpus = MAX(profile->most_cpus, busy_cpus(run));
     profile->peak_cpus = MAX(profile->peak_cpus, (double)run->extra->cpu_peak_milli / 1000);
     profile->most_gpus = MAX(profile->most_gpus, (double)run->extra->gpu_busy_milli / 1000);
-    profile->most_bytes = MAX(profile->most_bytes, MAX(run->mem_used, run->extra->mem_side_by_side));
+    profile->most_bytes = MAX(profile->most_bytes, bytes_used(run));
     profile->most_seconds = MAX(profile->most_seconds, run->elapsed);
     profile->tasks = MAX(profile->tasks, run->outcome->tasks);
-    if (run->shape->nodes < profile->shape->nodes)
-        profile->shape = run->shape;
 }
 
 static void add_run(Profile *profile, const Run *run, const Waste *waste, double fraction) {
     const double hours = fraction * (double)run->elapsed / HOUR;
     const State state = run->outcome->state;
     profile->hours += hours;
+    if (run->shape->nodes < profile->shape->nodes)
+        profile->shape = run->shape;
     Losses *losses = state == STATE_FAILED          ? &profile->failed
                      : state == STATE_OUT_OF_MEMORY ? &profile->out_of_memory
                                                     : NULL;
@@ -54,7 +68,7 @@ static void add_run(Profile *profile, const Run *run, const Waste *waste, double
     sample_add(&profile->time, run, hours);
     if (excuse == EXCUSE_WHOLE_NODES)
         return;
-    if (run->shape->gpus > 0 && run->extra->gpu_busy_milli != UNKNOWN) {
+    if (waste_gpu_use_is_known(run)) {
         sample_add(&profile->gpu, run, hours);
         profile->idle_gpu_hours += hours * MAX((double)run->shape->gpus - (double)run->extra->gpu_busy_milli / 1000, 0);
     }
@@ -67,7 +81,8 @@ static void add_run(Profile *profile, const Run *run, const Waste *waste, double
     }
 }
 
-void profile_init(Profile *profile, RunGroup family, History history, const Waste *waste, Period period) {
+void profile_init(Profile *profile, RunGroup family, RunGroup alike, History history, const Waste *waste,
+                  Period period) {
     const Run *first = family.at[0];
     *profile = (Profile){
         .family = family,
@@ -78,10 +93,10 @@ void profile_init(Profile *profile, RunGroup family, History history, const Wast
         .tasks = UNKNOWN,
         .most_bytes = UNKNOWN,
     };
-    for (size_t i = 0; i < family.count; i++) {
-        raise_high_ends(profile, family.at[i]);
+    for (size_t i = 0; i < alike.count; i++)
+        raise_high_ends(profile, alike.at[i]);
+    for (size_t i = 0; i < family.count; i++)
         add_run(profile, family.at[i], waste, run_fraction(family.at[i], period));
-    }
     profile->nodes = MAX(profile->shape->nodes, 1);
 }
 

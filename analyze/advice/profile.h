@@ -18,9 +18,12 @@ typedef struct {
     const Run *example; /* the latest */
 } Losses;
 
-/* How a kin's runs ended, whatever they asked for. */
+/* What a kin's runs went through, whatever they asked for. Start from all zeros. */
 typedef struct {
     bool out_of_memory, timed_out;
+    int64_t too_little; /* the most memory for each node that a run ran out of or used */
+    double most_cpus;
+    int64_t most_bytes, most_seconds;
 } History;
 
 typedef struct {
@@ -45,9 +48,14 @@ typedef struct {
     int64_t most_seconds;
 } Profile;
 
-History kin_history(RunGroup kin);
+/* Whether a run may have been killed for its memory or its time. */
+bool outcome_hit_a_limit(const Outcome *outcome);
 
-void profile_init(Profile *profile, RunGroup family, History history, const Waste *waste, Period period);
+void kin_history_add(History *history, const Run *run);
+
+/* The high end is taken over `alike`, which holds `family`: one script may serve several projects. */
+void profile_init(Profile *profile, RunGroup family, RunGroup alike, History history, const Waste *waste,
+                  Period period);
 
 /* Whether the sample speaks for the family: it holds a completed run, and at least half of the family's time. */
 bool profile_trusts(const Profile *profile, const Sample *sample);

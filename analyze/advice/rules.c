@@ -66,42 +66,59 @@ static bool find_idle_cpus(const Thresholds *limits, const Profile *profile, con
     finding->requested = profile->cpus;
     finding->most_used = profile->most_cpus;
     size_cpus(profile, limits->headroom, MAX(profile->cpus / cores, 1), finding);
+    /* At worst, the work that ran side by side is added to the run's length. */
+    const double slowest = (double)profile->most_seconds * (1 + profile->most_cpus / (double)finding->suggested);
+    if (profile->shape->time_limit > 0 && slowest > (double)profile->shape->time_limit)
+        finding->hints |= HINT_NEAR_TIME_LIMIT;
     return cores > 1 && finding->suggested < finding->requested;
 }
 
-/* Memory is often granted for each CPU, so a change of CPUs always says how much to keep. */
+static bool has_default_memory(const Profile *profile) {
+    const int64_t bytes = profile->shape->mem_bytes;
+    const QueueFacts *queue = profile->queue;
+    return bytes == queue->default_mem_per_cpu * profile->shape->cpus ||
+           bytes == queue->default_mem_per_cpu * profile->cpus || bytes == queue->default_mem_per_node * profile->nodes;
+}
+
+/* The memory for each node, once the family has fewer CPUs or GPUs. */
+static int64_t memory_to_keep(const Thresholds *limits, const Profile *profile, const Change *change) {
+    const int64_t asked = asked_memory(profile);
+    const int64_t nodes = change->nodes != UNKNOWN ? change->nodes : profile->nodes;
+    if (profile->history.out_of_memory || !profile_trusts(profile, &profile->memory))
+        return nodes < profile->nodes && asked != UNKNOWN ? profile->shape->mem_bytes : asked;
+    const int64_t needed = size_memory(profile, limits->headroom);
+    /* Room for all of it on each of several nodes could be more than any node has. */
+    if (asked == UNKNOWN)
+        return nodes == 1 ? needed : UNKNOWN;
+    /* Nobody chose the default, and all of it beside one CPU would keep the freed CPUs from others. */
+    if (has_default_memory(profile) && change->tasks != UNKNOWN)
+        return MIN(asked, MAX(needed, profile->queue->default_mem_per_cpu * change_cpus(change) / nodes));
+    /* LSF lets a job use more than it reserves, which goes wrong once more such jobs fit on a host. */
+    const bool outgrown = profile->family.at[0]->owner->cluster->scheduler == LSF && profile->most_bytes > asked;
+    return nodes < profile->nodes || (outgrown && nodes == 1) ? MAX(asked, needed) : asked;
+}
+
+/* Memory is often granted for each CPU or GPU, so a change of either says how much to keep. */
 static void keep_memory(const Thresholds *limits, const Profile *profile, Finding *finding) {
     const int64_t asked = asked_memory(profile);
-    const bool measured = !profile->history.out_of_memory && profile_trusts(profile, &profile->memory);
-    const bool gathered = finding->change.nodes < profile->nodes;
-    int64_t kept = asked;
-    if (measured && (asked == UNKNOWN || (gathered && size_memory(profile, limits->headroom) > asked)))
-        kept = size_memory(profile, limits->headroom);
-    else if (!measured && gathered && asked != UNKNOWN)
-        kept = profile->shape->mem_bytes;
+    const int64_t kept = memory_to_keep(limits, profile, &finding->change);
     const int64_t most = queue_most_memory(profile->queue, 1);
     finding->change.mem_per_node = kept > asked && most != UNKNOWN ? MIN(kept, most) : kept;
-    finding->hints |= kept != UNKNOWN ? HINT_MEMORY_KEPT : HINT_MEMORY_UNKNOWN;
+    finding->hints |= kept == UNKNOWN ? HINT_MEMORY_UNKNOWN : kept == asked ? HINT_MEMORY_KEPT : HINT_MEMORY_SIZED;
 }
 
-/* The lines of one family must not undo each other. `memory` are its findings on memory. */
-static void agree_on_memory(const Thresholds *limits, const Profile *profile, Finding *idle, Finding *memory,
+/* The lines of one family must not undo each other. `earlier` are those of its findings that set memory. */
+static void agree_on_memory(const Thresholds *limits, const Profile *profile, Finding *finding, Finding *earlier,
                             size_t count) {
-    if (count == 0 || memory->change.mem_per_node == UNKNOWN) {
-        keep_memory(limits, profile, idle);
+    if (count == 0 || earlier->change.mem_per_node == UNKNOWN) {
+        keep_memory(limits, profile, finding);
         return;
     }
-    idle->change.mem_per_node = memory->change.mem_per_node;
-    idle->hints |= HINT_MEMORY_SIZED;
+    finding->change.mem_per_node = earlier->change.mem_per_node;
+    finding->hints |= earlier->change.mem_per_node == asked_memory(profile) ? HINT_MEMORY_KEPT : HINT_MEMORY_SIZED;
     /* LSF may reserve memory for each slot, so there an amount is right only beside its number of slots. */
-    for (size_t i = 0; i < count && idle->example->owner->cluster->scheduler == LSF; i++)
-        memory[i].change = idle->change;
-}
-
-static bool has_default_memory(const Profile *profile) {
-    const Shape *shape = profile->shape;
-    return shape->mem_bytes == profile->queue->default_mem_per_cpu * shape->cpus ||
-           shape->mem_bytes == profile->queue->default_mem_per_node * profile->nodes;
+    for (size_t i = 0; i < count && finding->example->owner->cluster->scheduler == LSF; i++)
+        earlier[i].change = finding->change;
 }
 
 /* A request of at most half the memory, whether or not that saves enough to mention. */
@@ -152,11 +169,11 @@ static void add_memory_findings(const Thresholds *limits, const Profile *profile
 
 static bool find_out_of_memory(const Thresholds *limits, const Profile *profile, Finding *finding) {
     const Losses *lost = &profile->out_of_memory;
-    if (!reaches(lost->cpu_hours, limits->lost_cpu_hours) || profile->shape->mem_assumed)
+    if (!reaches(lost->cpu_hours, limits->lost_cpu_hours))
         return false;
     *finding = finding_of(FINDING_OUT_OF_MEMORY, profile, lost->example, lost->runs, lost->cpu_hours);
     const int64_t more = size_more_memory(profile, limits->headroom, &finding->hints);
-    finding->requested = profile->shape->mem_bytes > 0 ? profile->shape->mem_bytes : UNKNOWN;
+    finding->requested = asked_memory(profile) != UNKNOWN ? profile->shape->mem_bytes : UNKNOWN;
     finding->suggested = more != UNKNOWN ? more * profile->nodes : UNKNOWN;
     finding->change.mem_per_node = more;
     return true;
@@ -181,7 +198,8 @@ static bool find_long_time_limit(const Thresholds *limits, const Profile *profil
 static bool find_idle_gpus(const Thresholds *limits, const Profile *profile, Finding *finding) {
     if (!reaches(profile->idle_gpu_hours, limits->idle_gpu_hours) || !profile_trusts(profile, &profile->gpu))
         return false;
-    const bool unused = profile->most_gpus < limits->gpu_busy;
+    /* A program that uses its GPU at all may not start without one. */
+    const bool unused = profile->most_gpus < 0.01;
     const int64_t needed = unused ? 0 : size_count(profile->most_gpus, limits->headroom);
     *finding = finding_of(FINDING_IDLE_GPUS, profile, profile->gpu.example, profile->gpu.runs, profile->idle_gpu_hours);
     finding->hints = unused ? HINT_GPU_UNUSED : HINT_GPU_MEMORY;
@@ -190,7 +208,11 @@ static bool find_idle_gpus(const Thresholds *limits, const Profile *profile, Fin
     finding->suggested = finding->change.gpus_per_node * profile->nodes;
     finding->most_used = profile->most_gpus;
     finding->weight = profile->idle_gpu_hours * limits->cpus_per_gpu;
-    return 2 * finding->suggested <= finding->requested;
+    if (2 * finding->suggested <= finding->requested)
+        return true;
+    finding->hints = HINT_GPU_UNDERFED;
+    finding->suggested = finding->change.gpus_per_node = UNKNOWN;
+    return profile->most_gpus < limits->gpu_busy * (double)finding->requested;
 }
 
 static bool find_repeated_failures(const Thresholds *limits, const Profile *profile, Finding *finding) {
@@ -204,6 +226,16 @@ static bool find_repeated_failures(const Thresholds *limits, const Profile *prof
     finding->change.array_task = is_array ? lost->example->task : UNKNOWN;
     finding->change.tell_of_failure = !is_array;
     return true;
+}
+
+/* Whether the line would be too little for other jobs of the same name, which may come from the same script. */
+static bool kin_needs_more(const Finding *finding, const Profile *profile) {
+    const Change *change = &finding->change;
+    const History *kin = &profile->history;
+    return (change->tasks != UNKNOWN && kin->most_cpus > ONE_BUSY * (double)change_cpus(change)) ||
+           (change->time_limit != UNKNOWN && kin->most_seconds > change->time_limit) ||
+           (change->mem_per_node != UNKNOWN && kin->most_bytes > profile->most_bytes &&
+            kin->most_bytes > change->mem_per_node * profile->nodes);
 }
 
 void rules_apply(const Thresholds *limits, const Profile *profile, const Waste *waste, GArray *findings) {
@@ -220,10 +252,18 @@ void rules_apply(const Thresholds *limits, const Profile *profile, const Waste *
         agree_on_memory(limits, profile, &idle, count ? &g_array_index(findings, Finding, first) : NULL, count);
         g_array_append_val(findings, idle);
     }
-    if (find_idle_gpus(limits, profile, &other))
+    if (find_idle_gpus(limits, profile, &other)) {
+        const size_t count = findings->len - first;
+        if (other.suggested > 0 && other.example->owner->cluster->scheduler == SLURM)
+            agree_on_memory(limits, profile, &other, count ? &g_array_index(findings, Finding, first) : NULL, count);
         g_array_append_val(findings, other);
+    }
     if (find_repeated_failures(limits, profile, &other))
         g_array_append_val(findings, other);
     if (find_long_time_limit(limits, profile, &other))
         g_array_append_val(findings, other);
+    for (guint i = first; i < findings->len; i++) {
+        Finding *finding = &g_array_index(findings, Finding, i);
+        finding->hints |= kin_needs_more(finding, profile) ? HINT_KIN_NEEDS_MORE : 0;
+    }
 }

@@ -1,7 +1,5 @@
 #include "analyze/advice/sizing.h"
 
-/* A single-threaded program shows a little over one busy CPU, from helper threads and the shell around it. */
-static const double ONE_BUSY = 1.05;
 static const double ONE_BUSY_PEAK = 1.25;
 static const double WELL_UNDER_ONE = 0.5;
 static const double MEMORY_GROWTH = 1.5;
@@ -52,6 +50,8 @@ static void size_tasks(const Profile *profile, double busy, double headroom, int
     const int64_t each = size_count(busy / (double)profile->tasks, headroom);
     const bool fewer_threads = each * threads < each_now && busy > ONE_BUSY;
     finding->hints |= fewer_threads ? HINT_IDLE_THREADS : HINT_IDLE_TASKS;
+    /* One task for each node is also how mpirun starts its helpers, which then start the ranks. */
+    finding->hints |= fewer_threads && profile->tasks <= profile->nodes && each > 1 ? HINT_TASKS_UNSEEN : 0;
     finding->change.tasks = profile->tasks;
     finding->change.cpus_per_task = each == 1 ? 1 : MIN(each * threads, each_now);
     if (!fewer_threads && each == 1)
@@ -65,7 +65,7 @@ void size_cpus(const Profile *profile, double headroom, int64_t threads, Finding
     Change *change = &finding->change;
     finding->hints |= has_phases ? HINT_PARALLEL_PEAK : busy <= ONE_BUSY ? HINT_SINGLE_THREADED : 0;
     finding->hints |= profile->most_cpus < WELL_UNDER_ONE ? HINT_WAITING : 0;
-    if (on_slurm && profile->tasks > 1) {
+    if (on_slurm && profile->tasks > 1 && profile->tasks >= profile->nodes) {
         size_tasks(profile, busy, headroom, threads, finding);
     } else {
         change->tasks = 1;
@@ -77,12 +77,18 @@ void size_cpus(const Profile *profile, double headroom, int64_t threads, Finding
         change->cpus_per_task = divide_up(change_cpus(change), change->nodes);
         change->tasks = change->nodes;
     }
+    /* Open MPI starts a helper on every node but the first, and then a rank for each task that was asked for. */
+    if (on_slurm && profile->tasks > 0 && profile->tasks < profile->nodes && change->cpus_per_task > 1) {
+        change->tasks = change_cpus(change);
+        change->cpus_per_task = 1;
+        finding->hints = (finding->hints & ~(unsigned)HINT_TASKS_UNSEEN) | HINT_IDLE_TASKS;
+    }
     finding->suggested = change_cpus(change);
 }
 
 int64_t size_more_memory(const Profile *profile, double headroom, unsigned *hints) {
     /* A run that is killed for its memory is often killed between two polls, so its recorded use may be far too low. */
-    const int64_t reached = MAX(asked_memory(profile), profile->most_bytes / profile->nodes);
+    const int64_t reached = MAX(asked_memory(profile), profile->history.too_little);
     if (reached <= 0)
         return UNKNOWN;
     const int64_t wanted = round_memory(scale_up((double)reached, MAX(MEMORY_GROWTH, headroom)));

@@ -149,11 +149,13 @@ static void shrink(Room *needs, const Finding *finding, const Advice *advice, co
         const int64_t core = MAX(waste_queue(advice->waste, run->owner)->threads_per_core,
                                  run->shape->cpus == 2 * shape_asked_cpus(run->shape) ? 2 : 1);
         needs->cpus = MIN(needs->cpus, (finding->suggested + core - 1) / core * core);
-    } else if (finding->kind == FINDING_SPARE_MEMORY || finding->kind == FINDING_STRANDED_CPUS) {
-        needs->mem_bytes = MIN(needs->mem_bytes, finding->suggested);
-    } else if (finding->kind == FINDING_IDLE_GPUS) {
+    } else if (finding->kind == FINDING_IDLE_GPUS && finding->suggested != UNKNOWN) {
         needs->gpus = MIN(needs->gpus, finding->suggested);
     }
+    const Change *change = &finding->change;
+    const int64_t nodes = MAX(change->nodes != UNKNOWN ? change->nodes : run->shape->nodes, 1);
+    if (change->mem_per_node != UNKNOWN)
+        needs->mem_bytes = MIN(needs->mem_bytes, change->mem_per_node * nodes);
 }
 
 static void apply_advice(Queue *queue, const Advice *advice) {

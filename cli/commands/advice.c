@@ -6,7 +6,8 @@
 enum { EXPLAINED = 5 };
 
 /* The terminal has no room for sentences in a row, so the first findings are explained below the table. */
-static void explain(Table *table, const GArray *findings) {
+static void explain(Table *table, const Advice *advice) {
+    const GArray *findings = advice->findings;
     for (guint i = 0; i < MIN(findings->len, EXPLAINED); i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
         g_autofree char *evidence = finding_evidence(finding, NULL);
@@ -16,7 +17,9 @@ static void explain(Table *table, const GArray *findings) {
     if (findings->len > EXPLAINED)
         table_note(table, "--format csv has the example job and the hints of every row.");
     if (findings->len == 0)
-        table_note(table, "No family of measured jobs wastes enough to pass the thresholds under [advice].");
+        table_note(table, advice->any_measured
+                              ? "No family of measured jobs wastes enough to pass the thresholds under [advice]."
+                              : "No job's use was measured, so there is nothing to judge.");
 }
 
 static bool run(Session *session, GError **error) {
@@ -28,7 +31,7 @@ static bool run(Session *session, GError **error) {
     const GArray *findings = advice->findings;
     g_autoptr(Table) table = findings_table((const Finding *)findings->data, findings->len, scope->settings, NULL);
     if (session->format == FORMAT_TABLE)
-        explain(table, findings);
+        explain(table, advice);
     return session_print(session, table);
 }
 

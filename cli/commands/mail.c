@@ -5,7 +5,8 @@
 #include "cli/output.h"
 #include "ingest/user_list.h"
 
-#include <unistd.h>
+#include <errno.h>
+#include <stdio.h>
 
 static void mailing_clear(Mailing *mailing) {
     g_ptr_array_unref(mailing->messages);
@@ -60,18 +61,43 @@ static bool analyze(Mailing *mailing, bool sends, GError **error) {
     return mailing->history != NULL;
 }
 
+static bool is_message_file(const char *name) {
+    for (const Label *audience = AUDIENCES; audience->word; audience++)
+        if (g_str_has_prefix(name, audience->word) && name[strlen(audience->word)] == '-')
+            return g_str_has_suffix(name, ".eml");
+    return false;
+}
+
+/* Messages of an earlier run, perhaps to someone who has since opted out, must not pass for this run's. */
+static bool set_aside_others(const char *folder, GHashTable *written, GError **error) {
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    g_autofree char *aside = g_build_filename(folder, "earlier", NULL);
+    int count = 0;
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        if (!is_message_file(name) || g_hash_table_contains(written, name))
+            continue;
+        g_autofree char *from = g_build_filename(folder, name, NULL);
+        g_autofree char *to = g_build_filename(aside, name, NULL);
+        if (g_mkdir_with_parents(aside, 0700) != 0 || rename(from, to) != 0)
+            return fail(error, "cannot move %s to %s: %s", from, aside, g_strerror(errno));
+        count++;
+    }
+    if (count > 0)
+        say("Messages of an earlier run, moved to %s: %d", aside, count);
+    return true;
+}
+
 static bool write_files(const Mailing *mailing, const char *folder, GError **error) {
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < mailing->messages->len; i++) {
         const Message *message = mailing->messages->pdata[i];
         if (!message->content)
             continue;
-        /* Replacing a file waits for the disk, to protect the old one. For a preview that is not worth the minutes. */
-        g_autofree char *old = g_build_filename(folder, message->file, NULL);
-        unlink(old);
         if (!output_write(folder, message->file, message->content, error))
             return false;
+        g_hash_table_add(written, message->file);
     }
-    return true;
+    return set_aside_others(folder, written, error);
 }
 
 static const Label FATES[] = {
@@ -135,6 +161,8 @@ static void send_all(Mailing *mailing, GStrv command) {
 
 static bool run(Session *session, GError **error) {
     const bool sends = session_flag(session, "send");
+    if (!sends && (session_option(session, "trial") || session_option(session, "resend")))
+        return fail_usage(error, "--trial and --resend deliver messages, so they need --send");
     const char *folder = sends ? session_option(session, "out") : session_required(session, "out", error);
     if (!sends && !folder)
         return false;

@@ -83,7 +83,7 @@ void mailing_compose(Mailing *mailing, bool to_all) {
     const Occasion occasion = {scope->settings, scope->zone, scope->period, only, mailing->reply_to};
     for (guint i = 0; i < mailing->messages->len;) {
         Message *message = mailing->messages->pdata[i];
-        g_autoptr(Briefing) briefing = briefing_new(mailing->briefings, message->owners);
+        g_autoptr(Briefing) briefing = briefing_new(mailing->briefings, message->owners, message->audience == TO_USER);
         if (message->audience == TO_USER && briefing->findings->len == 0 && !to_all) {
             g_ptr_array_remove_index(mailing->messages, i);
             continue;

@@ -10,6 +10,6 @@ bool section_savings(const Scope *scope, Review *review, GError **error) {
     if (!advice)
         return false;
     g_autoptr(Table) totals = advice_totals(advice, scope->settings);
-    savings_draw(review, &(Savings){totals, advice->findings, advice_idle_share(advice)}, scope->settings);
+    savings_draw(review, &(Savings){totals, advice->findings, advice->any_measured}, scope->settings);
     return true;
 }

@@ -36,6 +36,8 @@ static void append_slurm(GString *line, const Finding *finding) {
     if (change->tasks != UNKNOWN)
         g_string_append_printf(line, " --ntasks=" NUMBER " --cpus-per-task=" NUMBER, change->tasks,
                                change->cpus_per_task);
+    if (change->tasks > 1 && change->nodes > 1)
+        g_string_append_printf(line, " --ntasks-per-node=" NUMBER, in_units(change->tasks, change->nodes));
     if (change->mem_per_node != UNKNOWN)
         append_size(g_string_append(line, " --mem="), change->mem_per_node);
     if (change->gpus_per_node != UNKNOWN)
@@ -73,14 +75,17 @@ static void append_reserved_memory(GString *line, const Finding *finding, Holdin
         g_string_append_printf(line, NUMBER ".%03d", thousandths / 1000, (int)(thousandths % 1000));
 }
 
-/* The job's licences and other named resources, which a new rusage[] would otherwise drop. One in several phases, or
- * that was one of several choices, is left to the hint. */
-static void append_other_reservations(GString *line, const Shape *shape) {
+/* The job's licences and other named resources, which a new rusage[] would otherwise drop. Where the record cannot
+ * give them back, dots make bsub refuse the line until they are filled in. */
+static void append_other_reservations(GString *line, const Finding *finding) {
+    const Shape *shape = finding->example->shape;
+    if (script_line_has_gap(finding)) {
+        g_string_append(line, ",...");
+        return;
+    }
     for (Span rest = span_of(shape->resources ? shape->resources : ""); rest.size > 0;) {
-        g_autofree char *item = span_dup(span_cut(&rest, ','));
-        Span scope = span_of(item);
-        if (item[strspn(item, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":._-=@~/")] ||
-            !(span_take(&scope, "license:") || span_take(&scope, "gres:")))
+        Span scope = span_cut(&rest, ',');
+        if (!span_take(&scope, "license:"))
             continue;
         Span duration = span_cut(&scope, '/');
         const Span amount = span_cut(&duration, '@');
@@ -97,7 +102,7 @@ static void append_other_reservations(GString *line, const Shape *shape) {
 static void append_lsf_memory(GString *line, const Finding *finding, HoldingRules rules) {
     const int64_t bytes = finding->change.mem_per_node;
     append_reserved_memory(g_string_append(line, " -R \"rusage["), finding, rules);
-    append_other_reservations(line, finding->example->shape);
+    append_other_reservations(line, finding);
     g_string_append(line, "]\"");
     /* It is the limit that ends a job, not the reservation. */
     if (finding->kind != FINDING_OUT_OF_MEMORY)
@@ -142,6 +147,18 @@ char *script_line(const Finding *finding, const Settings *settings) {
     else
         append_lsf(line, finding, settings);
     return g_string_free(line, line->len == bare);
+}
+
+bool script_line_has_gap(const Finding *finding) {
+    const char *resources = finding->example->shape->resources;
+    if (!resources || finding->change.mem_per_node == UNKNOWN || finding->example->owner->cluster->scheduler != LSF)
+        return false;
+    g_auto(GStrv) items = g_strsplit(resources, ",", -1);
+    for (char **item = items; *item; item++)
+        if (g_str_has_prefix(*item, "license:") &&
+            (*item)[strspn(*item, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":._-=@~/")])
+            return true;
+    return false;
 }
 
 bool script_line_goes(const Finding *finding) {

@@ -4,7 +4,7 @@
 
 Human finding_quantity(FindingKind kind, int64_t quantity, const Language *language) {
     if (kind == FINDING_LONG_TIME_LIMIT)
-        return human_seconds(quantity);
+        return human_duration(quantity, language);
     if (quantity == UNKNOWN || (kind != FINDING_IDLE_CPUS && kind != FINDING_IDLE_GPUS))
         return human_bytes(quantity);
     Human result;
@@ -20,10 +20,10 @@ char *finding_money(double amount, const Settings *settings) {
                      settings_text(settings, "billing.currency"), NULL);
 }
 
-static Human most_used(const Finding *finding) {
+static Human most_used(const Finding *finding, const Language *language) {
     if (isnan(finding->most_used) || finding->kind == FINDING_IDLE_CPUS || finding->kind == FINDING_IDLE_GPUS)
         return human_number(finding->most_used);
-    return finding_quantity(finding->kind, (int64_t)finding->most_used, NULL);
+    return finding_quantity(finding->kind, (int64_t)finding->most_used, language);
 }
 
 char *finding_evidence(const Finding *finding, const Language *language) {
@@ -31,7 +31,7 @@ char *finding_evidence(const Finding *finding, const Language *language) {
     Human jobs;
     g_snprintf(jobs.text, sizeof jobs.text, tr_count(language, "%s job", "%s jobs", count), human_count(count).text);
     const Human asked = finding_quantity(finding->kind, finding->requested, language);
-    const Human most = most_used(finding);
+    const Human most = most_used(finding, language);
     const Human hours = human_number(finding->wasted_hours);
     switch (finding->kind) {
     case FINDING_IDLE_CPUS:
@@ -67,16 +67,19 @@ static const struct {
     Hint hint;
     const char *text;
 } HINTS[] = {
+    {HINT_KIN_NEEDS_MORE, N_("Other jobs of this name need more than this. Change only those that ask for the same as "
+                             "the example job.")},
     {HINT_SINGLE_THREADED, N_("This looks like a single-threaded program. Try the change on a few cases first, and "
                               "compare their run times. If it should run in parallel, check its thread options.")},
     {HINT_WAITING, N_("Well under one CPU was busy, so the jobs may be waiting for I/O or for a licence.")},
     {HINT_PARALLEL_PEAK, N_("A recorded peak shows parallel phases, and the suggestion leaves room for them.")},
-    {HINT_IDLE_TASKS, N_("The jobs started more tasks than they kept busy. --ntasks starts copies of a program; it "
-                         "does not make one copy faster.")},
+    {HINT_IDLE_TASKS, N_("The jobs started more tasks than they kept busy. Try it on one job first, and change any "
+                         "number of tasks that srun, mpirun or the program's input names.")},
     {HINT_IDLE_THREADS, N_("The number of tasks can stay: it is --cpus-per-task that is too high.")},
-    {HINT_TASKS_UNSEEN, N_("If the program uses MPI rather than threads, give that number of CPUs as --ntasks, with "
-                           "--cpus-per-task=1.")},
-    {HINT_MEMORY_KEPT, N_("The line also names the memory, so that it does not shrink with the CPUs.")},
+    {HINT_TASKS_UNSEEN, N_("If the CPUs are for MPI ranks or for srun steps side by side, rather than threads, ask for "
+                           "them as tasks, with --cpus-per-task=1.")},
+    {HINT_NEAR_TIME_LIMIT, N_("If the jobs get slower, they may need a longer time limit.")},
+    {HINT_MEMORY_KEPT, N_("The line also names the memory, so that it does not shrink with the rest.")},
     {HINT_MEMORY_SIZED, N_("The line also sets the memory to what these jobs need, with room to spare.")},
     {HINT_MEMORY_UNKNOWN, N_("Memory is often granted for each CPU, and the records do not show how much these jobs "
                              "need. Ask for as much in total as they have now.")},
@@ -85,21 +88,41 @@ static const struct {
     {HINT_GPU_UNUSED, N_("Check that the program was built for GPUs and finds them. If it does not need them, use a "
                          "queue without GPUs.")},
     {HINT_GPU_MEMORY, N_("Try it on one job first: the program may need the other GPUs for their memory.")},
+    {HINT_GPU_UNDERFED, N_("The GPUs were used, but little. Check whether they wait for data, or whether one job could "
+                           "run several cases at once.")},
     {HINT_ONE_TASK_FIRST, N_("Read the output of the example job, and run that one task until it works before you "
                              "submit the whole array again.")},
     {HINT_TEST_FIRST, N_("Read the output of the example job, and get one small case to work before you submit the "
                          "rest. With this line the scheduler tells you when a job fails.")},
 };
 
+/* What else in the script would clash with the line. */
+static const char *clash(const Finding *finding) {
+    const bool sets_memory = finding->change.mem_per_node != UNKNOWN;
+    if (script_line_has_gap(finding))
+        return N_("The dots stand for the licences in your rusage[]. Keep them and the rest of your -R, and set mem= "
+                  "in each of its choices.");
+    if (finding->example->owner->cluster->scheduler == LSF)
+        return sets_memory ? N_("Keep whatever else your -R holds, such as select[]. Any -M must be at least the "
+                                "job's total memory.")
+                           : NULL;
+    if (finding->change.gpus_per_node != UNKNOWN)
+        return N_("Take out any other option that asks for GPUs, such as --gpus, and any --mem-per-cpu or "
+                  "--mem-per-gpu that would stand beside --mem.");
+    if (finding->example->shape->gpus > 0 && (sets_memory || finding->change.tasks != UNKNOWN))
+        return N_("Take out any --mem-per-cpu, --mem-per-gpu or --cpus-per-gpu: sbatch refuses them beside --mem and "
+                  "--cpus-per-task.");
+    return sets_memory ? N_("Take out any --mem-per-cpu: it cannot stand beside --mem.") : NULL;
+}
+
 GPtrArray *finding_hints(const Finding *finding, const Language *language) {
     GPtrArray *hints = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
         if (finding->hints & HINTS[i].hint)
             g_ptr_array_add(hints, (void *)tr(language, HINTS[i].text));
-    if (finding->change.mem_per_node != UNKNOWN)
-        g_ptr_array_add(hints, (void *)(finding->example->owner->cluster->scheduler == SLURM
-                                            ? tr(language, "Take out any --mem-per-cpu: it cannot stand beside --mem.")
-                                            : tr(language, "Keep whatever else your -R holds, such as select[].")));
+    const char *warning = clash(finding);
+    if (warning)
+        g_ptr_array_add(hints, (void *)tr(language, warning));
     return hints;
 }
 
@@ -131,7 +154,7 @@ static char *change_text(const Finding *finding, const Settings *settings, const
 static void add_row(Table *table, const Finding *finding, const Settings *settings, const Language *language) {
     const Owner *owner = finding->example->owner;
     char use[2 * sizeof(Human) + 8];
-    g_snprintf(use, sizeof use, "%s / %s", most_used(finding).text,
+    g_snprintf(use, sizeof use, "%s / %s", most_used(finding, language).text,
                finding_quantity(finding->kind, finding->requested, language).text);
     const Estimate amount = estimate_text(finding->amount, settings);
     g_autofree char *change = change_text(finding, settings, language);

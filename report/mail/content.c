@@ -103,7 +103,8 @@ static void set_follow_up(Fields *fields, const FollowUp *follow_up, const Zone 
     SET_PAIR(fields, "runs", human_count, after, before, jobs);
     SET_PAIR(fields, "at_once", human_count, after, before, peak_running);
     SET_PAIR(fields, "batch_jobs", human_count, after, before, batch_jobs);
-    SET_PAIR(fields, "batch_time", human_seconds, after, before, batch_seconds);
+    set_pair(fields, "batch_time", human_duration(after->batch_seconds, language), "batch_time_before",
+             human_duration(before->batch_seconds, language));
     SET_PAIR(fields, "failed", human_ratio, after, before, failed_share);
 }
 

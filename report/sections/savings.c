@@ -10,15 +10,13 @@ static void name_idle_cpus(Review *review, const Savings *savings) {
         return;
     const Language *language = review_language(review);
     const int64_t families = table_cell(totals, 0, "families").integer;
-    review_finding(review, savings->idle_share,
-                   tr_count(language,
-                            "%s family of jobs left %s CPU-hours idle, %s of all that were allocated. A smaller "
-                            "request would free most of them: see Largest savings.",
-                            "%s families of jobs left %s CPU-hours idle, %s of all that were allocated. Smaller "
-                            "requests would free most of them: see Largest savings.",
-                            families),
-                   human_count(families).text, human_number(table_cell(totals, 0, "wasted_hours").real).text,
-                   human_ratio(savings->idle_share).text);
+    review_idle_remark(
+        review,
+        tr_count(language,
+                 "Smaller requests for %s family of jobs would free up to %s of those hours (see Largest savings).",
+                 "Smaller requests for %s families of jobs would free up to %s of those hours (see Largest savings).",
+                 families),
+        human_count(families).text, human_number(table_cell(totals, 0, "wasted_hours").real).text);
 }
 
 void savings_draw(Review *review, const Savings *savings, const Settings *settings) {
@@ -29,7 +27,10 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
     review_csv(review, "advice", table);
     document_heading(document, 1, tr(language, "Largest savings"));
     if (findings->len == 0) {
-        document_paragraph(document, "%s", tr(language, "No family of measured jobs wasted enough to mention."));
+        document_paragraph(document, "%s",
+                           savings->any_measured
+                               ? tr(language, "No family of measured jobs wasted enough to mention.")
+                               : tr(language, "No job's use was measured, so there is nothing to judge."));
         return;
     }
     const bool priced = findings_are_priced((const Finding *)findings->data, findings->len);
@@ -43,12 +44,15 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
                    0);
     document_heading(document, 2, tr(language, "Where to begin"));
     document_table(document, table,
-                   priced ? "user,name,finding,wasted_hours,unit,amount,change"
-                          : "user,name,finding,wasted_hours,unit,change",
+                   priced ? "user,name,finding,use,wasted_hours,unit,amount"
+                          : "user,name,finding,use,wasted_hours,unit",
                    FINDINGS_SHOWN);
     const char *currency = settings_text(settings, "billing.currency");
     if (priced && currency)
         document_note(document, tr(language, "Amounts are in %s."), currency);
+    /* A line of a script needs the width of the page. */
+    document_heading(document, 2, tr(language, "The lines to change"));
+    document_table(document, table, "user,name,change", FINDINGS_SHOWN);
     name_idle_cpus(review, savings);
     review_method(review,
                   tr(language, "A suggestion covers the most that any job of its family used, plus %s. Nobody is "

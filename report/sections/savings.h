@@ -7,7 +7,7 @@
 typedef struct {
     const Table *totals;    /* from advice_totals() */
     const GArray *findings; /* of Finding, ranked */
-    double idle_share;      /* the hours of idle_cpus, as a part of all allocated CPU-hours */
+    bool any_measured;
 } Savings;
 
 void savings_draw(Review *review, const Savings *savings, const Settings *settings);

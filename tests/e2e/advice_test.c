@@ -72,7 +72,7 @@ START_TEST(tasks_are_told_from_threads) {
     expect("user=copies : 'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=8G'");
     expect("user=threads : 'change=#SBATCH --nodes=1 --ntasks=4 --cpus-per-task=1 --mem=8G'");
     expect("user=ranks : 'change=#SBATCH --nodes=1 --ntasks=6 --cpus-per-task=1 --mem=8G'");
-    expect("user=spread : 'change=#SBATCH --nodes=2 --ntasks=2 --cpus-per-task=1 --mem=8G'");
+    expect("user=spread : 'change=#SBATCH --nodes=2 --ntasks=2 --cpus-per-task=1 --ntasks-per-node=1 --mem=8G'");
 }
 END_TEST
 
@@ -138,7 +138,72 @@ START_TEST(gpus_are_judged_only_on_record) {
     view("advice jobs.txt");
     expect("* : rows=2 finding=idle_gpus");
     expect("user=idle : suggested=0 wasted_hours=200 'change=remove #SBATCH --gres=gpu:a100:2'");
-    expect("user=one_of_four : suggested=1 wasted_hours=310 'change=#SBATCH --gres=gpu:a100:1'");
+    expect("user=one_of_four : suggested=1 wasted_hours=310 'change=#SBATCH --mem=8G --gres=gpu:a100:1'");
+}
+END_TEST
+
+START_TEST(a_gpu_in_light_use_is_not_taken_away) {
+    FAMILY(.busy = 8, .gpus = 1, .gpu_use = "10");
+    view("advice jobs.txt");
+    expect("* : rows=1 finding=idle_gpus wasted_hours=90 suggested= change=");
+}
+END_TEST
+
+START_TEST(gpus_that_report_nothing_for_anybody_are_not_idle) {
+    FAMILY(.user = "ann", .busy = 1, .gpus = 1, .gpu_use = "0");
+    FAMILY(.user = "bob", .busy = 1, .gpus = 1, .gpu_use = "0");
+    FAMILY(.user = "cy", .busy = 1, .gpus = 1, .gpu_use = "0");
+    view("advice jobs.txt");
+    expect("* : rows=0");
+    FAMILY(.user = "dee", .busy = 1, .gpus = 1, .gpu_use = "95");
+    shell(0, "sed -i '/|cy|/s/gpu:a100/gpu:1g.10gb/' jobs.txt");
+    view("advice jobs.txt");
+    expect("* : rows=2 finding=idle_gpus");
+    expect("user=cy : rows=0");
+}
+END_TEST
+
+START_TEST(use_that_was_lost_is_not_waste) {
+    FAMILY(.user = "signalled", .busy = 0.01, .state = "FAILED", .exit_code = 143, .jobs = 4);
+    FAMILY(.user = "signalled", .busy = 0.01, .hours = 1, .jobs = 1);
+    FAMILY(.user = "by_ssh", .busy = 1.0 / 36000);
+    shell(0, "sed -i 's/0-00:00:01/00:00.020/' jobs.txt");
+    view("advice jobs.txt");
+    expect("* : rows=0");
+}
+END_TEST
+
+START_TEST(a_line_suits_all_the_jobs_that_it_may_reach) {
+    FAMILY(.user = "two_projects", .busy = 8, .gib = 100, .used_gib = 2);
+    FAMILY(.user = "two_projects", .busy = 8, .gib = 100, .used_gib = 90, .project = "bio");
+    FAMILY(.user = "sigkill", .busy = 8, .gib = 100);
+    FAMILY(.user = "sigkill", .busy = 8, .gib = 100, .jobs = 1, .state = "FAILED", .exit_code = 137);
+    FAMILY(.user = "last_month", .busy = 8, .gib = 16, .jobs = 1, .state = "OUT_OF_MEMORY", .day = "2025-05-20");
+    FAMILY(.user = "last_month", .busy = 8, .gib = 100);
+    FAMILY(.user = "grew", .busy = 8, .gib = 16, .state = "OUT_OF_MEMORY");
+    FAMILY(.user = "grew", .busy = 8, .gib = 64, .used_gib = 50);
+    FAMILY(.user = "two_sizes", .busy = 1);
+    FAMILY(.user = "two_sizes", .busy = 8, .limit_hours = 30);
+    view("advice jobs.txt --month 2025-06");
+    expect("* : rows=2");
+    expect("user=grew : finding=out_of_memory suggested=%lld", 75 * GIB);
+    expect("user=two_sizes : suggested=1");
+    expect_output("Other jobs of this name need more");
+}
+END_TEST
+
+START_TEST(the_helpers_of_mpirun_are_not_its_ranks) {
+    FAMILY(.cpus = 128, .nodes = 4, .tasks = 3, .busy = 40, .gib = 64, .used_gib = 40);
+    view("advice jobs.txt");
+    expect("* : 'change=#SBATCH --nodes=4 --ntasks=48 --cpus-per-task=1 --ntasks-per-node=12 --mem=16G'");
+}
+END_TEST
+
+START_TEST(default_memory_goes_with_the_cpus) {
+    FAMILY(.cpus = 32, .busy = 1, .gib = 128);
+    import_with_nodes(1, "DefMemPerCPU=4096");
+    view("advice");
+    expect("* : rows=1 'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=8G'");
 }
 END_TEST
 
@@ -200,6 +265,35 @@ START_TEST(lsf_lines_keep_the_memory) {
 }
 END_TEST
 
+START_TEST(an_lsf_line_drops_no_licence) {
+    write_lsf_job("");
+    shell(0, "sed -i 's/,vcs=1:duration=2/:v2=1 || mem=1024:v1=1/' bacct.txt");
+    view("advice bacct.txt --cluster birch");
+    expect("* : rows=1 'change=bsub -n 1 -R \"rusage[mem=8GB/host,...]\"'");
+    expect_output("The dots stand for the licences");
+}
+END_TEST
+
+START_TEST(lsf_may_have_measured_only_the_first_host) {
+    write_lsf_job("");
+    shell(0,
+          "sed -i 's/<8.n1>/<2*n1> <2*n2> <2*n3> <2*n4>/g' bacct.txt && sed 's/72000.00/144000.0/' bacct.txt >mpi.txt");
+    view("advice mpi.txt --cluster birch");
+    expect("* : rows=0");
+    view("advice bacct.txt --cluster birch");
+    expect("* : rows=1 suggested=1");
+}
+END_TEST
+
+START_TEST(lsf_running_out_of_memory_needs_no_settings) {
+    write_lsf_job("");
+    shell(0, "sed -i 's/<DONE>/<EXIT>/; s/<done>/<exit>; TERM_MEMLIMIT: job killed/; s/ done / exit /' bacct.txt");
+    view("advice bacct.txt --cluster birch");
+    expect("* : rows=1 finding=out_of_memory requested= 'change=bsub -R \"rusage[mem=9GB/host,vcs=1:duration=120s]\" "
+           "-M 9GB'");
+}
+END_TEST
+
 START_TEST(a_recorded_peak_shows_parallel_phases) {
     write_lsf_job("     CPU_PEAK     CPU_EFFICIENCY      MEM_EFFICIENCY\n"
                   "         3.00             37.50%              75.00%\n");
@@ -212,4 +306,9 @@ SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_wa
       the_high_end_sizes_a_suggestion, tasks_are_told_from_threads, nobody_is_blamed_for_what_they_did_not_choose,
       memory_is_never_cut_where_it_ran_out, steps_side_by_side_count_together, more_memory_fits_a_node,
       memory_strands_cpus, gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters,
-      whatif_keeps_to_known_memory, lsf_lines_keep_the_memory, a_recorded_peak_shows_parallel_phases)
+      whatif_keeps_to_known_memory, a_gpu_in_light_use_is_not_taken_away,
+      gpus_that_report_nothing_for_anybody_are_not_idle, use_that_was_lost_is_not_waste,
+      a_line_suits_all_the_jobs_that_it_may_reach, the_helpers_of_mpirun_are_not_its_ranks,
+      default_memory_goes_with_the_cpus, lsf_lines_keep_the_memory, an_lsf_line_drops_no_licence,
+      lsf_may_have_measured_only_the_first_host, lsf_running_out_of_memory_needs_no_settings,
+      a_recorded_peak_shows_parallel_phases)

@@ -62,6 +62,26 @@ START_TEST(runs_that_only_reach_into_the_export_are_not_last_month) {
 }
 END_TEST
 
+START_TEST(lost_use_and_hyper_threads_are_not_shown_as_low_efficiency) {
+    FAMILY(.user = "killed", .busy = 0.001, .state = "TIMEOUT");
+    FAMILY(.user = "sibling", .cpus = 2, .asked_cpus = 1, .busy = 0.9);
+    set_up();
+    shell(0, JUNE "--out out --all");
+    read_mail("out/user-killed.eml");
+    expect_output("CPU efficiency-- ");
+    read_mail("out/user-sibling.eml");
+    expect_output("CPU efficiency-90.0%");
+}
+END_TEST
+
+START_TEST(the_folder_holds_only_this_runs_messages) {
+    set_up();
+    shell(0, JUNE "--out out --all && touch out/mine.eml && " JUNE "--out out --user bob");
+    shell(0, "cd out && echo *.eml earlier/user*");
+    expect_output("mine.eml user-bob.eml earlier/user-ann.eml earlier/user-cy.eml\n");
+}
+END_TEST
+
 START_TEST(the_user_list_gives_addresses_languages_and_opt_outs) {
     FAMILY(.user = "ann2", .name = "second", .busy = 1);
     FAMILY(.user = "dee", .busy = 1);
@@ -169,6 +189,7 @@ END_TEST
 
 START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
     set_up();
+    shell(2, JUNE "--out out --sendmail ./sendmail --trial me@example.org");
     shell(0, JUNE SEND "--trial me@example.org");
     expect_delivered("me@example.org me@example.org me@example.org");
     shell(0, ": >delivered && " JUNE SEND "&& jobledger mail --month 2025-06 " SEND
@@ -250,9 +271,11 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
 END_TEST
 
 SUITE(mail, a_preview_goes_to_those_with_findings_and_records_nothing,
-      runs_that_only_reach_into_the_export_are_not_last_month, the_user_list_gives_addresses_languages_and_opt_outs,
-      a_doubtful_user_list_stops_everything, names_stay_text, a_wrong_template_is_an_error_before_anything_is_written,
-      digests_show_leaders_only_their_own_projects, msmtp_delivers_each_message_once_and_a_failure_is_retried,
+      runs_that_only_reach_into_the_export_are_not_last_month,
+      lost_use_and_hyper_threads_are_not_shown_as_low_efficiency, the_folder_holds_only_this_runs_messages,
+      the_user_list_gives_addresses_languages_and_opt_outs, a_doubtful_user_list_stops_everything, names_stay_text,
+      a_wrong_template_is_an_error_before_anything_is_written, digests_show_leaders_only_their_own_projects,
+      msmtp_delivers_each_message_once_and_a_failure_is_retried,
       a_trial_records_nothing_and_a_new_address_brings_nothing_again, a_cooldown_holds_and_advice_is_followed_up,
       a_delivery_cut_off_by_a_crash_is_listed_and_not_resent, a_sendmail_that_hangs_stops_the_run,
       kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice)

@@ -29,14 +29,14 @@ static void write_job(FILE *out, const JobFamily *f, long first_id, int n) {
     g_autofree char *limit = duration(OR(f->limit_hours, 24));
     g_autofree char *cpu = duration(f->busy * hours);
     g_autofree char *gpus = f->gpus ? g_strdup_printf(",gres/gpu=%d,gres/gpu:a100=%d", f->gpus, f->gpus) : g_strdup("");
-    fprintf(out, "%s|%s_%d|alpha|%s|%s|%s|%s|%s|%s|%s|%s|%s|%d|%d|%d||cpu=%d,mem=%dG,node=%d%s|%s|\n", id,
+    fprintf(out, "%s|%s_%d|alpha|%s|%s|%s|%s|%s|%s|%s|%s|%s|%d|%d|%d||cpu=%d,mem=%dG,node=%d%s|%s||%d:0\n", id,
             OR(f->name, "sim"), n, OR(f->user, "ann"), OR(f->project, "chip"), OR(f->queue, "cpu"),
             OR(f->state, "COMPLETED"), submit, start, end, elapsed, limit, OR(f->asked_cpus, cpus), cpus, nodes, cpus,
-            OR(f->gib, 8), nodes, gpus, cpu);
+            OR(f->gib, 8), nodes, gpus, cpu, OR(f->exit_code, f->state != NULL));
     if (f->busy > 0)
-        fprintf(out, "%s.%s|step|alpha||||COMPLETED|%s|%s|%s|%s||%d|%d|%d|%d||%s|mem=%dG%s%s\n", id,
-                f->tasks ? "0" : "batch", start, start, end, elapsed, cpus, cpus, f->tasks ? nodes : 1, OR(f->tasks, 1),
-                cpu, OR(f->used_gib, 6), f->gpu_use ? ",gres/gpuutil=" : "", OR(f->gpu_use, ""));
+        fprintf(out, "%s.%s|step|alpha||||COMPLETED|%s|%s|%s|%s||%d|%d|%d|%d||%s|mem=%dG%s%s|\n", id,
+                f->tasks ? "0" : "batch", start, start, end, elapsed, cpus, cpus, MIN(OR(f->tasks, 1), nodes),
+                OR(f->tasks, 1), cpu, OR(f->used_gib, 6), f->gpu_use ? ",gres/gpuutil=" : "", OR(f->gpu_use, ""));
 }
 
 void write_family(const char *file, JobFamily family) {
@@ -44,7 +44,7 @@ void write_family(const char *file, JobFamily family) {
     ck_assert_ptr_nonnull(out);
     if (ftell(out) == 0)
         fputs("JobID|JobName|Cluster|User|Account|Partition|State|Submit|Start|End|Elapsed|Timelimit|ReqCPUS|AllocCPUS|"
-              "NNodes|NTasks|AllocTRES|TotalCPU|TRESUsageInTot\n",
+              "NNodes|NTasks|AllocTRES|TotalCPU|TRESUsageInTot|ExitCode\n",
               out);
     /* Each job makes the file longer, so its length is an id that no earlier family has. */
     const long first_id = ftell(out);

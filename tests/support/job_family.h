@@ -26,6 +26,7 @@ typedef struct {
     int used_gib;        /* 6 */
     int gpus;
     const char *gpu_use; /* gres/gpuutil, if it was recorded */
+    int exit_code;       /* 1 if it did not complete */
     bool is_array;
 } JobFamily;
 

@@ -1,7 +1,6 @@
 #include "analyze/load.h"
 
 #include "analyze/usage.h"
-#include "analyze/waiting/load_series.h"
 
 static const Column UNIT_COLUMNS[] = {
     [BY_HOUR] = {"hour", N_("Hour"), COLUMN_TEXT},
@@ -22,7 +21,7 @@ typedef struct {
     bool by_queue;
     const Zone *zone;
     const Capacities *capacities;
-    const LoadSeries *all, *own; /* `own` is NULL without a personal filter */
+    const LoadSeries *series;
 } View;
 
 static bool parse_keys(const char *keys, View *view, GError **error) {
@@ -50,7 +49,7 @@ static Table *empty_table(const View *view) {
         UNIT_COLUMNS[view->unit], {"cluster", N_("Cluster"), COLUMN_TEXT}, {"queue", N_("Queue"), COLUMN_TEXT}};
     const size_t keys = KEYS_MAX - (size_t)!view->by_queue;
     memcpy(columns + keys, FIGURES, sizeof FIGURES);
-    return table_new(columns, keys + G_N_ELEMENTS(FIGURES) - (view->own ? 0 : OWN_FIGURES));
+    return table_new(columns, keys + G_N_ELEMENTS(FIGURES) - (view->series->is_own ? 0 : OWN_FIGURES));
 }
 
 static Cell *put_means(Cell *cell, const LoadSum *sum, Period period) {
@@ -62,21 +61,41 @@ static Cell *put_means(Cell *cell, const LoadSum *sum, Period period) {
     return cell;
 }
 
-static void add_row(const View *view, Table *table, size_t lane_index, size_t bucket) {
-    const Lane *lane = load_lane(view->all, lane_index);
-    const Period period = load_bucket(view->all, bucket);
+/* NAN unless the CPUs are known throughout `period`. */
+static double mean_capacity(const View *view, const Lane *lane, Period period) {
+    if (view->by_queue && !lane->queue)
+        return NAN;
+    double cpu_seconds = 0;
+    for (Time time = period.from; time < period.to;) {
+        const Capacity *capacity =
+            capacity_at(view->capacities, lane->cluster, view->by_queue ? lane->queue : NULL, time);
+        if (capacity->total.cpus == UNKNOWN)
+            return NAN;
+        cpu_seconds += (double)capacity->total.cpus * (double)period_overlap(capacity->period, period);
+        time = capacity->period.to;
+    }
+    return cpu_seconds / (double)(period.to - period.from);
+}
+
+/* One row for the sum of `count` lanes. */
+static void add_row(const View *view, Table *table, const Lane *lanes, size_t count, Period period) {
+    LoadSum all = {0}, own = {0};
+    for (const Lane *lane = lanes; lane < lanes + count; lane++)
+        FOR_BUCKETS(bucket, view->series, period) {
+            load_sum_add(&all, &lane->sums[bucket]);
+            if (lane->own)
+                load_sum_add(&own, &lane->own[bucket]);
+        }
     char label[TIME_TEXT_SIZE];
     Cell cells[KEYS_MAX + G_N_ELEMENTS(FIGURES)], *cell = cells;
     cell++->text = calendar_label(view->zone, view->unit, period.from, label);
-    cell++->text = lane->cluster->name;
+    cell++->text = lanes->cluster->name;
     if (view->by_queue)
-        cell++->text = lane->queue;
-    cell++->real =
-        view->by_queue && !lane->queue ? NAN : mean_capacity(view->capacities, lane->cluster, lane->queue, period);
-    cell = put_means(cell, &lane->sums[bucket], period);
-    cell++->real = share_of(lane->sums[bucket].measured, lane->sums[bucket].allocated);
-    if (view->own)
-        put_means(cell, &load_lane(view->own, lane_index)->sums[bucket], period);
+        cell++->text = lanes->queue;
+    cell++->real = mean_capacity(view, lanes, period);
+    cell = put_means(cell, &all, period);
+    cell++->real = share_of(all.measured, all.allocated);
+    put_means(cell, &own, period);
     table_add(table, cells);
 }
 
@@ -92,29 +111,28 @@ static void add_notes(Table *table) {
         table_note(table, "Used CPUs count only measured runs. A job is measured once it has ended.");
 }
 
-Table *load_table(const Scope *scope, const char *keys, GError **error) {
-    View view = {BY_DAY, scope->filter.queue != NULL, scope->zone};
-    if (!parse_keys(keys, &view, error))
-        return NULL;
-    const Filter everyone = {.cluster = scope->filter.cluster, .queue = scope->filter.queue};
-    g_autoptr(Capacities) capacities = capacities_new(scope, error);
-    g_autoptr(LoadSeries) all =
-        capacities ? load_series_new(scope, view.unit, view.by_queue, scope->filter, everyone, error) : NULL;
-    g_autoptr(LoadSeries) own = NULL;
-    if (!all)
-        return NULL;
-    if (filter_is_personal(&scope->filter)) {
-        own = load_series_new(scope, view.unit, view.by_queue, scope->filter, scope->filter, error);
-        if (!own)
-            return NULL;
-    }
-    view.capacities = capacities;
-    view.all = all;
-    view.own = own;
+Table *load_table(const Scope *scope, const Capacities *capacities, const LoadSeries *series, CalendarUnit unit,
+                  bool by_queue) {
+    const View view = {unit, by_queue || scope->filter.queue, scope->zone, capacities, series};
+    g_autoptr(GArray) periods = slices_by_calendar(scope->period, scope->zone, unit);
     Table *table = empty_table(&view);
-    for (size_t lane = 0; lane < all->lanes->len; lane++)
-        for (size_t bucket = 0; bucket < all->buckets->len; bucket++)
-            add_row(&view, table, lane, bucket);
+    for (size_t first = 0, count; first < series->lanes->len; first += count) {
+        const Lane *lanes = load_lane(series, first);
+        bool wanted = lanes->wanted;
+        for (count = 1; !view.by_queue && first + count < series->lanes->len && lanes[count].cluster == lanes->cluster;)
+            wanted |= lanes[count++].wanted;
+        for (size_t i = 0; wanted && i < periods->len; i++)
+            add_row(&view, table, lanes, count, g_array_index(periods, Period, i));
+    }
     add_notes(table);
     return table;
+}
+
+Table *load_view(const Scope *scope, const char *keys, GError **error) {
+    View view = {BY_DAY};
+    g_autoptr(Capacities) capacities = parse_keys(keys, &view, error) ? capacities_new(scope, error) : NULL;
+    g_autoptr(LoadSeries) series = capacities ? load_series_new(scope, view.unit, error) : NULL;
+    if (!series || !runs_each(scope->runs, scope->period, WITHOUT_TEXT, load_series_add, series, error))
+        return NULL;
+    return load_table(scope, capacities, series, view.unit, view.by_queue);
 }

@@ -7,10 +7,16 @@ typedef struct {
     uint32_t next; /* the next sum of this group and category, from 1; 0 for none */
     WaitCategory category;
     Evidence evidence;
-    const char *reason;
+    const char *reason; /* only to compare: it may not outlast the waits */
+    const char *text;   /* a copy of it */
     int64_t jobs, seconds;
     int64_t last_run; /* so that a run with several parts in it counts once */
 } Sum;
+
+/* The group that an owner was last in. Times fit in 32 bits, and small records stay in the processor's cache. */
+typedef struct {
+    uint32_t from, to, group;
+} Memo;
 
 struct Pending {
     PendingQuery query;
@@ -19,6 +25,8 @@ struct Pending {
     GArray *sums;  /* of Sum */
     GArray *heads; /* of uint32_t, like Sum.next, by group and category */
     GStringChunk *reasons;
+    Memo *memos;   /* by Owner.index */
+    bool by_owner; /* if not, everyone shares the first memo */
     int64_t runs;
     const Owner *any_owner; /* of those added */
 };
@@ -48,7 +56,9 @@ Pending *pending_new(const Scope *scope, PendingQuery query, GError **error) {
                          grouping,
                          g_array_new(false, false, sizeof(Sum)),
                          g_array_new(false, true, sizeof(uint32_t)),
-                         g_string_chunk_new(1024)};
+                         g_string_chunk_new(1024),
+                         g_new0(Memo, runs_owners(scope->runs)->len),
+                         !g_strv_contains((const char *const[]){"", "day", "month", NULL}, query.keys)};
     return pending;
 }
 
@@ -59,6 +69,7 @@ void pending_free(Pending *pending) {
     g_array_unref(pending->sums);
     g_array_unref(pending->heads);
     g_string_chunk_free(pending->reasons);
+    g_free(pending->memos);
     g_free(pending);
 }
 
@@ -67,37 +78,40 @@ static Sum *sum_at(const Pending *pending, size_t index) {
 }
 
 static Sum *find_sum(Pending *pending, uint32_t group, const WaitPart *part) {
-    if (group * WAIT_CATEGORY_COUNT >= pending->heads->len)
-        g_array_set_size(pending->heads, (group + 1) * WAIT_CATEGORY_COUNT);
     uint32_t *head = &g_array_index(pending->heads, uint32_t, group * WAIT_CATEGORY_COUNT + part->category);
     const char *reason = pending->query.reasons ? part->reason : NULL;
     for (uint32_t at = *head; at; at = sum_at(pending, at - 1)->next) {
         Sum *sum = sum_at(pending, at - 1);
-        if (sum->evidence == part->evidence && (sum->reason == reason || g_strcmp0(sum->reason, reason) == 0))
+        if (sum->evidence == part->evidence && sum->reason == reason)
             return sum;
     }
-    const Sum sum = {group, *head, part->category, part->evidence,
-                     reason ? g_string_chunk_insert_const(pending->reasons, reason) : NULL};
+    const Sum sum = {group,          *head,  part->category,
+                     part->evidence, reason, reason ? g_string_chunk_insert_const(pending->reasons, reason) : NULL};
     *head = g_array_append_val(pending->sums, sum)->len;
     return sum_at(pending, *head - 1);
+}
+
+static Memo find_group(Pending *pending, const Owner *owner, Time time) {
+    const Period slice = grouping_slice(pending->grouping, time);
+    const uint32_t group = (uint32_t)grouping_find(pending->grouping, owner, time);
+    if (group * WAIT_CATEGORY_COUNT >= pending->heads->len)
+        g_array_set_size(pending->heads, (group + 1) * WAIT_CATEGORY_COUNT);
+    pending->any_owner = owner;
+    return (Memo){(uint32_t)slice.from, (uint32_t)slice.to, group};
 }
 
 void pending_add(const Run *run, const WaitPart *parts, size_t count, void *data) {
     Pending *pending = data;
     const int64_t jobs = run_job_count(run), serial = ++pending->runs;
-    pending->any_owner = run->owner;
-    Time slice_end = 0;
-    uint32_t group = 0;
+    Memo *memo = &pending->memos[pending->by_owner ? run->owner->index : 0];
     for (const WaitPart *part = parts; part < parts + count; part++) {
         if (pending->only != WAIT_CATEGORY_COUNT && part->category != pending->only)
             continue;
-        for (Time time = part->period.from; time < part->period.to; time = slice_end) {
-            if (time >= slice_end) {
-                slice_end = grouping_slice(pending->grouping, time).to;
-                group = (uint32_t)grouping_find(pending->grouping, run->owner, time);
-            }
-            Sum *sum = find_sum(pending, group, part);
-            sum->seconds += jobs * (MIN(part->period.to, slice_end) - time);
+        for (Time time = part->period.from; time < part->period.to; time = memo->to) {
+            if (time < memo->from || time >= memo->to)
+                *memo = find_group(pending, run->owner, time);
+            Sum *sum = find_sum(pending, memo->group, part);
+            sum->seconds += jobs * (MIN(part->period.to, memo->to) - time);
             sum->jobs += sum->last_run == serial ? 0 : jobs;
             sum->last_run = serial;
         }
@@ -128,7 +142,7 @@ Table *pending_table(const Pending *pending) {
                               {.text = evidence_titles[sum->evidence].word},
                               {.integer = sum->jobs},
                               hours(sum->seconds),
-                              {.text = sum->reason}};
+                              {.text = sum->text}};
         grouping_add_row(pending->grouping, table, sum->group, cells);
     }
     grouping_sort(pending->grouping, table, "wait_hours");

@@ -4,12 +4,18 @@
 #include "analyze/load.h"
 #include "analyze/pending.h"
 #include "analyze/waiting/full_idle.h"
-#include "analyze/waiting/inferred.h"
+#include "analyze/waiting/occupancy.h"
 #include "analyze/waiting/percentiles.h"
 
 enum { BREAKDOWNS = WAITING_BY_USER - WAITING_REASONS + 1, CATEGORIES_CHARTED = 5 };
 
+/* All that is worked out in the one scan of the runs. */
 typedef struct {
+    Capacities *capacities;
+    Occupancy *occupancy;
+    LoadSeries *load;
+    Percentiles *percentiles;
+    Waits *waits;                    /* which feed the rest */
     Pending *breakdowns[BREAKDOWNS]; /* from WAITING_REASONS */
     FullIdle *full_idle;
 } Sums;
@@ -18,8 +24,20 @@ static void sums_clear(Sums *sums) {
     for (size_t i = 0; i < BREAKDOWNS; i++)
         pending_free(sums->breakdowns[i]);
     full_idle_free(sums->full_idle);
+    waits_free(sums->waits);
+    percentiles_free(sums->percentiles);
+    load_series_free(sums->load);
+    occupancy_free(sums->occupancy);
+    capacities_free(sums->capacities);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sums, sums_clear)
+
+static void add_runs(const Run *batch, size_t count, void *data) {
+    const Sums *sums = data;
+    percentiles_add(batch, count, sums->percentiles);
+    load_series_add(batch, count, sums->load);
+    waits_add(batch, count, sums->waits);
+}
 
 static void add_wait(const Run *run, const WaitPart *parts, size_t count, void *data) {
     const Sums *sums = data;
@@ -31,7 +49,7 @@ static void add_wait(const Run *run, const WaitPart *parts, size_t count, void *
 static Table *stranded_table(const Scope *scope, const Occupancy *occupancy, double *total_hours, GError **error) {
     static const Column columns[] = {
         {"stranded_cpu_hours", N_("Stranded CPU-hours"), COLUMN_HOURS},
-        {"avoidable_cpu_hours", N_("By jobs using under half their memory"), COLUMN_HOURS},
+        {"avoidable_cpu_hours", N_("Of which avoidable"), COLUMN_HOURS},
     };
     g_autoptr(Grouping) grouping = grouping_new(scope, "user,project,cluster,queue", error);
     if (!grouping)
@@ -71,42 +89,42 @@ static void add_totals(WaitingTables *waiting) {
         waiting->full_idle_share = table_cell(full_idle, 0, "wait_hours").real / waiting->wait_hours;
 }
 
-static const char *time_key(Period period) {
-    return period.to - period.from > 100 * DAY ? "month" : "day";
-}
-
-static bool add_waits(const Scope *scope, WaitingTables *waiting, GError **error) {
-    Table **tables = waiting->tables;
-    const PendingQuery queries[BREAKDOWNS] = {{"", true}, {time_key(scope->period)}, {"project"}, {"user"}};
-    g_autoptr(Capacities) capacities = capacities_new(scope, error);
-    g_autoptr(Occupancy) occupancy = capacities ? occupancy_new(scope, capacities, error) : NULL;
-    g_auto(Sums) sums = {.full_idle = occupancy ? full_idle_new(scope, capacities, error) : NULL};
-    if (!sums.full_idle)
+static bool scan(const Scope *scope, bool by_month, Sums *sums, GError **error) {
+    const PendingQuery queries[BREAKDOWNS] = {{"", true}, {by_month ? "month" : "day"}, {"project"}, {"user"}};
+    const CalendarUnit finest = scope->period.to - scope->period.from > 800 * DAY ? BY_DAY : BY_HOUR;
+    if (!(sums->capacities = capacities_new(scope, error)) ||
+        !(sums->occupancy = occupancy_new(scope, sums->capacities, error)) ||
+        !(sums->load = load_series_new(scope, finest, error)) ||
+        !(sums->waits = waits_new(scope, sums->occupancy, add_wait, sums, error)))
         return false;
     for (size_t i = 0; i < BREAKDOWNS; i++)
-        if (!(sums.breakdowns[i] = pending_new(scope, queries[i], error)))
+        if (!(sums->breakdowns[i] = pending_new(scope, queries[i], error)))
             return false;
-    if (!waits_each_given(scope, occupancy, add_wait, &sums, error))
+    sums->percentiles = percentiles_new(scope);
+    sums->full_idle = full_idle_new(scope, sums->capacities, sums->load);
+    return runs_each(scope->runs, scope->period, WITHOUT_TEXT, add_runs, sums, error);
+}
+
+bool waiting_analyze(const Scope *scope, WaitingTables *waiting, GError **error) {
+    const int64_t seconds = scope->period.to - scope->period.from;
+    const CalendarUnit unit = seconds > 100 * DAY ? BY_MONTH : seconds > 3 * DAY ? BY_DAY : BY_HOUR;
+    g_auto(Sums) sums = {0};
+    if (!scan(scope, unit == BY_MONTH, &sums, error))
         return false;
 
+    Table **tables = waiting->tables;
     tables[WAITING_SUMMARY] = pending_summary(sums.breakdowns[0]);
     for (size_t i = 0; i < BREAKDOWNS; i++)
         tables[WAITING_REASONS + i] = pending_table(sums.breakdowns[i]);
     for (size_t i = 1; i < BREAKDOWNS; i++)
         tables[WAITING_TIME_SPREAD + i - 1] =
             pending_spread(sums.breakdowns[i], tables[WAITING_SUMMARY], CATEGORIES_CHARTED);
+    tables[WAITING_PERCENTILES] = percentiles_table(sums.percentiles);
+    tables[WAITING_LOAD] = load_table(scope, sums.capacities, sums.load, unit, false);
     tables[WAITING_FULL_IDLE] = full_idle_queues(sums.full_idle);
-    waiting->inference_step = occupancy_step(occupancy);
-    return (tables[WAITING_HOLDERS] = full_idle_holders(sums.full_idle, error)) &&
-           (tables[WAITING_STRANDED] = stranded_table(scope, occupancy, &waiting->stranded_hours, error));
-}
-
-bool waiting_analyze(const Scope *scope, WaitingTables *waiting, GError **error) {
-    const char *load_key = scope->period.to - scope->period.from <= 3 * DAY ? "hour" : time_key(scope->period);
-    if (!add_waits(scope, waiting, error) || !(waiting->tables[WAITING_PERCENTILES] = wait_percentiles(scope, error)) ||
-        !(waiting->tables[WAITING_LOAD] = load_table(scope, load_key, error)))
-        return false;
+    waiting->inference_step = occupancy_step(sums.occupancy);
     waiting->sample_reach = settings_count(scope->settings, "waiting.sample_reach_seconds");
     add_totals(waiting);
-    return true;
+    return (tables[WAITING_HOLDERS] = full_idle_holders(sums.full_idle, error)) &&
+           (tables[WAITING_STRANDED] = stranded_table(scope, sums.occupancy, &waiting->stranded_hours, error));
 }

@@ -1,4 +1,4 @@
-/* All that the review says about waiting, from one pass over the waits. */
+/* All that the review says about waiting, from one scan of the runs. */
 #pragma once
 
 #include "analyze/scope.h"

@@ -2,49 +2,48 @@
 #include "analyze/waits.h"
 
 #include "analyze/waiting/inferred.h"
-#include "analyze/waiting/parts.h"
 #include "analyze/waiting/recorded.h"
 #include "analyze/waiting/sampled.h"
+#include "core/tasks.h"
 
-typedef struct {
-    const Scope *scope;
+struct Waits {
+    Period period;
     const Occupancy *occupancy;
-    bool *passing;        /* by Owner.index */
-    SlurmReason *reasons; /* by Outcome.index */
-    Sampled **sampled;    /* by Owner.index */
-    GArray *seen, *parts; /* of WaitPart: what samples say of one stretch, and the result */
     WaitVisitor *visit;
     void *data;
-} Walk;
+    GPtrArray *samples;   /* owns those in `sampled` */
+    bool *passing;        /* by Owner.index */
+    Sampled **sampled;    /* by Owner.index; NULL if no sample speaks for the period */
+    SlurmReason *reasons; /* by Outcome.index */
+    GStringChunk *texts;
+    Parts seen, parts; /* what samples say of one stretch, and the result */
+};
 
-static void add_part(const Walk *walk, WaitPart part) {
-    part.period = period_within(part.period, walk->scope->period);
-    parts_add(walk->parts, part);
+static void add_part(Waits *waits, Period period, WaitPart cause) {
+    parts_add(&waits->parts, period_within(period, waits->period), cause);
 }
 
 /* Explains a gap between samples in the time after the run became eligible. Allowances go to its earliest seconds. */
-static void fill_after(const Walk *walk, const Run *run, Recorded *recorded, Period gap) {
+static void fill_after(Waits *waits, const Run *run, Recorded *recorded, Period gap) {
     for (Allowance *allowance = recorded->allowances; allowance < recorded->allowances + ALLOWANCE_COUNT; allowance++) {
         const int64_t seconds = MIN(allowance->seconds, gap.to - gap.from);
         if (seconds <= 0)
             continue;
-        add_part(walk,
-                 (WaitPart){{gap.from, gap.from + seconds}, allowance->category, EVIDENCE_RECORDED, allowance->reason});
+        add_part(waits, (Period){gap.from, gap.from + seconds},
+                 (WaitPart){{0}, allowance->category, EVIDENCE_RECORDED, allowance->reason});
         allowance->seconds -= seconds;
         gap.from += seconds;
     }
-    WaitPart part = recorded->after;
-    part.period = period_within(gap, walk->scope->period);
-    if (walk->occupancy && recorded->open_to_inference)
-        inferred_explain(walk->occupancy, run, part, recorded->eligible, walk->parts);
+    if (waits->occupancy && recorded->open_to_inference)
+        inferred_explain(waits->occupancy, run, period_within(gap, waits->period), recorded, &waits->parts);
     else
-        parts_add(walk->parts, part);
+        add_part(waits, gap, recorded->after);
 }
 
 /* What samples have already explained is not explained again. */
-static void spend_allowances(Recorded *recorded, const GArray *seen) {
-    for (size_t i = 0; i < seen->len; i++) {
-        const WaitPart *part = &g_array_index(seen, WaitPart, i);
+static void spend_allowances(Recorded *recorded, const Parts *seen) {
+    for (size_t i = 0; i < seen->count; i++) {
+        const WaitPart *part = &seen->at[i];
         const int64_t seconds = part->period.to - part->period.from;
         if (part->category == WAIT_HOLD)
             recorded->allowances[HELD].seconds -= seconds;
@@ -54,46 +53,68 @@ static void spend_allowances(Recorded *recorded, const GArray *seen) {
     }
 }
 
-/* A sample says nothing of the other side of the moment when the run became eligible. */
-static void explain(const Walk *walk, const Run *run, Recorded *recorded, bool after) {
-    const Period stretch = after ? recorded->after.period : recorded->before.period;
-    if (stretch.from >= stretch.to)
-        return;
-    Period taken = stretch;
-    if (stretch.to == run_wait(run).to)
-        taken.to = run_is_open(run) && !run_started(run) ? TIME_MAX : stretch.to + 1;
-    walk->seen->len = 0;
-    sampled_explain(walk->sampled[run->owner->index], run, stretch, taken, walk->seen);
+/* Explains the time before or `after` the run became eligible. A sample says nothing of the other side. */
+static void explain_side(Waits *waits, const Run *run, Recorded *recorded, bool after) {
+    Period stretch = after ? recorded->after.period : recorded->before.period;
+    Sampled *sampled = waits->sampled[run->owner->index];
+    waits->seen.count = 0;
+    if (sampled) {
+        Period taken = stretch;
+        if (stretch.to == run_wait(run).to)
+            taken.to = run_is_open(run) && !run_started(run) ? TIME_MAX : stretch.to + 1;
+        sampled_explain(sampled, run, stretch, taken, &waits->seen);
+    }
     if (after)
-        spend_allowances(recorded, walk->seen);
-
-    Time from = stretch.from;
-    for (size_t i = 0; i <= walk->seen->len; i++) {
-        const WaitPart *next = i < walk->seen->len ? &g_array_index(walk->seen, WaitPart, i) : NULL;
-        WaitPart gap = recorded->before;
-        gap.period = (Period){from, next ? next->period.from : stretch.to};
+        spend_allowances(recorded, &waits->seen);
+    for (size_t i = 0; stretch.from < stretch.to; i++) {
+        const WaitPart *next = i < waits->seen.count ? &waits->seen.at[i] : NULL;
+        const Period gap = {stretch.from, next ? next->period.from : stretch.to};
         if (after)
-            fill_after(walk, run, recorded, gap.period);
+            fill_after(waits, run, recorded, gap);
         else
-            add_part(walk, gap);
-        if (next) {
-            add_part(walk, *next);
-            from = next->period.to;
-        }
+            add_part(waits, gap, recorded->before);
+        if (!next)
+            return;
+        add_part(waits, next->period, *next);
+        stretch.from = next->period.to;
     }
 }
 
-static void visit_runs(const Run *batch, size_t count, void *data) {
-    Walk *walk = data;
+static void explain(Waits *waits, const Run *run) {
+    Recorded recorded = recorded_wait(run, waits->reasons[run->outcome->index]);
+    waits->parts.count = 0;
+    if (recorded.before.period.from < recorded.before.period.to)
+        explain_side(waits, run, &recorded, false);
+    if (recorded.after.period.from < recorded.after.period.to)
+        explain_side(waits, run, &recorded, true);
+    waits->visit(run, waits->parts.at, waits->parts.count, waits->data);
+}
+
+/* Where samples list the tasks of a range one by one, each can have its own reason. False if they do not. */
+static bool explain_tasks(Waits *waits, const Run *run) {
+    Sampled *sampled = waits->sampled[run->owner->index];
+    if (!run->extra->range || !sampled || !sampled_lists_tasks(sampled, run->job))
+        return false;
+    g_autoptr(GArray) tasks = tasks_parse(span_of(run->extra->range));
+    Extra extra = *run->extra;
+    extra.range = NULL;
+    Run task = *run;
+    task.extra = &extra;
+    for (size_t i = 0; tasks && i < tasks->len; i++) {
+        task.task = g_array_index(tasks, int32_t, i);
+        explain(waits, &task);
+    }
+    return tasks && tasks->len;
+}
+
+void waits_add(const Run *batch, size_t count, void *data) {
+    Waits *waits = data;
     for (const Run *run = batch; run < batch + count; run++) {
-        if (!walk->passing[run->owner->index] || run->queued == UNKNOWN ||
-            period_overlap(run_wait(run), walk->scope->period) == 0)
+        if (!waits->passing[run->owner->index] || run->queued == UNKNOWN ||
+            period_overlap(run_wait(run), waits->period) == 0)
             continue;
-        Recorded recorded = recorded_wait(run, walk->reasons[run->outcome->index]);
-        walk->parts->len = 0;
-        explain(walk, run, &recorded, false);
-        explain(walk, run, &recorded, true);
-        walk->visit(run, (const WaitPart *)walk->parts->data, walk->parts->len, walk->data);
+        if (run->task != TASK_RANGE || !explain_tasks(waits, run))
+            explain(waits, run);
     }
 }
 
@@ -105,48 +126,63 @@ static void widen_to_allowances(const Run *batch, size_t count, void *data) {
             *period = (Period){MIN(period->from, run->queued), MAX(period->to, run_wait(run).to)};
 }
 
-static Sampled *read_samples(const Scope *scope, const Cluster *cluster, GError **error) {
-    Sampled *sampled = sampled_new(scope, cluster, scope->period, error);
-    if (!sampled || cluster->scheduler != LSF || !scope->period_given || !sampled_has_any(sampled))
-        return sampled;
-    sampled_free(sampled);
+static bool read_samples(Waits *waits, const Scope *scope, const Cluster *cluster, GError **error) {
+    Sampled *sampled = sampled_new(scope, cluster, error);
+    if (!sampled)
+        return false;
+    g_ptr_array_add(waits->samples, sampled);
+    if (!sampled_has_any(sampled))
+        return true;
+    const GPtrArray *owners = runs_owners(scope->runs);
+    for (size_t i = 0; i < owners->len; i++)
+        if (((const Owner *)owners->pdata[i])->cluster == cluster)
+            waits->sampled[i] = sampled;
     Period period = scope->period;
-    if (!runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error))
-        return NULL;
-    return sampled_new(scope, cluster, period, error);
+    return (cluster->scheduler != LSF || !scope->period_given ||
+            runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error)) &&
+           sampled_read(sampled, period, waits->texts, error);
 }
 
-bool waits_each_given(const Scope *scope, const Occupancy *occupancy, WaitVisitor *visit, void *data, GError **error) {
-    const GPtrArray *clusters = runs_clusters(scope->runs), *owners = runs_owners(scope->runs);
-    g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)sampled_free);
-    g_autofree Sampled **sampled = g_new0(Sampled *, owners->len);
-    for (size_t i = 0; i < clusters->len; i++) {
-        if (!filter_passes_cluster(&scope->filter, clusters->pdata[i]))
-            continue;
-        Sampled *read = read_samples(scope, clusters->pdata[i], error);
-        if (!read)
-            return false;
-        g_ptr_array_add(samples, read);
-        for (size_t owner = 0; owner < owners->len; owner++)
-            if (((const Owner *)owners->pdata[owner])->cluster == clusters->pdata[i])
-                sampled[owner] = read;
+Waits *waits_new(const Scope *scope, const Occupancy *occupancy, WaitVisitor *visit, void *data, GError **error) {
+    const GPtrArray *clusters = runs_clusters(scope->runs), *outcomes = runs_outcomes(scope->runs);
+    g_autoptr(Waits) waits = g_new(Waits, 1);
+    *waits = (Waits){scope->period,
+                     occupancy && occupancy_step(occupancy) ? occupancy : NULL,
+                     visit,
+                     data,
+                     .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sampled_free),
+                     .passing = scope_passing_owners(scope),
+                     .sampled = g_new0(Sampled *, runs_owners(scope->runs)->len),
+                     .reasons = g_new(SlurmReason, outcomes->len),
+                     .texts = g_string_chunk_new(1024)};
+    for (size_t i = 0; i < outcomes->len; i++) {
+        waits->reasons[i] = slurm_reason(outcomes->pdata[i]);
+        if (waits->reasons[i].text)
+            waits->reasons[i].text = g_string_chunk_insert_const(waits->texts, waits->reasons[i].text);
     }
-    const GPtrArray *outcomes = runs_outcomes(scope->runs);
-    g_autofree SlurmReason *reasons = g_new(SlurmReason, outcomes->len);
-    for (size_t i = 0; i < outcomes->len; i++)
-        reasons[i] = slurm_reason(outcomes->pdata[i]);
+    for (size_t i = 0; i < clusters->len; i++)
+        if (filter_passes_cluster(&scope->filter, clusters->pdata[i]) &&
+            !read_samples(waits, scope, clusters->pdata[i], error))
+            return NULL;
+    return g_steal_pointer(&waits);
+}
 
-    g_autofree bool *passing = scope_passing_owners(scope);
-    g_autoptr(GArray) seen = g_array_new(false, false, sizeof(WaitPart));
-    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(WaitPart));
-    Walk walk = {scope, occupancy, passing, reasons, sampled, seen, parts, visit, data};
-    return runs_each(scope->runs, scope->period, WITHOUT_TEXT, visit_runs, &walk, error);
+void waits_free(Waits *waits) {
+    if (!waits)
+        return;
+    g_ptr_array_unref(waits->samples);
+    g_free(waits->passing);
+    g_free(waits->sampled);
+    g_free(waits->reasons);
+    g_string_chunk_free(waits->texts);
+    g_free(waits->seen.at);
+    g_free(waits->parts.at);
+    g_free(waits);
 }
 
 bool waits_each(const Scope *scope, bool infer, WaitVisitor *visit, void *data, GError **error) {
-    if (!infer)
-        return waits_each_given(scope, NULL, visit, data, error);
-    g_autoptr(Capacities) capacities = capacities_new(scope, error);
+    g_autoptr(Capacities) capacities = infer ? capacities_new(scope, error) : NULL;
     g_autoptr(Occupancy) occupancy = capacities ? occupancy_new(scope, capacities, error) : NULL;
-    return occupancy && waits_each_given(scope, occupancy, visit, data, error);
+    g_autoptr(Waits) waits = !infer || occupancy ? waits_new(scope, occupancy, visit, data, error) : NULL;
+    return waits && runs_each(scope->runs, scope->period, WITHOUT_TEXT, waits_add, waits, error);
 }

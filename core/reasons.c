@@ -17,6 +17,7 @@ static const Rule RULES[] = {
     {SLURM, "nodes required for job are *", WAIT_NODE_UNAVAILABLE},
     {SLURM, "resources", WAIT_RESOURCES},
     {SLURM, "burstbufferresources", WAIT_RESOURCES},
+    {SLURM, "constraints", WAIT_RESOURCES}, /* they can be met, but not now */
     {SLURM, "mpiportsbusy", WAIT_RESOURCES},
     {SLURM, "nvidiaimexchannels", WAIT_RESOURCES},
     {SLURM, "power*", WAIT_RESOURCES},
@@ -43,7 +44,7 @@ static const Rule RULES[] = {
     {SLURM, "account*", WAIT_LIMIT},
     {SLURM, "job's * not permitted to use this partition*", WAIT_LIMIT},
     {SLURM, "invalid*", WAIT_OTHER},
-    {SLURM, "*constraints", WAIT_OTHER},
+    {SLURM, "badconstraints", WAIT_OTHER},
     {SLURM, "burstbuffer*", WAIT_OTHER},
     {SLURM, "cleaning", WAIT_OTHER},
     {SLURM, "prolog", WAIT_OTHER},
@@ -62,6 +63,7 @@ static const Rule RULES[] = {
     {LSF, "*guarantee*", WAIT_GUARANTEE},
     {LSF, "*advance reservation*", WAIT_RESERVATION},
     {LSF, "*dependency condition*", WAIT_DEPENDENCY},
+    {LSF, "event is rejected*", WAIT_DEPENDENCY},
     {LSF, "*specified start time*", WAIT_BEGIN_TIME},
     {LSF, "*suspended*while pending*", WAIT_HOLD},
     {LSF, "preempted job is waiting*", WAIT_PRIORITY},
@@ -73,10 +75,12 @@ static const Rule RULES[] = {
     {LSF, "*not enough*job slots*", WAIT_LIMIT},
     {LSF, "*exceeds quota*", WAIT_LIMIT},
     {LSF, "job will not finish*", WAIT_LIMIT},
+    {LSF, "just started a job recently*", WAIT_LIMIT}, /* JOB_ACCEPT_INTERVAL */
     {LSF, "*(mem)*", WAIT_MEMORY},
     {LSF, "*(swp)*", WAIT_MEMORY},
     {LSF, "*licen?e*", WAIT_LICENSE},
-    {LSF, "*(ngpus*", WAIT_RESOURCES},
+    {LSF, "*(*gpu*", WAIT_RESOURCES},
+    {LSF, "*(*scratch*", WAIT_RESOURCES},
     {LSF, "*(tmp)*", WAIT_RESOURCES},
     {LSF, "*(slots)*", WAIT_RESOURCES},
     {LSF, "*(ut)*", WAIT_RESOURCES},
@@ -84,6 +88,7 @@ static const Rule RULES[] = {
     {LSF, "*requirements for reserving resource (*", WAIT_LICENSE},
     {LSF, "*requirements for resource reservation*", WAIT_RESOURCES},
     {LSF, "*spanning requirement*", WAIT_RESOURCES},
+    {LSF, "unable to lock host*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
     {LSF, "*exclusive*", WAIT_RESOURCES},
     {LSF, "affinity resource requirement*", WAIT_RESOURCES},
     {LSF, "*threshold*", WAIT_RESOURCES},
@@ -95,29 +100,54 @@ static const Rule RULES[] = {
     {LSF, "load information unavailable*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
     {LSF, "*unreachable*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
     {LSF, "unable to reach*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    /* A host could not start the job. */
+    {LSF, "failed in * server *start* the job*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    {LSF, "*server failed to accept job*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    {LSF, "unable to * to run job*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    {LSF, "unable to communicate with job*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    {LSF, "cleaning up zombie*", WAIT_NODE_UNAVAILABLE, EXCLUDES_HOSTS},
+    /* The host is not for this job. */
     {LSF, "not usable to the queue*", WAIT_OTHER, EXCLUDES_HOSTS},
     {LSF, "not specified in job submission*", WAIT_OTHER, EXCLUDES_HOSTS},
     {LSF, "not the same type as*", WAIT_OTHER, EXCLUDES_HOSTS},
     {LSF, "*no access to the host*", WAIT_OTHER, EXCLUDES_HOSTS},
-    /* LSF's other texts are about rescheduling and failed starts, and are WAIT_OTHER like unknown ones. */
+    {LSF, "*no permission to run*", WAIT_OTHER, EXCLUDES_HOSTS},
+    {LSF, "*user account*", WAIT_OTHER, EXCLUDES_HOSTS},
+    {LSF, "*submitted by root*", WAIT_OTHER, EXCLUDES_HOSTS},
+    /* The scheduler has not come to it yet. */
+    {LSF, "*waiting for *scheduling*", WAIT_OTHER},
+    {LSF, "*has been requeued*", WAIT_OTHER},
+    {LSF, "*postponed for a while*", WAIT_OTHER},
+    {LSF, "system is * schedul*", WAIT_OTHER},
+    /* Something is wrong with the job. */
+    {LSF, "*pre-exec command exited*", WAIT_OTHER},
+    {LSF, "*initialization failed*", WAIT_OTHER},
+    {LSF, "unable to *job*", WAIT_OTHER},
+    {LSF, "failed to *password*", WAIT_OTHER},
 };
 
-static Rule find_rule(Scheduler scheduler, const char *text) {
+static const Rule UNKNOWN_TEXT = {.category = WAIT_OTHER};
+
+static const Rule *find_rule(Scheduler scheduler, const char *text) {
     g_autofree char *lower = g_ascii_strdown(text, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
-        if (RULES[i].scheduler == scheduler && g_pattern_match_simple(RULES[i].pattern, lower))
-            return RULES[i];
-    return (Rule){scheduler, "*", WAIT_OTHER, PLAIN};
+    for (const Rule *rule = RULES; rule < RULES + G_N_ELEMENTS(RULES); rule++)
+        if (rule->scheduler == scheduler && g_pattern_match_simple(rule->pattern, lower))
+            return rule;
+    return &UNKNOWN_TEXT;
+}
+
+bool reason_is_known(Scheduler scheduler, const char *text) {
+    return find_rule(scheduler, text) != &UNKNOWN_TEXT;
 }
 
 WaitCategory reason_category(Scheduler scheduler, const char *text) {
-    return find_rule(scheduler, text).category;
+    return find_rule(scheduler, text)->category;
 }
 
 bool reason_precedes_eligible(const char *text) {
-    return find_rule(SLURM, text).trait == BEFORE_ELIGIBLE;
+    return find_rule(SLURM, text)->trait == BEFORE_ELIGIBLE;
 }
 
 bool reason_excludes_hosts(const char *text) {
-    return find_rule(LSF, text).trait == EXCLUDES_HOSTS;
+    return find_rule(LSF, text)->trait == EXCLUDES_HOSTS;
 }

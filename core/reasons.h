@@ -38,6 +38,9 @@ bool wait_is_for_room(WaitCategory category);
 /* The category of a scheduler's own text; WAIT_OTHER if it is not known. */
 WaitCategory reason_category(Scheduler scheduler, const char *text);
 
+/* Whether the table has a row for it. */
+bool reason_is_known(Scheduler scheduler, const char *text);
+
 /* Whether Slurm does not count a job as eligible while it waits for this reason. */
 bool reason_precedes_eligible(const char *text);
 

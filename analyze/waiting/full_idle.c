@@ -1,7 +1,6 @@
 #include "analyze/waiting/full_idle.h"
 
 #include "analyze/grouping.h"
-#include "analyze/waiting/load_series.h"
 #include "analyze/waste.h"
 
 #define FULL 0.9 /* of the capacity is allocated */
@@ -10,28 +9,23 @@
 struct FullIdle {
     const Scope *scope;
     const Capacities *capacities;
-    LoadSeries *series; /* by queue */
+    const LoadSeries *series;
+    bool found; /* any of `blocking` */
     /* By lane and bucket: */
     int64_t *waited; /* job-seconds that more CPUs could have saved */
     bool *blocking;  /* its idle CPUs kept jobs waiting */
 };
 
-FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, GError **error) {
-    const Filter cluster = {.cluster = scope->filter.cluster};
-    const CalendarUnit unit = scope->period.to - scope->period.from > 800 * DAY ? BY_DAY : BY_HOUR;
-    LoadSeries *series = load_series_new(scope, unit, true, cluster, cluster, error);
-    if (!series)
-        return NULL;
+FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, const LoadSeries *series) {
     const size_t count = (size_t)series->lanes->len * series->buckets->len;
     FullIdle *finding = g_new(FullIdle, 1);
-    *finding = (FullIdle){scope, capacities, series, g_new0(int64_t, count), g_new0(bool, count)};
+    *finding = (FullIdle){scope, capacities, series, false, g_new0(int64_t, count), g_new0(bool, count)};
     return finding;
 }
 
 void full_idle_free(FullIdle *finding) {
     if (!finding)
         return;
-    load_series_free(finding->series);
     g_free(finding->waited);
     g_free(finding->blocking);
     g_free(finding);
@@ -59,21 +53,48 @@ typedef struct {
     bool capacity_unknown;
 } QueueSum;
 
-/* A queue with no capacity of its own competes with every other queue of its cluster. */
-static bool competes(const LoadSeries *series, size_t lane, size_t other, const Capacity *capacity) {
-    return lane == other || (capacity->shared && capacity->total.cpus != UNKNOWN &&
-                             load_lane(series, lane)->cluster == load_lane(series, other)->cluster);
+/* Both have their nodes in order of name. */
+static bool nodes_include(const Capacity *outer, const Capacity *inner) {
+    size_t found = 0;
+    for (size_t i = 0; i < outer->node_count && found < inner->node_count; i++)
+        found += strcmp(outer->nodes[i].name, inner->nodes[found].name) == 0;
+    return found > 0 && found == inner->node_count;
 }
 
-static void judge_bucket(FullIdle *finding, size_t lane, size_t bucket, QueueSum *sum) {
+static const Capacity *capacity_of(const FullIdle *finding, size_t lane, Time time) {
+    const Lane *queue = load_lane(finding->series, lane);
+    return capacity_at(finding->capacities, queue->cluster, queue->queue ? queue->queue : "", time);
+}
+
+/* The queues whose jobs fill one, while its capacity stays the same. */
+typedef struct {
+    const Capacity *capacity;
+    bool *lanes;
+} Rivals;
+
+/* A queue's rivals are those that have only nodes of its own or, if it has no capacity of its own, all the cluster's.
+ */
+static void find_rivals(const FullIdle *finding, size_t lane, Time time, Rivals *rivals) {
     const LoadSeries *series = finding->series;
-    const Lane *queue = load_lane(series, lane);
+    const Capacity *capacity = capacity_of(finding, lane, time);
+    if (capacity == rivals->capacity)
+        return;
+    rivals->capacity = capacity;
+    for (size_t other = 0; other < series->lanes->len; other++)
+        rivals->lanes[other] =
+            other == lane || (load_lane(series, other)->cluster == load_lane(series, lane)->cluster &&
+                              ((capacity->shared && capacity->total.cpus != UNKNOWN) ||
+                               nodes_include(capacity, capacity_of(finding, other, time))));
+}
+
+static void judge_bucket(FullIdle *finding, size_t lane, size_t bucket, Rivals *rivals, QueueSum *sum) {
+    const LoadSeries *series = finding->series;
     const Period period = load_bucket(series, bucket);
-    const Capacity *capacity =
-        capacity_at(finding->capacities, queue->cluster, queue->queue ? queue->queue : "", period.from);
+    find_rivals(finding, lane, period.from, rivals);
+    const Capacity *capacity = rivals->capacity;
     LoadSum load = {0};
     for (size_t other = 0; other < series->lanes->len; other++)
-        if (competes(series, lane, other, capacity))
+        if (rivals->lanes[other])
             load_sum_add(&load, &load_lane(series, other)->sums[bucket]);
     const int64_t seconds = period.to - period.from;
     const bool known = capacity->total.cpus != UNKNOWN;
@@ -85,24 +106,30 @@ static void judge_bucket(FullIdle *finding, size_t lane, size_t bucket, QueueSum
     sum->capacity_unknown |= !known;
     load_sum_add(&sum->load, &load);
     for (size_t other = 0; other < series->lanes->len; other++)
-        finding->blocking[other * series->buckets->len + bucket] |= competes(series, lane, other, capacity);
+        finding->blocking[other * series->buckets->len + bucket] |= rivals->lanes[other];
+    finding->found = true;
 }
 
 Table *full_idle_queues(FullIdle *finding) {
     static const Label answers[] = {{"yes", N_("Yes")}, {"unknown", N_("Capacity not known")}, {NULL}};
     static const Column columns[] = {
-        {"cluster", N_("Cluster"), COLUMN_TEXT},           {"queue", N_("Queue"), COLUMN_TEXT},
-        {"full", N_("Full"), COLUMN_TEXT, 0, answers},     {"hours", N_("Hours like this"), COLUMN_HOURS},
-        {"wait_hours", N_("Hours waited"), COLUMN_HOURS},  {"alloc_cpus", N_("Allocated CPUs"), COLUMN_NUMBER},
+        {"cluster", N_("Cluster"), COLUMN_TEXT},
+        {"queue", N_("Queue"), COLUMN_TEXT},
+        {"full", N_("Queue was full"), COLUMN_TEXT, 0, answers},
+        {"hours", N_("For how many hours"), COLUMN_HOURS},
+        {"wait_hours", N_("Hours waited"), COLUMN_HOURS},
+        {"alloc_cpus", N_("Allocated CPUs"), COLUMN_NUMBER},
         {"idle_cpus", N_("Of which idle"), COLUMN_NUMBER},
     };
     const LoadSeries *series = finding->series;
     Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    g_autofree bool *rival_lanes = g_new0(bool, series->lanes->len);
     for (size_t lane = 0; lane < series->lanes->len; lane++) {
         QueueSum sum = {0};
+        Rivals rivals = {NULL, rival_lanes};
         for (size_t bucket = 0; bucket < series->buckets->len; bucket++)
             if (finding->waited[lane * series->buckets->len + bucket] > 0)
-                judge_bucket(finding, lane, bucket, &sum);
+                judge_bucket(finding, lane, bucket, &rivals, &sum);
         if (sum.seconds > 0)
             table_add(table, (const Cell[]){{.text = load_lane(series, lane)->cluster->name},
                                             {.text = load_lane(series, lane)->queue},
@@ -129,6 +156,12 @@ typedef struct {
     double idle_seconds; /* of everyone, whatever the filter */
 } Blame;
 
+/* A job that kept most of its CPUs busy is not the cause. */
+static double held_idle(const Waste *waste, const Run *run) {
+    const double allocated = (double)run->shape->cpus * (double)run->elapsed;
+    return (double)run->cpu_micros / MICROS > (1 - IDLE) * allocated ? 0 : waste_idle_seconds(waste, run);
+}
+
 static void blame_runs(const Run *batch, size_t count, void *data) {
     Blame *blame = data;
     const LoadSeries *series = blame->finding->series;
@@ -142,8 +175,7 @@ static void blame_runs(const Run *batch, size_t count, void *data) {
         FOR_BUCKETS(bucket, series, ran) {
             seconds += blocking[bucket] ? period_overlap(ran, load_bucket(series, bucket)) : 0;
         }
-        const double idle =
-            seconds ? waste_idle_seconds(blame->waste, run) * (double)seconds / (double)(ran.to - ran.from) : 0;
+        const double idle = seconds ? held_idle(blame->waste, run) * (double)seconds / (double)(ran.to - ran.from) : 0;
         blame->idle_seconds += idle;
         const int64_t group = idle > 0 ? grouping_find(blame->grouping, run->owner, UNKNOWN) : UNKNOWN;
         if (group == UNKNOWN)
@@ -156,13 +188,14 @@ static void blame_runs(const Run *batch, size_t count, void *data) {
 Table *full_idle_holders(const FullIdle *finding, GError **error) {
     static const Column columns[] = {{"jobs", N_("Jobs"), COLUMN_COUNT},
                                      {"idle_cpu_hours", N_("Idle CPU-hours"), COLUMN_HOURS},
-                                     {"share", N_("Of the avoidable"), COLUMN_RATIO}};
+                                     {"share", N_("Share of these idle CPUs"), COLUMN_RATIO}};
     const Scope *scope = finding->scope;
     g_autoptr(Waste) waste = waste_new(scope, error);
     g_autoptr(Grouping) grouping = waste ? grouping_new(scope, "user,project,cluster,queue", error) : NULL;
     g_autofree Holder *holders = g_new0(Holder, runs_owners(scope->runs)->len);
     Blame blame = {finding, waste, grouping, holders};
-    if (!grouping || !runs_each(scope->runs, scope->period, WITHOUT_TEXT, blame_runs, &blame, error))
+    if (!grouping ||
+        (finding->found && !runs_each(scope->runs, scope->period, WITHOUT_TEXT, blame_runs, &blame, error)))
         return NULL;
     Table *table = grouping_table(grouping, columns, G_N_ELEMENTS(columns));
     for (size_t group = 0; group < grouping_count(grouping); group++)

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "analyze/capacity.h"
+#include "analyze/waiting/load_series.h"
 #include "analyze/waits.h"
 
 typedef struct FullIdle FullIdle;
 
-/* The arguments must outlive it. */
-FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, GError **error);
+/* The arguments must outlive it. `series` need not be filled until full_idle_queues(). */
+FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, const LoadSeries *series);
 void full_idle_free(FullIdle *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FullIdle, full_idle_free)
 

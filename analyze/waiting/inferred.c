@@ -1,24 +1,28 @@
 #include "analyze/waiting/inferred.h"
 
-#include "analyze/waiting/parts.h"
-
 typedef enum { CANNOT_TELL, NO_CPUS, NO_GPUS, NO_MEMORY, SCATTERED, HAD_ROOM } Verdict;
 
-static const struct {
-    WaitCategory category;
-    const char *text;
-} VERDICTS[] = {
-    [NO_CPUS] = {WAIT_RESOURCES, N_("Too few CPUs were free")},
-    [NO_GPUS] = {WAIT_RESOURCES, N_("Too few GPUs were free")},
-    [NO_MEMORY] = {WAIT_MEMORY, N_("CPUs were free, but not the memory")},
-    [SCATTERED] = {WAIT_RESOURCES, N_("Enough CPUs were free, but on no single node")},
-    [HAD_ROOM] = {WAIT_PRIORITY, N_("There was room: priority or policy")},
+static const WaitPart VERDICTS[] = {
+    [NO_CPUS] = {{0}, WAIT_RESOURCES, EVIDENCE_INFERRED, N_("Too few CPUs were free")},
+    [NO_GPUS] = {{0}, WAIT_RESOURCES, EVIDENCE_INFERRED, N_("Too few GPUs were free")},
+    [NO_MEMORY] = {{0}, WAIT_MEMORY, EVIDENCE_INFERRED, N_("CPUs were free, but not the memory")},
+    [SCATTERED] = {{0}, WAIT_RESOURCES, EVIDENCE_INFERRED, N_("Enough CPUs were free, but on no single node")},
+    [HAD_ROOM] = {{0}, WAIT_PRIORITY, EVIDENCE_INFERRED, N_("There was room: priority or policy")},
 };
 
 typedef struct {
     Room room;
     int64_t nodes; /* may be UNKNOWN */
 } Need;
+
+static Need need_of(const Shape *shape) {
+    Need need = {shape_room(shape), shape->nodes > 0 ? shape->nodes : UNKNOWN};
+    if (need.room.cpus == 0)
+        need.room.cpus = MAX(shape->requested_cpus, 0);
+    if (need.room.cpus == 1)
+        need.nodes = 1;
+    return need;
+}
 
 /* Each node that comes closer to fitting the job moves the verdict on. */
 static Verdict judge_one_node(const Room *best, size_t count, Room need) {
@@ -60,57 +64,45 @@ static bool could_fit(Room need, Room size) {
            (size.gpus == UNKNOWN || need.gpus <= size.gpus);
 }
 
-static size_t vacancy_at(const Vacancies *timeline, Time time) {
-    size_t low = 0, high = timeline->steps->len;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        if (g_array_index(timeline->steps, Vacancy, middle).from <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+/* Without a branch to mispredict, since it runs for every wait. */
+static const Vacancy *vacancy_at(const Vacancies *timeline, Time time) {
+    const Vacancy *first = (const Vacancy *)timeline->steps->data;
+    for (size_t count = timeline->steps->len; count > 1; count -= count / 2)
+        first += first[count / 2].from <= time ? count / 2 : 0;
+    return first;
 }
 
-static void add_verdict(GArray *parts, WaitPart part, Period period, Verdict verdict, bool eligible) {
-    if (verdict != CANNOT_TELL && (eligible || verdict != HAD_ROOM))
-        part = (WaitPart){period, VERDICTS[verdict].category, EVIDENCE_INFERRED, VERDICTS[verdict].text};
-    part.period = period;
-    parts_add(parts, part);
-}
-
-static void explain_in(const Vacancies *timeline, Need need, WaitPart part, bool eligible, GArray *parts) {
-    const Vacancy *vacancies = (const Vacancy *)timeline->steps->data;
-    size_t at = vacancy_at(timeline, part.period.from);
-    Time from = part.period.from;
-    Verdict verdict = judge(timeline, &vacancies[at], need);
-    for (at++; at < timeline->steps->len && vacancies[at].from < part.period.to; at++) {
-        const Verdict next = judge(timeline, &vacancies[at], need);
-        if (next == verdict)
+static void explain_in(const Vacancies *timeline, Need need, Period period, const Recorded *recorded, Parts *parts) {
+    const Vacancy *const end = &g_array_index(timeline->steps, Vacancy, timeline->steps->len);
+    Verdict verdict = CANNOT_TELL;
+    Time from = period.from;
+    for (const Vacancy *vacancy = vacancy_at(timeline, from);; vacancy++) {
+        const bool over = vacancy == end || vacancy->from >= period.to;
+        const Verdict next = over ? CANNOT_TELL : judge(timeline, vacancy, need);
+        if (!over && next == verdict)
             continue;
-        add_verdict(parts, part, (Period){from, vacancies[at].from}, verdict, eligible);
-        from = vacancies[at].from;
+        const Time to = over ? period.to : MAX(vacancy->from, from);
+        const bool tells = verdict != CANNOT_TELL && (recorded->eligible || verdict != HAD_ROOM);
+        parts_add(parts, (Period){from, to}, tells ? VERDICTS[verdict] : recorded->after);
+        if (over)
+            return;
+        from = to;
         verdict = next;
     }
-    add_verdict(parts, part, (Period){from, part.period.to}, verdict, eligible);
 }
 
-void inferred_explain(const Occupancy *occupancy, const Run *run, WaitPart part, bool eligible, GArray *parts) {
+void inferred_explain(const Occupancy *occupancy, const Run *run, Period period, const Recorded *recorded,
+                      Parts *parts) {
     const GPtrArray *timelines = occupancy_timelines(occupancy, run->owner);
-    Need need = {shape_room(run->shape), run->shape->nodes > 0 ? run->shape->nodes : UNKNOWN};
-    if (need.room.cpus == 0)
-        need.room.cpus = MAX(run->shape->requested_cpus, 0);
-    if (need.room.cpus == 1)
-        need.nodes = 1;
-    for (size_t i = 0; timelines && i < timelines->len; i++) {
+    for (size_t i = 0; i < timelines->len; i++) {
         const Vacancies *timeline = timelines->pdata[i];
-        WaitPart inside = part;
-        inside.period = period_within(part.period, timeline->period);
-        if (inside.period.from >= inside.period.to || !could_fit(need.room, timeline->size))
+        const Period inside = period_within(period, timeline->period);
+        const Need need = need_of(run->shape);
+        if (inside.from >= inside.to || !could_fit(need.room, timeline->size))
             continue;
-        add_verdict(parts, part, (Period){part.period.from, inside.period.from}, CANNOT_TELL, eligible);
-        explain_in(timeline, need, inside, eligible, parts);
-        part.period.from = inside.period.to;
+        parts_add(parts, (Period){period.from, inside.from}, recorded->after);
+        explain_in(timeline, need, inside, recorded, parts);
+        period.from = inside.to;
     }
-    parts_add(parts, part);
+    parts_add(parts, period, recorded->after);
 }

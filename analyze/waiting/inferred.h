@@ -2,11 +2,10 @@
 #pragma once
 
 #include "analyze/waiting/occupancy.h"
-#include "analyze/waits.h"
+#include "analyze/waiting/parts.h"
+#include "analyze/waiting/recorded.h"
 
-/* Appends `part` to `parts`, split up and replaced by an inference wherever there is one. Unless the run is known to
- * have been `eligible`, room for it says nothing. */
-void inferred_explain(const Occupancy *occupancy, const Run *run, WaitPart part, bool eligible, GArray *parts);
-
-/* waits_each() for a caller that has the occupancy already. With NULL, nothing is inferred. */
-bool waits_each_given(const Scope *scope, const Occupancy *occupancy, WaitVisitor *visit, void *data, GError **error);
+/* Appends `period` to `parts`, with an inference wherever there is one and `recorded->after` elsewhere. Unless the run
+ * is known to have been eligible, room for it says nothing. */
+void inferred_explain(const Occupancy *occupancy, const Run *run, Period period, const Recorded *recorded,
+                      Parts *parts);

@@ -1,7 +1,7 @@
 /* Allocation, use and waiting, summed over each hour, day or month of the period. */
 #pragma once
 
-#include "analyze/capacity.h"
+#include "analyze/scope.h"
 #include "analyze/slices.h"
 
 /* CPU-seconds, but for `waiting`, which is job-seconds. `used` and `idle` are of the measured runs. */
@@ -10,28 +10,36 @@ typedef struct {
     bool uncounted; /* a run does not say how many CPUs it had */
 } LoadSum;
 
-void load_sum_add(LoadSum *sum, const LoadSum *part);
+static inline void load_sum_add(LoadSum *sum, const LoadSum *part) {
+    *sum =
+        (LoadSum){sum->allocated + part->allocated, sum->measured + part->measured, sum->used + part->used,
+                  sum->idle + part->idle,           sum->waiting + part->waiting,   sum->uncounted || part->uncounted};
+}
 
-/* A cluster, or one of its queues. */
+/* One queue of a cluster. */
 typedef struct {
     const Cluster *cluster;
     const char *queue;
+    bool wanted;   /* some of its runs pass the filter */
     LoadSum *sums; /* by bucket */
+    LoadSum *own;  /* the part that passes the filter; NULL unless that is personal */
 } Lane;
 
 typedef struct {
     Period period;
     GArray *buckets;  /* of Period */
     GArray *lanes;    /* of Lane, in order of cluster and queue */
-    int64_t *lane_of; /* by Owner.index; UNKNOWN if it has none */
+    int32_t *lane_of; /* by Owner.index; UNKNOWN if the filter leaves its cluster out */
+    bool *is_own;     /* by Owner.index; NULL unless the filter is personal */
 } LoadSeries;
 
-/* Each lane is a cluster or, `by_queue`, a queue. `lanes` picks the lanes, and `counted` the runs that are summed in
- * them. */
-LoadSeries *load_series_new(const Scope *scope, CalendarUnit unit, bool by_queue, Filter lanes, Filter counted,
-                            GError **error);
+/* Empty, with a lane for every queue of the clusters that pass the filter. */
+LoadSeries *load_series_new(const Scope *scope, CalendarUnit unit, GError **error);
 void load_series_free(LoadSeries *series);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LoadSeries, load_series_free)
+
+/* A RunVisitor, whose data is a LoadSeries. */
+void load_series_add(const Run *batch, size_t count, void *data);
 
 static inline const Lane *load_lane(const LoadSeries *series, size_t lane) {
     return &g_array_index(series->lanes, Lane, lane);
@@ -45,6 +53,3 @@ static inline Period load_bucket(const LoadSeries *series, size_t bucket) {
 #define FOR_BUCKETS(bucket, series, stretch)                                                                           \
     for (size_t bucket = slices_find((series)->buckets, (stretch).from);                                               \
          (bucket) < (series)->buckets->len && load_bucket(series, bucket).from < (stretch).to; (bucket)++)
-
-/* The mean CPUs of a cluster or queue over `period`; NAN unless they are known throughout. */
-double mean_capacity(const Capacities *capacities, const Cluster *cluster, const char *queue, Period period);

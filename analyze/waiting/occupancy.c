@@ -1,17 +1,29 @@
 /* Sweeps through the starts and ends of runs, once for each cluster and each stretch in which its capacity is fixed. */
 #include "analyze/waiting/occupancy.h"
 
+#include "analyze/grouping.h"
 #include "analyze/waiting/parts.h"
 #include "analyze/waiting/pool.h"
 #include "core/sort.h"
 
+typedef struct {
+    const Owner *owner;   /* any of its own */
+    GPtrArray *timelines; /* of Vacancies * */
+} Queue;
+
 struct Occupancy {
     GPtrArray *timelines; /* owns them */
-    GPtrArray **by_owner; /* of Vacancies *; NULL for none */
-    Stranded *stranded;   /* by owner */
-    size_t owner_count;
+    GArray *queues;       /* of Queue */
+    uint32_t *queue_of;   /* by Owner.index */
+    Stranded *stranded;   /* by Owner.index */
     int64_t step;
 };
+
+/* What the sweep needs of a run. It meets them out of order, and these stay in the processor's cache. */
+typedef struct {
+    uint32_t place; /* see placement_find() */
+    uint32_t shape; /* Shape.index */
+} Held;
 
 typedef struct {
     const Cluster *cluster;
@@ -19,9 +31,12 @@ typedef struct {
     RunSet runs;
     Placement *placement;
     GPtrArray *pools;
-    Pool **pool_of; /* by owner; NULL where the capacity is not known */
+    const uint32_t *queue_of;
+    Pool **pool_of; /* by queue; NULL where the capacity is not known */
     Pool *shared;   /* the whole cluster, if some queue has no capacity of its own */
     int64_t loose_cpus;
+    const GPtrArray *shapes;
+    bool by_node; /* every pool has nodes */
 } Sweep;
 
 static void sweep_clear(Sweep *sweep) {
@@ -34,10 +49,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
 void occupancy_free(Occupancy *occupancy) {
     if (!occupancy)
         return;
-    for (size_t i = 0; i < occupancy->owner_count; i++)
-        g_clear_pointer(&occupancy->by_owner[i], g_ptr_array_unref);
+    for (size_t i = 0; i < occupancy->queues->len; i++)
+        g_ptr_array_unref(g_array_index(occupancy->queues, Queue, i).timelines);
+    g_array_unref(occupancy->queues);
     g_ptr_array_unref(occupancy->timelines);
-    g_free(occupancy->by_owner);
+    g_free(occupancy->queue_of);
     g_free(occupancy->stranded);
     g_free(occupancy);
 }
@@ -49,14 +65,16 @@ static Pool *find_pool(Occupancy *occupancy, Sweep *sweep, const Capacity *capac
     Pool *pool = pool_new(capacity, sweep->period, sweep->placement);
     g_ptr_array_add(sweep->pools, pool);
     g_ptr_array_add(occupancy->timelines, pool->timeline);
+    sweep->by_node &= capacity->node_count > 0;
     if (capacity->shared)
         sweep->shared = pool;
     return pool;
 }
 
-static void add_pools(Occupancy *occupancy, Sweep *sweep, const GPtrArray *owners, const Capacities *capacities) {
-    for (size_t i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
+static void add_pools(Occupancy *occupancy, Sweep *sweep, const Capacities *capacities) {
+    for (size_t i = 0; i < occupancy->queues->len; i++) {
+        const Queue *queue = &g_array_index(occupancy->queues, Queue, i);
+        const Owner *owner = queue->owner;
         if (owner->cluster != sweep->cluster)
             continue;
         const Capacity *capacity =
@@ -64,28 +82,26 @@ static void add_pools(Occupancy *occupancy, Sweep *sweep, const GPtrArray *owner
         if (capacity->total.cpus == UNKNOWN)
             continue;
         sweep->pool_of[i] = find_pool(occupancy, sweep, capacity);
-        if (!occupancy->by_owner[i])
-            occupancy->by_owner[i] = g_ptr_array_new();
-        g_ptr_array_add(occupancy->by_owner[i], sweep->pool_of[i]->timeline);
+        g_ptr_array_add(queue->timelines, sweep->pool_of[i]->timeline);
     }
 }
 
 /* The finest step at which the work stays under a few tenths of a second: each step looks at every node, and each wait
  * at every step in it. There are never more steps than starts and ends. */
-static int64_t choose_step(const Sweep *sweep) {
-    static const int64_t steps[] = {1, 10, 60, 300, 900};
+static uint32_t choose_step(const Sweep *sweep, Period period) {
+    static const uint32_t steps[] = {1, 10, 60, 300, 900};
     const double budget = 3e7;
     double runs = 0, waited = 0, nodes = 0;
     for (const Run *run = sweep->runs.at; run < sweep->runs.at + sweep->runs.count; run++) {
         if (run->owner->cluster != sweep->cluster)
             continue;
-        const int64_t wait = period_overlap(run_wait(run), sweep->period);
-        runs += wait > 0 || run_ran_in(run, sweep->period);
+        const int64_t wait = period_overlap(run_wait(run), period);
+        runs += wait > 0 || run_ran_in(run, period);
         waited += (double)wait;
     }
     for (size_t i = 0; i < sweep->pools->len; i++)
         nodes += 50 + (double)((const Pool *)sweep->pools->pdata[i])->capacity->node_count;
-    const double seconds = (double)(sweep->period.to - sweep->period.from);
+    const double seconds = (double)(period.to - period.from);
     size_t i = 0;
     for (; i + 1 < G_N_ELEMENTS(steps); i++) {
         const double step = (double)steps[i];
@@ -95,25 +111,32 @@ static int64_t choose_step(const Sweep *sweep) {
     return steps[i];
 }
 
-/* The nearest step, as seconds into the period. */
-static uint64_t stepped(Period period, int64_t step, Time time) {
+/* The number of the step that is nearest to `time`. The period's edges count as steps, and its start is step 0. */
+static uint64_t step_at(Period period, uint32_t step, Time time) {
+    const uint32_t first = (uint32_t)period.from / step;
     if (time <= period.from || time >= period.to)
-        return time <= period.from ? 0 : (uint64_t)(period.to - period.from);
-    return (uint64_t)(CLAMP((time + step / 2) / step * step, period.from, period.to) - period.from);
+        return time <= period.from ? 0 : (uint32_t)period.to / step + 1 - first;
+    return ((uint32_t)time + step / 2) / step - first;
 }
 
-/* An event is its second in the period, then the run's index, then 1 for an end. */
+static Time step_time(Period period, uint32_t step, uint64_t number) {
+    const Time time = (period.from / step + (Time)number) * step;
+    return CLAMP(time, period.from, period.to);
+}
+
+/* An event is its step, then the run's index, then 1 for an end. */
 enum { EVENT_BITS = 32 };
 
-static size_t list_events(const Sweep *sweep, int64_t step, uint64_t *events) {
+static size_t list_events(const Sweep *sweep, uint32_t step, uint64_t *events, Held *held) {
     size_t count = 0;
     for (size_t i = 0; i < sweep->runs.count; i++) {
         const Run *run = &sweep->runs.at[i];
-        if (run->owner->cluster != sweep->cluster || run->start == UNKNOWN)
+        if (run->start == UNKNOWN || !run_ran_in(run, sweep->period) || run->owner->cluster != sweep->cluster)
             continue;
-        const uint64_t start = stepped(sweep->period, step, run->start), end = stepped(sweep->period, step, run->end);
+        const uint64_t start = step_at(sweep->period, step, run->start), end = step_at(sweep->period, step, run->end);
         if (start >= end)
             continue;
+        held[i] = (Held){placement_find(sweep->placement, run->hosts), run->shape->index};
         events[count++] = start << EVENT_BITS | i << 1;
         events[count++] = end << EVENT_BITS | i << 1 | 1;
     }
@@ -121,16 +144,19 @@ static size_t list_events(const Sweep *sweep, int64_t step, uint64_t *events) {
     return count;
 }
 
-static void apply(Sweep *sweep, const Run *run, int sign, Time time) {
-    const bool placed = placement_apply(sweep->placement, run, sign, time);
-    const Room held = shape_room(run->shape);
-    Pool *own = sweep->pool_of[run->owner->index];
+static void apply(Sweep *sweep, const Run *run, Held held, int sign, Time time) {
+    const Room room = shape_room(sweep->shapes->pdata[held.shape]);
+    if (held.place)
+        placement_apply(sweep->placement, run, room, held.place, sign, time);
+    else
+        sweep->loose_cpus += sign * room.cpus;
+    if (held.place && sweep->by_node)
+        return;
+    Pool *own = sweep->pool_of[sweep->queue_of[run->owner->index]];
     Pool *const pools[] = {own, own != sweep->shared ? sweep->shared : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(pools); i++)
-        if (pools[i] && (!placed || pools[i]->capacity->node_count == 0))
-            pools[i]->loose = room_add(pools[i]->loose, held, sign);
-    if (!placed)
-        sweep->loose_cpus += sign * held.cpus;
+        if (pools[i] && (!held.place || pools[i]->capacity->node_count == 0))
+            pools[i]->loose = room_add(pools[i]->loose, room, sign);
 }
 
 static void record(const Sweep *sweep, Time time) {
@@ -138,16 +164,18 @@ static void record(const Sweep *sweep, Time time) {
         pool_record(sweep->pools->pdata[i], time, sweep->loose_cpus);
 }
 
-static void run_sweep(Sweep *sweep, int64_t step) {
+static void run_sweep(Sweep *sweep, uint32_t step) {
     g_autofree uint64_t *events = g_new(uint64_t, 2 * sweep->runs.count);
-    const size_t count = list_events(sweep, step, events);
+    g_autofree Held *held = g_new0(Held, sweep->runs.count);
+    const size_t count = list_events(sweep, step, events, held);
     Time now = sweep->period.from;
     for (size_t i = 0; i < count; i++) {
-        const Time time = sweep->period.from + (Time)(events[i] >> EVENT_BITS);
+        const Time time = step_time(sweep->period, step, events[i] >> EVENT_BITS);
+        const uint32_t run = (uint32_t)events[i] >> 1;
         if (time > now)
             record(sweep, now);
         now = time;
-        apply(sweep, &sweep->runs.at[(uint32_t)events[i] >> 1], events[i] & 1 ? -1 : 1, time);
+        apply(sweep, &sweep->runs.at[run], held[run], events[i] & 1 ? -1 : 1, time);
     }
     if (now < sweep->period.to)
         record(sweep, now);
@@ -155,23 +183,39 @@ static void run_sweep(Sweep *sweep, int64_t step) {
 
 static bool add_cluster(Occupancy *occupancy, const Scope *scope, const Capacities *capacities, const Waste *waste,
                         const Cluster *cluster, GError **error) {
+    uint32_t step = 0;
     for (Time from = scope->period.from; from < scope->period.to;) {
-        g_auto(Sweep)
-            sweep = {cluster, period_within(capacity_at(capacities, cluster, NULL, from)->period, scope->period),
-                     .placement = placement_new(waste, occupancy->stranded),
-                     .pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free),
-                     .pool_of = g_new0(Pool *, occupancy->owner_count)};
+        g_auto(Sweep) sweep = {cluster,
+                               period_within(capacity_at(capacities, cluster, NULL, from)->period, scope->period),
+                               .placement = placement_new(waste, occupancy->stranded),
+                               .pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free),
+                               .pool_of = g_new0(Pool *, occupancy->queues->len),
+                               .queue_of = occupancy->queue_of,
+                               .shapes = runs_shapes(scope->runs),
+                               .by_node = true};
         from = sweep.period.to < TIME_MAX ? sweep.period.to : scope->period.to;
-        add_pools(occupancy, &sweep, runs_owners(scope->runs), capacities);
+        add_pools(occupancy, &sweep, capacities);
         if (sweep.pools->len == 0 || sweep.period.from >= sweep.period.to)
             continue;
         if (!runs_load(scope->runs, scope->period, &sweep.runs, error))
             return false;
-        const int64_t step = choose_step(&sweep);
+        step = step ? step : choose_step(&sweep, scope->period);
         occupancy->step = MAX(occupancy->step, step);
         run_sweep(&sweep, step);
     }
     return true;
+}
+
+static void find_queues(Occupancy *occupancy, const Scope *scope) {
+    Scope everyone = *scope;
+    everyone.filter = (Filter){0};
+    g_autoptr(Grouping) grouping = grouping_new(&everyone, "cluster,queue", NULL);
+    const GPtrArray *owners = runs_owners(scope->runs);
+    for (size_t i = 0; i < owners->len; i++) {
+        occupancy->queue_of[i] = (uint32_t)grouping_find(grouping, owners->pdata[i], UNKNOWN);
+        if (occupancy->queue_of[i] == occupancy->queues->len)
+            g_array_append_vals(occupancy->queues, &(Queue){owners->pdata[i], g_ptr_array_new()}, 1);
+    }
 }
 
 Occupancy *occupancy_new(const Scope *scope, const Capacities *capacities, GError **error) {
@@ -180,8 +224,10 @@ Occupancy *occupancy_new(const Scope *scope, const Capacities *capacities, GErro
         return NULL;
     const size_t owners = runs_owners(scope->runs)->len;
     g_autoptr(Occupancy) occupancy = g_new(Occupancy, 1);
-    *occupancy = (Occupancy){g_ptr_array_new_with_free_func((GDestroyNotify)vacancies_free),
-                             g_new0(GPtrArray *, owners), g_new0(Stranded, owners), owners};
+    *occupancy =
+        (Occupancy){g_ptr_array_new_with_free_func((GDestroyNotify)vacancies_free),
+                    g_array_new(false, false, sizeof(Queue)), g_new(uint32_t, owners), g_new0(Stranded, owners)};
+    find_queues(occupancy, scope);
     const GPtrArray *clusters = runs_clusters(scope->runs);
     for (size_t i = 0; i < clusters->len; i++)
         if (filter_passes_cluster(&scope->filter, clusters->pdata[i]) &&
@@ -191,7 +237,7 @@ Occupancy *occupancy_new(const Scope *scope, const Capacities *capacities, GErro
 }
 
 const GPtrArray *occupancy_timelines(const Occupancy *occupancy, const Owner *owner) {
-    return occupancy->by_owner[owner->index];
+    return g_array_index(occupancy->queues, Queue, occupancy->queue_of[owner->index]).timelines;
 }
 
 Stranded occupancy_stranded(const Occupancy *occupancy, const Owner *owner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/waiting/placement.h"
+#include "analyze/waits.h"
 
 /* Stands for memory or GPUs whose capacity is not known, so that a lack of them is never inferred. */
 #define PLENTY (INT64_MAX / 4)
@@ -29,14 +30,12 @@ typedef struct {
     GArray *best;  /* of Room */
 } Vacancies;
 
-typedef struct Occupancy Occupancy;
-
 /* Over the scope's period, whatever its filter says of users, projects and queues. */
 Occupancy *occupancy_new(const Scope *scope, const Capacities *capacities, GError **error);
 void occupancy_free(Occupancy *occupancy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Occupancy, occupancy_free)
 
-/* The timelines of the owner's queue in order, as a GPtrArray; NULL if its capacity is never known. */
+/* The timelines of the owner's queue in order, as a GPtrArray; empty if its capacity is never known. */
 const GPtrArray *occupancy_timelines(const Occupancy *occupancy, const Owner *owner);
 
 Stranded occupancy_stranded(const Occupancy *occupancy, const Owner *owner);

@@ -3,16 +3,27 @@
 
 #include "analyze/waits.h"
 
-/* Appends to a GArray of WaitPart, joining like neighbours and leaving out an empty part. */
-static inline void parts_add(GArray *parts, WaitPart part) {
-    if (part.period.from >= part.period.to)
+/* Start from all zeros, and free `at`. Unlike a GArray it appends without a call, which millions of waits feel. */
+typedef struct {
+    WaitPart *at;
+    size_t count, room;
+} Parts;
+
+/* Appends `cause` with `period` for its own, joining like neighbours and leaving out an empty period. */
+static inline void parts_add(Parts *parts, Period period, WaitPart cause) {
+    if (period.from >= period.to)
         return;
-    WaitPart *last = parts->len ? &g_array_index(parts, WaitPart, parts->len - 1) : NULL;
-    if (last && last->period.to == part.period.from && last->category == part.category &&
-        last->evidence == part.evidence && last->reason == part.reason)
-        last->period.to = part.period.to;
-    else
-        g_array_append_val(parts, part);
+    WaitPart *last = parts->count ? &parts->at[parts->count - 1] : NULL;
+    if (last && last->period.to == period.from && last->category == cause.category &&
+        last->evidence == cause.evidence && last->reason == cause.reason) {
+        last->period.to = period.to;
+        return;
+    }
+    if (parts->count == parts->room) {
+        parts->room = 2 * parts->room + 8;
+        parts->at = g_renew(WaitPart, parts->at, parts->room);
+    }
+    parts->at[parts->count++] = (WaitPart){period, cause.category, cause.evidence, cause.reason};
 }
 
 static inline Period period_within(Period period, Period bounds) {

@@ -3,7 +3,7 @@
 #include "analyze/grouping.h"
 #include "core/sort.h"
 
-static const int64_t SIZE_LIMITS[] = {0, 1, 8, 64, 512, INT64_MAX};
+static const int64_t SIZE_LIMITS[] = {0, 1, 8, 64, 512};
 static const Label SIZES[] = {
     {"unknown", N_("Size not known")},
     {"1 CPU", N_("1 CPU")},
@@ -17,28 +17,49 @@ static const Label SIZES[] = {
 /* A key is the queue, the size, and the seconds waited. */
 enum { SIZE_SHIFT = 32, QUEUE_SHIFT = 35 };
 
-typedef struct {
+struct Percentiles {
     Period period;
     Grouping *grouping;
-    GArray *keys; /* of uint64_t */
-} Waits;
+    int32_t *queue_of; /* by Owner.index: its group, or UNKNOWN */
+    GArray *keys;      /* of uint64_t */
+};
 
-static void visit(const Run *batch, size_t count, void *data) {
-    const Waits *waits = data;
+Percentiles *percentiles_new(const Scope *scope) {
+    const GPtrArray *owners = runs_owners(scope->runs);
+    Percentiles *percentiles = g_new(Percentiles, 1);
+    *percentiles = (Percentiles){scope->period, grouping_new(scope, "cluster,queue", NULL), g_new(int32_t, owners->len),
+                                 g_array_new(false, false, sizeof(uint64_t))};
+    for (size_t i = 0; i < owners->len; i++)
+        percentiles->queue_of[i] = (int32_t)grouping_find(percentiles->grouping, owners->pdata[i], UNKNOWN);
+    return percentiles;
+}
+
+void percentiles_free(Percentiles *percentiles) {
+    if (!percentiles)
+        return;
+    grouping_free(percentiles->grouping);
+    g_free(percentiles->queue_of);
+    g_array_unref(percentiles->keys);
+    g_free(percentiles);
+}
+
+void percentiles_add(const Run *batch, size_t count, void *data) {
+    const Percentiles *percentiles = data;
+    GArray *keys = percentiles->keys;
+    guint used = keys->len;
+    g_array_set_size(keys, used + (guint)count);
     for (const Run *run = batch; run < batch + count; run++) {
-        if (run->queued == UNKNOWN || !period_holds(waits->period, run->start) ||
+        const int32_t queue = percentiles->queue_of[run->owner->index];
+        if (queue == UNKNOWN || run->queued == UNKNOWN || !period_holds(percentiles->period, run->start) ||
             (run->outcome->flags & RUN_AFTER_RESIZE))
             continue;
-        const int64_t queue = grouping_find(waits->grouping, run->owner, UNKNOWN);
-        if (queue == UNKNOWN)
-            continue;
         uint64_t size = 0;
-        while (run->shape->cpus > SIZE_LIMITS[size])
-            size++;
-        const uint64_t key =
+        for (size_t i = 0; i < G_N_ELEMENTS(SIZE_LIMITS); i++)
+            size += run->shape->cpus > SIZE_LIMITS[i];
+        g_array_index(keys, uint64_t, used++) =
             (uint64_t)queue << QUEUE_SHIFT | size << SIZE_SHIFT | (uint32_t)(run_wait(run).to - run->queued);
-        g_array_append_val(waits->keys, key);
     }
+    g_array_set_size(keys, used);
 }
 
 /* Interpolated between the two nearest ranks, as a spreadsheet's PERCENTILE is. */
@@ -49,18 +70,15 @@ static Cell percentile(const uint64_t *keys, size_t count, double fraction) {
     return (Cell){.integer = llround(low + (high - low) * (rank - (double)below))};
 }
 
-Table *wait_percentiles(const Scope *scope, GError **error) {
+Table *percentiles_table(Percentiles *percentiles) {
     static const Column columns[] = {
         {"size", N_("Job size"), COLUMN_TEXT, 0, SIZES},
         {"jobs", N_("Jobs"), COLUMN_COUNT},
         {"median_wait_seconds", N_("Median wait"), COLUMN_SECONDS},
         {"p95_wait_seconds", N_("95th percentile"), COLUMN_SECONDS},
     };
-    g_autoptr(Grouping) grouping = grouping_new(scope, "cluster,queue", error);
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint64_t));
-    Waits waits = {scope->period, grouping, found};
-    if (!grouping || !runs_each(scope->runs, scope->period, WITHOUT_TEXT, visit, &waits, error))
-        return NULL;
+    const Grouping *grouping = percentiles->grouping;
+    const GArray *found = percentiles->keys;
     uint64_t *keys = (uint64_t *)(void *)found->data;
     sort_keys(keys, found->len);
     Table *table = grouping_table(grouping, columns, G_N_ELEMENTS(columns));
@@ -77,4 +95,11 @@ Table *wait_percentiles(const Scope *scope, GError **error) {
     table_sort(table, "queue", SMALLEST_FIRST);
     table_sort(table, "cluster", SMALLEST_FIRST);
     return table;
+}
+
+Table *wait_percentiles(const Scope *scope, GError **error) {
+    g_autoptr(Percentiles) percentiles = percentiles_new(scope);
+    if (!runs_each(scope->runs, scope->period, WITHOUT_TEXT, percentiles_add, percentiles, error))
+        return NULL;
+    return percentiles_table(percentiles);
 }

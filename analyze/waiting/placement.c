@@ -6,13 +6,15 @@
 #define MEMORY_TAKEN 0.95
 
 typedef struct {
-    Node *node; /* NULL if it is not known */
-    int64_t cpus;
+    Node *node;   /* NULL if it is not known */
+    int64_t cpus; /* UNKNOWN unless the list says */
+    size_t count; /* in the first host of a list: how many it has */
 } Host;
 
 struct Placement {
     GHashTable *by_name;
-    GArray *hosts; /* of Host: the run that is being placed */
+    GHashTable *places; /* a list's text to the position of its first host, from 1 */
+    GArray *hosts;      /* of Host */
     const Waste *waste;
     Stranded *stranded;
 };
@@ -20,7 +22,8 @@ struct Placement {
 Placement *placement_new(const Waste *waste, Stranded *stranded) {
     Placement *placement = g_new(Placement, 1);
     *placement = (Placement){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                             g_array_new(false, false, sizeof(Host)), waste, stranded};
+                             g_hash_table_new(g_str_hash, g_str_equal), g_array_new(false, false, sizeof(Host)), waste,
+                             stranded};
     return placement;
 }
 
@@ -28,6 +31,7 @@ void placement_free(Placement *placement) {
     if (!placement)
         return;
     g_hash_table_unref(placement->by_name);
+    g_hash_table_unref(placement->places);
     g_array_unref(placement->hosts);
     g_free(placement);
 }
@@ -68,10 +72,10 @@ static bool memory_was_spare(const Waste *waste, const Run *run) {
 /* A run that has more of a node's memory than of its CPUs answers for its memory's share of what is stranded while it
  * runs: the node's running total at its end, less that at its start. */
 static void blame(const Placement *placement, const Run *run, const Node *node, Room held, int sign) {
-    if (node->stranded_seconds == 0 || waste_whole_nodes(placement->waste, run))
+    if (node->stranded_seconds == 0)
         return;
     const double share = (double)held.mem_bytes / (double)node->size.mem_bytes;
-    if (share * (double)node->size.cpus <= (double)held.cpus)
+    if (share * (double)node->size.cpus <= (double)held.cpus || waste_whole_nodes(placement->waste, run))
         return;
     Stranded *stranded = &placement->stranded[run->owner->index];
     stranded->seconds -= sign * share * node->stranded_seconds;
@@ -84,24 +88,28 @@ static int64_t dealt(int64_t amount, int64_t count, int64_t host) {
     return count == 1 ? amount : amount / count + (host < amount % count);
 }
 
-bool placement_apply(Placement *placement, const Run *run, int sign, Time time) {
-    if (!run->hosts || g_hash_table_size(placement->by_name) == 0)
-        return false;
-    Host only = {g_hash_table_lookup(placement->by_name, run->hosts), UNKNOWN};
-    const Host *hosts = &only;
-    int64_t count = 1;
-    if (!only.node) {
-        g_array_set_size(placement->hosts, 0);
-        if (!hosts_each(run->hosts, add_host, placement))
-            return false;
-        hosts = (const Host *)placement->hosts->data;
-        count = placement->hosts->len;
+uint32_t placement_find(Placement *placement, const char *hosts) {
+    if (!hosts || g_hash_table_size(placement->by_name) == 0)
+        return 0;
+    const uint32_t found = GPOINTER_TO_UINT(g_hash_table_lookup(placement->places, hosts)),
+                   first = placement->hosts->len;
+    if (found)
+        return found;
+    bool known = hosts_each(hosts, add_host, placement) && placement->hosts->len > first;
+    for (size_t i = first; known && i < placement->hosts->len; i++)
+        known = g_array_index(placement->hosts, Host, i).node != NULL;
+    if (!known) {
+        g_array_set_size(placement->hosts, first);
+        return 0;
     }
-    for (int64_t i = 0; i < count; i++)
-        if (!hosts[i].node)
-            return false;
+    g_array_index(placement->hosts, Host, first).count = placement->hosts->len - first;
+    g_hash_table_insert(placement->places, (void *)hosts, GUINT_TO_POINTER(first + 1));
+    return first + 1;
+}
 
-    const Room all = shape_room(run->shape);
+void placement_apply(Placement *placement, const Run *run, Room all, uint32_t place, int sign, Time time) {
+    const Host *hosts = &g_array_index(placement->hosts, Host, place - 1);
+    const int64_t count = (int64_t)hosts->count;
     for (int64_t i = 0; i < count; i++) {
         Node *node = hosts[i].node;
         const Room held = {hosts[i].cpus != UNKNOWN ? hosts[i].cpus : dealt(all.cpus, count, i),
@@ -111,5 +119,4 @@ bool placement_apply(Placement *placement, const Run *run, int sign, Time time) 
         blame(placement, run, node, held, sign);
         node->used = room_add(node->used, held, sign);
     }
-    return count > 0;
 }

@@ -27,9 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 /* Notes that one more queue has the node. The result lasts as long as `placement`. */
 const Node *placement_add(Placement *placement, const CapacityNode *described);
 
-/* Starts a run if `sign` is 1, and ends it if it is -1. Calls come in time order. Returns false, and changes nothing,
- * unless all of its nodes are known. */
-bool placement_apply(Placement *placement, const Run *run, int sign, Time time);
+/* The number of a run's list of hosts, from 1; 0 unless all of them are known. Call it after every placement_add().
+ * `hosts` must outlive `placement`. */
+uint32_t placement_find(Placement *placement, const char *hosts);
+
+/* Starts a run that holds `all` on the list `place` if `sign` is 1, and ends it if it is -1. Calls come in time order.
+ */
+void placement_apply(Placement *placement, const Run *run, Room all, uint32_t place, int sign, Time time);
 
 /* What a shape holds, with 0 for what is not known. */
 static inline Room shape_room(const Shape *shape) {

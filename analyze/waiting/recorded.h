@@ -19,8 +19,9 @@ typedef struct {
     bool eligible;                         /* nothing but the scheduler kept it from starting in `after` */
 } Recorded;
 
-/* What Outcome.reason means. Work it out once for each Outcome. */
+/* Outcome.reason, and what it means on Slurm. Work it out once for each Outcome. */
 typedef struct {
+    const char *text;
     WaitCategory category;
     bool precedes_eligible;
 } SlurmReason;

@@ -1,17 +1,24 @@
 #include "analyze/waiting/sampled.h"
 
-#include "analyze/waiting/parts.h"
-#include "core/tasks.h"
 #include "sql/samples.h"
 
+/* One of the reasons that a job had at once. */
+typedef struct {
+    WaitPart cause;
+    int64_t until; /* its share and those of the reasons before it; SAMPLE_SHARES for the last */
+} Share;
+
 struct Sampled {
+    const Scope *scope;
+    const Cluster *cluster;
     int64_t reach;
     GArray *moments;     /* of Time */
     size_t *unbroken_to; /* for each moment, the last one before the next outage */
     GArray *intervals;   /* of SampleInterval */
-    GPtrArray *reasons;
-    WaitCategory *categories; /* of each reason */
-    GArray *claims;           /* of Claim; scratch */
+    GPtrArray *reasons;  /* as stored */
+    GArray *shares;      /* of Share */
+    size_t *first_share; /* of each of `reasons` */
+    GArray *claims;      /* of Claim; scratch */
 };
 
 /* Consecutive samples that give the run one reason. */
@@ -29,45 +36,68 @@ void sampled_free(Sampled *sampled) {
     g_clear_pointer(&sampled->reasons, g_ptr_array_unref);
     g_array_unref(sampled->claims);
     g_free(sampled->unbroken_to);
-    g_free(sampled->categories);
+    g_array_unref(sampled->shares);
+    g_free(sampled->first_share);
     g_free(sampled);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampled, sampled_free)
 
 static Time moment(const Sampled *sampled, size_t index) {
     return g_array_index(sampled->moments, Time, index);
 }
 
-Sampled *sampled_new(const Scope *scope, const Cluster *cluster, Period period, GError **error) {
-    g_autoptr(Sampled) sampled = g_new0(Sampled, 1);
-    const int64_t reach = sampled->reach =
-        MIN(settings_count(scope->settings, "waiting.sample_reach_seconds"), TIME_MAX);
-    sampled->claims = g_array_new(false, false, sizeof(Claim));
-    sampled->moments = samples_moments(scope->ledger, cluster, error);
-    if (sampled->moments)
-        sampled->intervals =
-            samples_intervals(scope->ledger, cluster->id, period.from - reach, period.to + reach, error);
-    if (sampled->intervals)
-        sampled->reasons = samples_reasons(scope->ledger, error);
-    if (!sampled->reasons)
+Sampled *sampled_new(const Scope *scope, const Cluster *cluster, GError **error) {
+    g_autoptr(Sampled) sampled = g_new(Sampled, 1);
+    const int64_t reach = MIN(settings_count(scope->settings, "waiting.sample_reach_seconds"), TIME_MAX);
+    *sampled = (Sampled){scope,
+                         cluster,
+                         reach,
+                         samples_moments(scope->ledger, cluster, error),
+                         .shares = g_array_new(false, false, sizeof(Share)),
+                         .claims = g_array_new(false, false, sizeof(Claim))};
+    if (!sampled->moments)
         return NULL;
-
     const size_t count = sampled->moments->len;
     sampled->unbroken_to = g_new(size_t, count);
     for (size_t i = count; i-- > 0;) {
         const bool joined = i + 1 < count && moment(sampled, i + 1) - moment(sampled, i) <= 2 * reach;
         sampled->unbroken_to[i] = joined ? sampled->unbroken_to[i + 1] : i;
     }
-    sampled->categories = g_new(WaitCategory, sampled->reasons->len);
-    for (size_t i = 0; i < sampled->reasons->len; i++) {
-        const char *text = sampled->reasons->pdata[i];
-        sampled->categories[i] = text ? reason_category(cluster->scheduler, text) : WAIT_NOT_RECORDED;
-    }
     return g_steal_pointer(&sampled);
 }
 
-bool sampled_has_any(const Sampled *sampled) {
-    return sampled->intervals->len > 0;
+/* Reads a stored reason, in the notation of core/queue_sample.h. */
+static void add_shares(Sampled *sampled, Span stored, GStringChunk *texts) {
+    const bool several = span_find(stored, "\n") != NULL;
+    for (int64_t until = 0; until < SAMPLE_SHARES;) {
+        Span line = span_cut(&stored, '\n');
+        int64_t share = 0;
+        if (several)
+            parse_count(span_cut(&line, ' '), &share);
+        until = stored.size ? until + CLAMP(share, 0, SAMPLE_SHARES - until) : SAMPLE_SHARES;
+        g_autofree char *text = span_dup(line);
+        const Share one = {{{0},
+                            reason_category(sampled->cluster->scheduler, text),
+                            EVIDENCE_SAMPLED,
+                            g_string_chunk_insert_const(texts, text)},
+                           until};
+        g_array_append_val(sampled->shares, one);
+    }
+}
+
+bool sampled_read(Sampled *sampled, Period period, GStringChunk *texts, GError **error) {
+    Ledger *ledger = sampled->scope->ledger;
+    sampled->intervals = samples_intervals(ledger, sampled->cluster->id, period.from - sampled->reach,
+                                           period.to + sampled->reach, error);
+    sampled->reasons = sampled->intervals ? samples_reasons(ledger, error) : NULL;
+    if (!sampled->reasons)
+        return false;
+    sampled->first_share = g_new(size_t, sampled->reasons->len);
+    for (size_t i = 0; i < sampled->reasons->len; i++) {
+        sampled->first_share[i] = sampled->shares->len;
+        if (sampled->reasons->pdata[i])
+            add_shares(sampled, span_of(sampled->reasons->pdata[i]), texts);
+    }
+    return true;
 }
 
 /* The index of the first sample at or after `time`. */
@@ -83,16 +113,33 @@ static size_t moment_from(const Sampled *sampled, Time time) {
     return low;
 }
 
-static void add_claims(Sampled *sampled, uint32_t job, int32_t task, bool own, Period seen) {
-    const SampleInterval *intervals = (const SampleInterval *)sampled->intervals->data, key = {job, task};
+bool sampled_has_any(const Sampled *sampled) {
+    const Period period = sampled->scope->period;
+    return moment_from(sampled, period.from - sampled->reach) < moment_from(sampled, period.to + sampled->reach);
+}
+
+/* The index of the first interval of that job and task, or else of a later one. */
+static size_t interval_from(const Sampled *sampled, uint32_t job, int32_t task) {
     size_t low = 0, high = sampled->intervals->len;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (sample_interval_compare(&intervals[middle], &key) < 0)
+        const SampleInterval *interval = &g_array_index(sampled->intervals, SampleInterval, middle);
+        if (interval->job < job || (interval->job == job && interval->task < task))
             low = middle + 1;
         else
             high = middle;
     }
+    return low;
+}
+
+bool sampled_lists_tasks(Sampled *sampled, uint32_t job) {
+    const size_t first = interval_from(sampled, job, 0);
+    return first < sampled->intervals->len && g_array_index(sampled->intervals, SampleInterval, first).job == job;
+}
+
+static void add_claims(Sampled *sampled, uint32_t job, int32_t task, bool own, Period seen) {
+    const SampleInterval *intervals = (const SampleInterval *)sampled->intervals->data;
+    size_t low = interval_from(sampled, job, task);
     for (; low < sampled->intervals->len && intervals[low].job == job && intervals[low].task == task; low++) {
         const Period time = period_within((Period){intervals[low].since, intervals[low].until}, seen);
         if (time.from >= time.to)
@@ -102,14 +149,6 @@ static void add_claims(Sampled *sampled, uint32_t job, int32_t task, bool own, P
         if (claim.first < claim.end)
             g_array_append_val(sampled->claims, claim);
     }
-}
-
-/* Samples list the tasks of a range one by one or not at all, and its first task speaks for it. */
-static int32_t listed_task(const Run *run) {
-    if (run->task != TASK_RANGE || !run->extra->range)
-        return run->task;
-    g_autoptr(GArray) tasks = tasks_parse(span_of(run->extra->range));
-    return tasks && tasks->len ? g_array_index(tasks, int32_t, 0) : TASK_RANGE;
 }
 
 static int by_time(const void *a, const void *b) {
@@ -147,15 +186,24 @@ static Period spoken_for(const Sampled *sampled, size_t first, size_t last, Peri
     return period;
 }
 
-void sampled_explain(Sampled *sampled, const Run *run, Period stretch, Period seen, GArray *parts) {
-    if (!sampled_has_any(sampled))
-        return;
-    const int32_t task = listed_task(run);
-    g_array_set_size(sampled->claims, 0);
-    add_claims(sampled, run->job, task, true, seen);
-    if (task >= 0)
+/* Reasons that held at once take turns, each for its share of `period`. */
+static void deal_out(Parts *parts, Period period, const Share *share) {
+    for (Time from = period.from; from < period.to; share++) {
+        const Time to = period.from + (period.to - period.from) * share->until / SAMPLE_SHARES;
+        /* squeue's "None" means that the scheduler has not looked at the job yet. */
+        if (share->cause.category != WAIT_RESOURCES_OR_PRIORITY && share->cause.category != WAIT_NOT_RECORDED)
+            parts_add(parts, (Period){from, to}, share->cause);
+        from = to;
+    }
+}
+
+void sampled_explain(Sampled *sampled, const Run *run, Period stretch, Period seen, Parts *parts) {
+    sampled->claims->len = 0;
+    add_claims(sampled, run->job, run->task, true, seen);
+    if (run->task >= 0)
         add_claims(sampled, run->job, TASK_RANGE, false, seen);
-    g_array_sort(sampled->claims, by_time);
+    if (sampled->claims->len > 1)
+        g_array_sort(sampled->claims, by_time);
 
     for (size_t from = 0, at = 0; from < sampled->claims->len;) {
         const Claim *earliest = &g_array_index(sampled->claims, Claim, from);
@@ -164,11 +212,9 @@ void sampled_explain(Sampled *sampled, const Run *run, Period stretch, Period se
             continue;
         }
         const Claim claim = claim_at(sampled, from, MAX(at, earliest->first));
-        at = MIN(claim.end, sampled->unbroken_to[claim.first] + 1);
-        /* squeue's "None" means that the scheduler has not looked at the job yet. */
-        const WaitCategory category = sampled->categories[claim.reason];
-        if (category != WAIT_RESOURCES_OR_PRIORITY && category != WAIT_NOT_RECORDED)
-            parts_add(parts, (WaitPart){period_within(spoken_for(sampled, claim.first, at - 1, seen), stretch),
-                                        category, EVIDENCE_SAMPLED, sampled->reasons->pdata[claim.reason]});
+        const Share *shares = &g_array_index(sampled->shares, Share, sampled->first_share[claim.reason]);
+        /* Turns are taken within each sample, so that every day gets the same mix. */
+        at = shares->until < SAMPLE_SHARES ? claim.first + 1 : MIN(claim.end, sampled->unbroken_to[claim.first] + 1);
+        deal_out(parts, period_within(spoken_for(sampled, claim.first, at - 1, seen), stretch), shares);
     }
 }

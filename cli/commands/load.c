@@ -28,7 +28,7 @@ static bool run(Session *session, GError **error) {
     if (!scope)
         return false;
     const char *keys = session_option(session, "by");
-    g_autoptr(Table) table = load_table(scope, keys ? keys : "day", error);
+    g_autoptr(Table) table = load_view(scope, keys ? keys : "day", error);
     return session_print(session, table);
 }
 

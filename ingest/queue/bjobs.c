@@ -1,10 +1,43 @@
 #include "ingest/queue/bjobs.h"
 
 #include "core/hosts.h"
+#include "core/queue_sample.h"
 #include "core/reasons.h"
 
+/* Host counts drift, and each change of a share is a new row in the ledger. So past this many jobs in a listing each
+ * gets just one of its reasons, picked so that the jobs together still have the right shares. */
+enum { JOBS_SHARED_MAX = 1000 };
+
+enum { REASONS_MAX = 64 }; /* of one job */
+
+typedef struct {
+    char *text;
+    int64_t hosts;
+} Offer;
+
+static void offer_clear(void *offer) {
+    g_free(((Offer *)offer)->text);
+}
+
+PendingJob pending_job_init(void) {
+    const PendingJob job = {.reasons = g_array_new(false, false, sizeof(Offer)),
+                            .ranks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_array_set_clear_func(job.reasons, offer_clear);
+    return job;
+}
+
+void pending_job_clear(PendingJob *job) {
+    g_array_unref(job->reasons);
+    g_hash_table_unref(job->ranks);
+}
+
+static Offer *offer_at(const PendingJob *job, size_t index) {
+    return &g_array_index(job->reasons, Offer, index);
+}
+
 bool pending_job_begin(PendingJob *job, uint32_t id, int32_t task, Span state) {
-    *job = (PendingJob){id, task, span_is_like(state, "PSUSP"), .reason = job->reason};
+    *job = (PendingJob){id, task, span_is_like(state, "PSUSP"), .reasons = g_array_set_size(job->reasons, 0),
+                        .ranks = job->ranks};
     return job->held || span_is_like(state, "PEND");
 }
 
@@ -22,17 +55,32 @@ static int64_t take_hosts(Span *text) {
     return CLAMP(hosts, 1, HOSTS_MAX);
 }
 
+/* 0 if the reason only rules hosts out, else 1. */
+static int rank_for_hosts(PendingJob *job, const char *reason) {
+    int known = GPOINTER_TO_INT(g_hash_table_lookup(job->ranks, reason));
+    if (!known) {
+        known = 1 + !reason_excludes_hosts(reason);
+        g_hash_table_insert(job->ranks, g_strdup(reason), GINT_TO_POINTER(known));
+    }
+    return known - 1;
+}
+
 static void offer(PendingJob *job, Span text) {
     const int64_t hosts = take_hosts(&text);
     if (text.size == 0)
         return;
-    g_autofree char *reason = span_dup(text);
-    const int64_t rank = hosts == 0 ? 2 : !job->non_candidate && !reason_excludes_hosts(reason);
-    const int64_t weight = 1 + rank * (HOSTS_MAX + 1) + hosts;
-    if (weight <= job->weight)
+    g_autofree char *reason = span_dup((Span){text.at, MIN(text.size, SAMPLE_REASON_MAX)});
+    const int rank = hosts == 0 ? 2 : job->non_candidate ? 0 : rank_for_hosts(job, reason);
+    if (rank > job->rank)
+        g_array_set_size(job->reasons, 0);
+    job->rank = MAX(job->rank, rank);
+    if (rank < job->rank || job->reasons->len == REASONS_MAX)
         return;
-    job->weight = weight;
-    g_string_assign(job->reason, reason);
+    g_strdelimit(reason, "\n", ' ');
+    guint at = 0;
+    while (at < job->reasons->len && strcmp(offer_at(job, at)->text, reason) < 0)
+        at++;
+    g_array_insert_vals(job->reasons, at, &(Offer){g_steal_pointer(&reason), MAX(hosts, 1)}, 1);
 }
 
 bool pending_job_offer(PendingJob *job, Span line) {
@@ -48,13 +96,39 @@ bool pending_job_offer(PendingJob *job, Span line) {
     return true;
 }
 
+/* Lays the reasons' hosts end to end, and gives a share to the reason under each of `count` evenly spaced points. The
+ * first point is at `phase`, from 0 to 1, of the spacing. */
+static void add_shared(const PendingJob *job, int count, double phase, Sampler *sampler) {
+    int64_t total = 0, hosts = 0;
+    for (size_t i = 0; i < job->reasons->len; i++)
+        total += offer_at(job, i)->hosts;
+    g_autoptr(GString) text = g_string_new("");
+    for (int i = 0, given = 0; given < count; i++) {
+        const Offer *offer = offer_at(job, (size_t)i);
+        hosts += offer->hosts;
+        const int share = (int)ceil((double)(hosts * count) / (double)total - phase) - given;
+        if (share == count)
+            g_string_assign(text, offer->text);
+        else if (share > 0)
+            g_string_append_printf(text, "%s%d %s", given ? "\n" : "", share, offer->text);
+        given += share;
+    }
+    sampler_add(sampler, job->job, job->task, span_of(text->str));
+}
+
 bool pending_job_add(const PendingJob *job, Sampler *sampler) {
+    /* Multiples of the golden ratio spread consecutive numbers evenly. */
+    const uint32_t scattered = (job->job + (uint32_t)job->task) * UINT32_C(2654435769);
     /* A held job can go on showing the reason that it had before. */
-    if (job->held && (job->weight == 0 || reason_category(LSF, job->reason->str) != WAIT_HOLD))
+    if (job->held && (job->reasons->len != 1 || reason_category(LSF, offer_at(job, 0)->text) != WAIT_HOLD))
         sampler_add(sampler, job->job, job->task, span_of("Suspended while pending (PSUSP)"));
-    else if (job->weight > 0)
-        sampler_add(sampler, job->job, job->task, span_of(job->reason->str));
-    return job->held || job->weight > 0;
+    else if (job->reasons->len == 0)
+        return false;
+    else if (sampler_count(sampler) < JOBS_SHARED_MAX)
+        add_shared(job, SAMPLE_SHARES, 0.5, sampler);
+    else
+        add_shared(job, 1, ldexp(scattered, -32), sampler);
+    return true;
 }
 
 int32_t task_in_name(Span name) {

@@ -59,8 +59,7 @@ static const char *read_record(const json_t *record, PendingJob *job, Sampler *s
 }
 
 static bool read_records(const json_t *records, Input *input, Sampler *sampler, Sink *sink, GError **error) {
-    g_autoptr(GString) reason = g_string_new("");
-    PendingJob job = {.reason = reason};
+    g_auto(PendingJob) job = pending_job_init();
     sampler_listed(sampler);
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *record = json_array_get(records, i);

@@ -32,8 +32,7 @@ static const char *read_block(const JobBlock *block, PendingJob *job, Sampler *s
 static bool read_long(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
     g_autoptr(Sampler) sampler = sampler_new(input, options, sink, LSF);
     g_autoptr(LongText) text = long_text_new(input);
-    g_autoptr(GString) reason = g_string_new("");
-    PendingJob job = {.reason = reason};
+    g_auto(PendingJob) job = pending_job_init();
     for (JobBlock block; sampler_wants_more(sampler) && long_text_next(text, &block);) {
         if (block.header.size) {
             sampler_listed(sampler);

@@ -43,7 +43,7 @@ static void end_job(Bjobs *bjobs) {
         bjobs->unexplained_line = bjobs->unexplained_line ? bjobs->unexplained_line : bjobs->row_line;
         reject(bjobs, bjobs->row_line, span_of(bjobs->row->str), "no reason follows this pending job");
     }
-    bjobs->explained |= bjobs->pending && bjobs->job.weight > 0;
+    bjobs->explained |= bjobs->pending && bjobs->job.reasons->len > 0;
     bjobs->pending = false;
 }
 
@@ -92,9 +92,9 @@ static void read_line(Bjobs *bjobs, Span line) {
 
 static bool read_table(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
     g_autoptr(Sampler) sampler = sampler_new(input, options, sink, LSF);
-    g_autoptr(GString) reason = g_string_new("");
+    g_auto(PendingJob) job = pending_job_init();
     g_autoptr(GString) row = g_string_new("");
-    Bjobs bjobs = {input, sink, sampler, .job.reason = reason, .row = row};
+    Bjobs bjobs = {input, sink, sampler, job, .row = row};
     for (Span line; sampler_wants_more(sampler) && input_line(input, &line);)
         read_line(&bjobs, line);
     end_job(&bjobs);

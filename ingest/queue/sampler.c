@@ -92,17 +92,20 @@ void sampler_listed(Sampler *sampler) {
         sampler->rows = table_new(columns, SAMPLE_COLUMNS);
 }
 
+size_t sampler_count(const Sampler *sampler) {
+    return sampler->rows ? table_row_count(sampler->rows) : 0;
+}
+
 static bool has_room(Sampler *sampler, int64_t jobs) {
     sampler_listed(sampler);
-    sampler->too_long |= (int64_t)table_row_count(sampler->rows) + jobs > SAMPLE_JOBS_MAX;
+    sampler->too_long |= (int64_t)sampler_count(sampler) + jobs > SAMPLE_JOBS_MAX;
     return !sampler->too_long;
 }
 
 void sampler_add(Sampler *sampler, uint32_t job, int32_t task, Span reason) {
-    enum { REASON_MAX = 200 }; /* Slurm can append a list of thousands of nodes */
     if (!has_room(sampler, 1))
         return;
-    g_autofree char *text = text_from_bytes((Span){reason.at, MIN(reason.size, REASON_MAX)});
+    g_autofree char *text = text_from_bytes(reason);
     table_add(sampler->rows, (const Cell[SAMPLE_COLUMNS]){{.integer = job}, {.integer = task}, {.text = text}});
 }
 
@@ -121,6 +124,7 @@ bool sampler_add_id(Sampler *sampler, Span id, Span reason) {
     uint32_t job;
     int32_t task;
     Span range;
+    reason.size = MIN(reason.size, SAMPLE_REASON_MAX);
     const char *bracket = span_find(id, "_[");
     if (bracket && !span_ends(id, "]")) {
         if (!parse_job_id(span_between(id.at, bracket), &job, &task, &range))

@@ -6,6 +6,9 @@
 /* The most jobs that one listing may name. The first range of an array counts as one. */
 enum { SAMPLE_JOBS_MAX = 2000000 };
 
+/* The bytes kept of one reason. Slurm can append a list of thousands of nodes. */
+enum { SAMPLE_REASON_MAX = 200 };
+
 typedef struct Sampler Sampler;
 
 Sampler *sampler_new(Input *input, const ReadOptions *options, Sink *sink, Scheduler scheduler);
@@ -24,7 +27,10 @@ void sampler_listed(Sampler *sampler);
 
 /* `id` is as the scheduler prints it, and may be a range that was cut short. False if it is not an id. */
 bool sampler_add_id(Sampler *sampler, Span id, Span reason);
+/* `reason` is stored whole, in the notation of core/queue_sample.h. */
 void sampler_add(Sampler *sampler, uint32_t job, int32_t task, Span reason);
+/* The jobs in the listing so far. */
+size_t sampler_count(const Sampler *sampler);
 
 /* False once a listing is too long or the import was given up, when the reader should go to sampler_finish(). */
 bool sampler_wants_more(const Sampler *sampler);

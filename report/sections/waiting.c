@@ -2,7 +2,7 @@
 
 #include "report/human.h"
 
-enum { BARS_SHOWN = 10, ROWS_SHOWN = 12, PERCENTILES_SHOWN = 40 };
+enum { BARS_SHOWN = 8, ROWS_SHOWN = 8, PERCENTILES_SHOWN = 24 };
 
 static const char *const CSV_NAMES[WAITING_TABLE_COUNT] = {
     [WAITING_SUMMARY] = "waiting-by-category",
@@ -76,11 +76,15 @@ static void write_why(Review *review, const WaitingTables *waiting) {
     const Language *language = review_language(review);
     Document *body = review_body(review);
     g_autoptr(Table) summary = translated(waiting->tables[WAITING_SUMMARY], language);
-    g_autoptr(Table) reasons = translated(waiting->tables[WAITING_REASONS], language);
     g_autofree char *top = shown(review, summary, 0, "category");
-    g_autofree char *lead = g_strdup_printf(
-        tr(language, "Jobs waited %s hours in all. The largest part, %s, was \"%s\"."),
-        human_number(waiting->wait_hours).text, human_ratio(table_cell(summary, 0, "share").real).text, top);
+    g_autofree char *lead =
+        waiting->unexplained_share >= 0.5
+            ? g_strdup_printf(
+                  tr(language, "Jobs waited %s hours in all, mostly for reasons that the records do not show."),
+                  human_number(waiting->wait_hours).text)
+            : g_strdup_printf(tr(language, "Jobs waited %s hours in all. The largest part, %s, was \"%s\"."),
+                              human_number(waiting->wait_hours).text,
+                              human_ratio(table_cell(summary, 0, "share").real).text, top);
     document_paragraph(body, "%s", lead);
     review_finding(review, 0.05, "%s", lead);
     document_table(body, summary, "category,wait_hours,share,cure,actor", 0);
@@ -95,6 +99,10 @@ static void write_why(Review *review, const WaitingTables *waiting) {
                  tr(language, "Hours waited by project"), BARS_SHOWN);
     write_spread(review, waiting->tables[WAITING_USER_SPREAD], CHART_STACKED_BARS, tr(language, "Hours waited by user"),
                  BARS_SHOWN);
+    if (table_row_count(waiting->tables[WAITING_REASONS]) == table_row_count(summary) &&
+        waiting->unexplained_share > 0.99)
+        return;
+    g_autoptr(Table) reasons = translated(waiting->tables[WAITING_REASONS], language);
     document_heading(body, 2, tr(language, "The reasons in detail"));
     document_table(body, reasons, "category,reason,evidence,jobs,wait_hours", ROWS_SHOWN);
 }
@@ -113,17 +121,15 @@ static void write_load(Review *review, const Table *load) {
         if (row == table_row_count(rows))
             document_heading(review_body(review), 2, tr(language, "Load over time"));
         g_autofree char *cpus = g_strdup_printf(tr(language, "Load on %s, in CPUs"), name);
-        g_autofree char *jobs = g_strdup_printf(tr(language, "Jobs waiting on %s"), name);
         document_chart(review_body(review), rows,
-                       (Chart){CHART_LINES, cpus, label, "used_cpus,alloc_cpus,capacity_cpus"});
-        document_chart(review_body(review), rows, (Chart){CHART_COLUMNS, jobs, label, "waiting_jobs"});
+                       (Chart){CHART_LINES, cpus, label, "used_cpus,alloc_cpus,capacity_cpus", 0, COLOURS_SHADES});
     }
 }
 
 static void write_full_idle(Review *review, const WaitingTables *waiting) {
     const Language *language = review_language(review);
-    const Table *queues = waiting->tables[WAITING_FULL_IDLE];
-    /* Nobody is named on the page for a trifle. */
+    /* A trifle is no finding, and nobody is named on the page for one. */
+    g_autoptr(Table) queues = rows_from(waiting->tables[WAITING_FULL_IDLE], "wait_hours", 1);
     g_autoptr(Table) holders = rows_from(waiting->tables[WAITING_HOLDERS], "share", 0.02);
     if (table_row_count(queues) == 0)
         return;
@@ -141,7 +147,8 @@ static void write_full_idle(Review *review, const WaitingTables *waiting) {
     review_finding(review, waiting->full_idle_share, "%s", lead);
     document_heading(review_body(review), 2, tr(language, "Full but idle"));
     document_paragraph(review_body(review), "%s", lead);
-    write_rows(review, waiting, queues, "queue,full,hours,wait_hours,alloc_cpus,idle_cpus", ROWS_SHOWN);
+    if (table_row_count(queues) > 1)
+        write_rows(review, waiting, queues, "queue,full,hours,wait_hours,alloc_cpus,idle_cpus", ROWS_SHOWN);
     if (table_row_count(holders) == 0)
         return;
     document_paragraph(
@@ -173,7 +180,7 @@ static void write_method(Review *review, const WaitingTables *waiting) {
                      "Waiting runs from submission to the start, and each array task counts. Each second has one "
                      "cause, from the best evidence: a queue sample within %s, then the accounting record, then "
                      "an inference from what was free."),
-                  human_seconds(waiting->sample_reach).text);
+                  human_duration(waiting->sample_reach, language).text);
     if (waiting->inference_step == 0)
         review_method(review, "%s", tr(language, "The capacity is not known, so no cause of waiting was inferred."));
     else
@@ -181,7 +188,7 @@ static void write_method(Review *review, const WaitingTables *waiting) {
                       tr(language,
                          "What was free was rebuilt from the jobs in steps of %s. That assumes that every node "
                          "was up and that the export holds every user's jobs."),
-                      human_seconds(waiting->inference_step).text);
+                      human_duration(waiting->inference_step, language).text);
     if (table_row_count(waiting->tables[WAITING_FULL_IDLE]))
         review_method(review, "%s",
                       tr(language,
@@ -203,8 +210,8 @@ void waiting_write(Review *review, const WaitingTables *waiting) {
         write_rows(review, waiting, waiting->tables[WAITING_PERCENTILES],
                    "queue,size,jobs,median_wait_seconds,p95_wait_seconds", PERCENTILES_SHOWN);
     }
-    write_load(review, waiting->tables[WAITING_LOAD]);
     write_full_idle(review, waiting);
     write_stranded(review, waiting);
+    write_load(review, waiting->tables[WAITING_LOAD]);
     write_method(review, waiting);
 }

@@ -8,7 +8,7 @@ CREATE TABLE sample (
 
 CREATE TABLE sample_reason (
     id   INTEGER PRIMARY KEY,
-    text TEXT NOT NULL UNIQUE -- the scheduler's own
+    text TEXT NOT NULL UNIQUE -- the scheduler's own; for several at once, a line of "TWELFTHS TEXT" for each
 );
 
 -- A job was pending for this reason in every sample from `since` up to, but not in, the one at `until`. While it is

@@ -123,5 +123,29 @@ START_TEST(full_but_idle_names_the_holders) {
     expect("* : rows=0");
 }
 
-SUITE(load, inference_tells_the_obstacles_apart, settings_give_capacity_in_total, memory_takers_strand_cpus,
+/* The queue "cpu" is full only with eve's job in "big", whose one node is also its own. */
+START_TEST(jobs_of_another_queue_fill_shared_nodes) {
+    import_jobs((const Job[]){{"bob", "cpu", "a", 0, 2, 3, 4, 16, 0, 4, 1},
+                              {"ann", "cpu", "a", 0, 0, 2, 4, 8, 0, 1, 1},
+                              {"cat", "cpu", "a", 0, 0, 2, 4, 8, 0, 3, 1},
+                              {"eve", "big", "b", 0, 0, 2, 8, 8, 0, 1, 1},
+                              {NULL}});
+    import_nodes();
+    view("load --finding full-but-idle");
+    expect("* : rows=1 queue=cpu full=yes hours=2 wait_hours=2 alloc_cpus=16 idle_cpus=11");
+    view("load --finding holders");
+    expect("user=eve : idle_cpu_hours=14 share=0.7");
+    expect("user=ann : idle_cpu_hours=6");
+    expect("user=cat : rows=0");
+}
+
+START_TEST(the_review_has_the_load_of_the_view) {
+    import_jobs(OBSTACLES);
+    shell(0, "jobledger report --user ann --from 2025-06-08 --to 2025-06-12 --out out && tail -c +4 out/load.csv");
+    expect("day=2025-06-10 : alloc_cpus=%f own_alloc_cpus=%f waiting_jobs=%f", 37 / 24.0, 23 / 24.0, 5 / 24.0);
+    expect("* : rows=4");
+}
+
+SUITE(load, jobs_of_another_queue_fill_shared_nodes, the_review_has_the_load_of_the_view,
+      inference_tells_the_obstacles_apart, settings_give_capacity_in_total, memory_takers_strand_cpus,
       load_counts_shared_nodes_once, unmeasured_use_is_unknown, full_but_idle_names_the_holders)

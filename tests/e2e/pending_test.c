@@ -115,6 +115,13 @@ START_TEST(a_range_counts_for_each_task) {
     view("pending");
     expect("* : sum(wait_hours)=20 jobs=10");
     expect_minutes("category=priority", 10 * 20);
+
+    sample(90, "7_1|PENDING|Resources\n7_2|PENDING|Licenses\n7_[3-10%2]|PENDING|Priority\n");
+    view("pending");
+    expect("* : sum(wait_hours)=20");
+    expect_minutes("category=resources jobs=1", 20);
+    expect_minutes("category=license jobs=1", 20);
+    expect_minutes("category=priority jobs=10", 10 * 20 + 8 * 20);
 }
 
 START_TEST(lsf_records_no_reason_and_a_sample_supplies_it) {
@@ -125,6 +132,20 @@ START_TEST(lsf_records_no_reason_and_a_sample_supplies_it) {
     view("pending");
     expect("* : sum(wait_hours)=2");
     expect_minutes("category=guarantee evidence=sampled", 20);
+}
+
+START_TEST(reasons_at_once_share_the_time_by_their_hosts) {
+    shell(0, "sed '$s/.*/ Slots are reserved for guarantees: 3 hosts;\\n Job slot limit reached: 9 hosts;\\n"
+             " Not specified in job submission: 80 hosts;/' $SAMPLES/cases/guarantee-bjobs-p.txt > bjobs.txt");
+    shell(0, "jobledger import --at 2025-06-10T11:00:00 $SAMPLES/cases/guarantee.acct bjobs.txt");
+    view("pending --reasons");
+    expect("* : rows=3 sum(wait_hours)=2");
+    expect_minutes("category=guarantee 'reason=Slots are reserved for guarantees'", 5);
+    expect_minutes("category=resources 'reason=Job slot limit reached'", 15);
+    view("pending --from 2025-06-10T00:00:00 --to 2025-06-10T11:07:00");
+    const double early = column_sum("category=guarantee", "wait_hours");
+    view("pending --from 2025-06-10T11:07:00 --to 2025-06-11T00:00:00");
+    expect_minutes("category=guarantee", 5 - 60 * early);
 }
 
 /* Job 106 was submitted at 18:23:18, held, and started at 18:24:02. */
@@ -148,9 +169,10 @@ START_TEST(percentiles_are_by_queue_and_size) {
     expect("* : rows=1 queue=cpu 'size=2-8 CPUs' jobs=3 median_wait_seconds=10800 p95_wait_seconds=85320");
 }
 
-SUITE(pending, eligible_divides_the_wait, a_later_limit_does_not_explain_the_time_before_eligible,
-      jobs_cancelled_in_the_queue_waited_too, the_recorded_series_tells_priority_from_resources,
-      a_sample_does_not_speak_across_an_outage, each_second_goes_to_the_nearest_sample,
-      a_sample_stays_on_its_side_of_eligible, a_sample_of_another_run_with_the_id_is_not_used,
-      ranges_speak_for_their_tasks, a_range_counts_for_each_task, lsf_records_no_reason_and_a_sample_supplies_it,
-      lsf_held_time_is_not_counted_again_beside_samples, percentiles_are_by_queue_and_size)
+SUITE(pending, reasons_at_once_share_the_time_by_their_hosts, eligible_divides_the_wait,
+      a_later_limit_does_not_explain_the_time_before_eligible, jobs_cancelled_in_the_queue_waited_too,
+      the_recorded_series_tells_priority_from_resources, a_sample_does_not_speak_across_an_outage,
+      each_second_goes_to_the_nearest_sample, a_sample_stays_on_its_side_of_eligible,
+      a_sample_of_another_run_with_the_id_is_not_used, ranges_speak_for_their_tasks, a_range_counts_for_each_task,
+      lsf_records_no_reason_and_a_sample_supplies_it, lsf_held_time_is_not_counted_again_beside_samples,
+      percentiles_are_by_queue_and_size)

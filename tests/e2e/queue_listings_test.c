@@ -2,8 +2,8 @@
 #include "tests/support/program.h"
 
 static void list_stored(void) {
-    shell(0, "sqlite3 -csv -header jobledger.db 'SELECT job, task, text, since, until FROM sample_interval "
-             "JOIN sample_reason ON id = reason'");
+    shell(0, "sqlite3 -csv -header jobledger.db 'SELECT job, task, replace(text, char(10), char(47)) AS text, since, "
+             "until FROM sample_interval JOIN sample_reason ON id = reason'");
 }
 
 static void import(const char *file) {
@@ -72,7 +72,7 @@ START_TEST(bjobs_forms_agree) {
     expect("job=6 : 'text=Suspended while pending (PSUSP)'");
 }
 
-START_TEST(the_telling_one_of_several_reasons_is_kept) {
+START_TEST(the_telling_ones_of_several_reasons_are_kept) {
     import_text("JOBID USER STAT QUEUE FROM_HOST JOB_NAME SUBMIT_TIME\n"
                 "1 ann PEND q h a[3] b Jun 10 10:00\n Not specified in job submission: 90 hosts;\n"
                 " Load threshold reached: 2 hosts;\n Not enough job slot(s): 8 hosts;\n"
@@ -80,9 +80,20 @@ START_TEST(the_telling_one_of_several_reasons_is_kept) {
                 "3 ann PEND q h c Jun 10 10:00\n Candidate host pending reasons (1 of 9 hosts):\n"
                 "   Running an exclusive job: 1 host;\n Non-candidate host pending reasons (8 of 9 hosts):\n"
                 "   Load threshold reached: 8 hosts;\n");
-    expect("job=1 : task=-1 'text=Not enough job slot(s)'");
+    expect("job=1 : task=-1 'text=2 Load threshold reached/10 Not enough job slot(s)'");
     expect("job=2 : 'text=Limit hit (Name: x, Value: 4)'");
     expect("job=3 : 'text=Running an exclusive job'");
+}
+
+START_TEST(a_long_listing_deals_the_reasons_out_among_its_jobs) {
+    g_autoptr(GString) text = g_string_new("JOBID USER STAT QUEUE\n");
+    for (int job = 1; job <= 3000; job++)
+        g_string_append_printf(
+            text, "%d ann PEND q\n Load threshold reached: 1 host;\n Job slot limit reached: 3 hosts;\n", job);
+    import_text(text->str);
+    expect("'text=9 Job slot limit reached/3 Load threshold reached' : rows=1000");
+    ck_assert_double_eq_tol(column_sum("'text=Load threshold reached'", "task"), -500, 5);
+    ck_assert_double_eq_tol(column_sum("'text=Job slot limit reached'", "task"), -1500, 5);
 }
 
 START_TEST(bjobs_json_is_read) {
@@ -122,7 +133,8 @@ START_TEST(a_listing_past_the_limit_is_refused) {
     expect_errors("more than 2000000 pending jobs");
 }
 
-SUITE(queue_listings, squeue_forms_agree, job_names_do_not_shift_the_default_table, series_give_their_own_times,
-      bjobs_forms_agree, the_telling_one_of_several_reasons_is_kept, bjobs_json_is_read,
+SUITE(queue_listings, a_long_listing_deals_the_reasons_out_among_its_jobs, squeue_forms_agree,
+      job_names_do_not_shift_the_default_table, series_give_their_own_times, bjobs_forms_agree,
+      the_telling_ones_of_several_reasons_are_kept, bjobs_json_is_read,
       listings_without_reasons_are_refused_with_the_cure, bad_rows_are_reported_and_the_rest_kept,
       a_listing_past_the_limit_is_refused)

@@ -130,4 +130,23 @@ START_TEST(order_repetition_and_undo_leave_no_trace) {
     ck_assert_str_eq(before, after);
 }
 
-SUITE(wait_properties, the_parts_add_up_to_the_whole_wait, order_repetition_and_undo_leave_no_trace)
+START_TEST(undo_can_be_repeated) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    World world;
+    write_samples(&world, random);
+    g_autofree char *names = shuffled_samples(random);
+    g_auto(GStrv) files = g_strsplit(names + 1, " ", -1);
+    g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func(g_free);
+    for (char **file = files; *file; file++) {
+        shell(0, "jobledger import --db a.db %s", *file);
+        g_ptr_array_add(states, stored("a.db"));
+    }
+    for (guint left = states->len - 1; left > 0; left--) {
+        shell(0, "jobledger undo --db a.db");
+        g_autofree char *state = stored("a.db");
+        ck_assert_str_eq(state, states->pdata[left - 1]);
+    }
+}
+
+SUITE(wait_properties, undo_can_be_repeated, the_parts_add_up_to_the_whole_wait,
+      order_repetition_and_undo_leave_no_trace)

@@ -40,7 +40,7 @@ static const struct {
     {LSF, "Dependency condition invalid or never satisfied", "dependency"},
     {LSF, "The job has a specified start time", "begin_time"},
     {LSF, "Closed by LSF administrator", "node_unavailable"},
-    {LSF, "Unable to allocate memory to run job", "other"},
+    {LSF, "Unable to allocate memory to run job", "node_unavailable"},
 };
 
 START_TEST(texts_have_their_categories) {
@@ -50,6 +50,23 @@ START_TEST(texts_have_their_categories) {
     }
 }
 
+/* The texts of Slurm 20.02 to 26.05, OpenLava and LSF, each with a category that was checked by hand. */
+START_TEST(every_known_text_has_a_row) {
+    g_autofree char *path =
+        g_build_filename(g_getenv("JOBLEDGER_SOURCE"), "data-samples/expected/pending-reasons.tsv", NULL);
+    g_autofree char *content = NULL;
+    ck_assert(g_file_get_contents(path, &content, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(content), "\n", -1);
+    ck_assert_uint_gt(g_strv_length(lines), 300);
+    for (char **line = lines + 1; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, "\t", 3);
+        const Scheduler scheduler = g_str_equal(cells[0], "lsf") ? LSF : SLURM;
+        ck_assert_msg(reason_is_known(scheduler, cells[2]), "no row for %s", *line);
+        ck_assert_msg(g_str_equal(wait_titles[reason_category(scheduler, cells[2])].word, cells[1]), "not %s", *line);
+    }
+    ck_assert(!reason_is_known(SLURM, "Prio"));
+}
+
 START_TEST(every_category_says_what_to_do_and_who_can) {
     for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++) {
         ck_assert_str_eq(wait_cures[category].word, wait_titles[category].word);
@@ -57,4 +74,4 @@ START_TEST(every_category_says_what_to_do_and_who_can) {
     }
 }
 
-SUITE(reasons, texts_have_their_categories, every_category_says_what_to_do_and_who_can)
+SUITE(reasons, every_known_text_has_a_row, texts_have_their_categories, every_category_says_what_to_do_and_who_can)

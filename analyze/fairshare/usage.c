@@ -179,7 +179,7 @@ static void add_dated(const Pass *pass, Job *job) {
     find_ready_wait(pass, job);
     for (guint i = 0; i < pass->usage->windows->len; i++) {
         const Window *window = &g_array_index(pass->usage->windows, Window, i);
-        if (!touches(run, window->period))
+        if (window->repeats || !touches(run, window->period))
             continue;
         tally_wait(job, window->period, &window->tallies[run->owner->index]);
         tally_run(job, window->period, &window->tallies[run->owner->index]);
@@ -246,7 +246,10 @@ Usage *usage_new(const Scope *scope, const Tariff *const *tariffs, Time at, cons
     g_autoptr(Usage) usage = g_new0(Usage, 1);
     usage->windows = g_array_new(false, false, sizeof(Window));
     for (guint i = 0; i < periods->len; i++) {
-        const Window window = {g_array_index(periods, Period, i), g_new0(Tally, owner_count)};
+        const Period period = g_array_index(periods, Period, i), first = g_array_index(periods, Period, 0);
+        const bool repeats = i > 0 && period.from == first.from && period.to == first.to;
+        const Window window = {
+            period, repeats ? g_array_index(usage->windows, Window, 0).tallies : g_new0(Tally, owner_count), repeats};
         g_array_append_val(usage->windows, window);
     }
     for (int i = 0; i < HALF_LIVES; i++)
@@ -262,7 +265,8 @@ void usage_free(Usage *usage) {
     if (!usage)
         return;
     for (guint i = 0; i < usage->windows->len; i++)
-        g_free(g_array_index(usage->windows, Window, i).tallies);
+        if (!g_array_index(usage->windows, Window, i).repeats)
+            g_free(g_array_index(usage->windows, Window, i).tallies);
     g_array_unref(usage->windows);
     for (int i = 0; i < HALF_LIVES; i++)
         g_free(usage->recent[i]);

@@ -35,6 +35,7 @@ void recent_add(Recent *sum, const Recent *part);
 typedef struct {
     Period period;
     Tally *tallies; /* by Owner.index */
+    bool repeats; /* it has the period of the first window, and shares its tallies */
 } Window;
 
 /* CPU-seconds allocated in `cluster` or, for NULL, in all. */

@@ -21,7 +21,11 @@ static int32_t headline_parent(const Roster *roster) {
             }
             i = roster_member(roster, i)->next_sibling;
         }
-        if (count != 1 || roster_member(roster, last)->first_child == UNKNOWN)
+        if (count != 1)
+            return parent;
+        const Member *only = roster_member(roster, last);
+        if (only->first_child == UNKNOWN ||
+            (only->first_child == only->last_child && roster_member(roster, only->first_child)->user))
             return parent;
         parent = last;
     }

@@ -4,7 +4,7 @@
 
 bool section_guarantees(const Scope *scope, Review *review, GError **error) {
     g_autoptr(Table) table = guarantees_table(scope, error);
-    if (table && table_row_count(table))
+    if (table)
         guarantees_write(review, table);
     return table != NULL;
 }

@@ -36,16 +36,16 @@ static Table *own_rows(const Page *page, const Table *table) {
 
 /* Each takes the name, the months, the allocated and the entitled share, and the shares now and as suggested. */
 static const Label DECISIONS[] = {
-    {"raise", N_("%s: raise its shares? Over %s months it got %s against a share of %s, and more work was waiting. "
+    {"raise", N_("%s: raise its shares? In the last %s months it got %s against a share of %s, and more work was waiting. "
                  "Shares now %s, suggested %s.")},
-    {"lower", N_("%s: lower its shares? Over %s months it took %s against a share of %s, and hardly waited. "
+    {"lower", N_("%s: lower its shares? In the last %s months it took %s against a share of %s, and hardly waited. "
                  "Shares now %s, suggested %s.")},
     {"check_queue",
-     N_("%s: have the administrators find what delays its jobs? Over %s months it got %s against a share "
+     N_("%s: have the administrators find what delays its jobs? In the last %s months it got %s against a share "
         "of %s while work was waiting. It does not get the shares that it has, so more may not help.")},
-    {"check_limits", N_("%s: ease its limits? Over %s months it got %s against a share of %s, because limits or "
+    {"check_limits", N_("%s: ease its limits? In the last %s months it got %s against a share of %s, because limits or "
                         "licences held its jobs back.")},
-    {"cut_waste", N_("%s: ask it to request fewer CPUs? Over %s months it got %s against a share of %s, and left most "
+    {"cut_waste", N_("%s: ask it to request fewer CPUs? In the last %s months it got %s against a share of %s, and left most "
                      "of that idle.")},
 };
 
@@ -155,7 +155,7 @@ static void draw_shares(const Page *page) {
                            table_row_count(page->headline) > CHART_ROWS
                                ? tr(page->language, "Consumption, allocation and share of the largest")
                                : tr(page->language, "Consumption, allocation and share"),
-                           "name", "consumed_share,allocated_share,entitled_share", CHART_ROWS});
+                           "name", "consumed_share,allocated_share,entitled_share", CHART_ROWS, COLOURS_SHADES});
     if (page->all->personal)
         return;
     draw_list(page, tr(page->language, "Under their share while their jobs waited"), under,
@@ -204,19 +204,35 @@ static void draw_factors(const Page *page) {
     document_table(page->document, users, columns->str, 0);
 }
 
+static void explain_terms(Review *review, const Language *language) {
+    review_method(review, "%s",
+                  tr(language, "Entitled is an account's part of all shares. Allocated is its part of the usage that "
+                               "the scheduler charged, with billing weights and QOS factors. Consumed is its part of "
+                               "the CPU time really used; a job that was not measured, or was killed, counts as fully "
+                               "used, and a dash means that most was not measured. Fairshare by use is the Fair Tree "
+                               "factor worked out from consumed time."));
+    review_method(
+        review, "%s",
+        tr(language,
+           "CPU-hours missed are the part of a shortfall that waiting jobs could have filled: each job's CPUs "
+           "times its wait, up to its own length. Holds, dependencies, begin times and waits under five minutes do not "
+           "count. "
+           "Waiting is given as the cause of a shortfall only if it explains at least half."));
+}
+
 static void explain_algorithm(const Page *page, const char *algorithm) {
     const int64_t half_life = table_cell(page->all->trees, page->row, "half_life").integer;
     const char *name = g_str_equal(algorithm, "fair-tree") ? "Fair Tree" : algorithm;
     if (g_str_equal(algorithm, "lsf"))
         review_method(page->review,
-                      tr(page->language, "%s: factors follow LSF's dynamic priority, with HIST_HOURS=%s."), page->name,
+                      tr(page->language, "For %s, factors follow LSF's dynamic priority, with HIST_HOURS=%s."), page->name,
                       number_in(page->all->trees, page->row, "hist_hours").text);
     else if (half_life > 0)
         review_method(page->review,
-                      tr(page->language, "%s: factors follow Slurm's %s algorithm, with a half-life of %s."),
-                      page->name, name, human_seconds(half_life).text);
+                      tr(page->language, "For %s, factors follow Slurm's %s algorithm, with a half-life of %s."),
+                      page->name, name, human_duration(half_life, page->language).text);
     else
-        review_method(page->review, tr(page->language, "%s: factors follow Slurm's %s algorithm, without decay."),
+        review_method(page->review, tr(page->language, "For %s, factors follow Slurm's %s algorithm, without decay."),
                       page->name, name);
 }
 
@@ -241,8 +257,6 @@ static void draw_one(Page page) {
     page.headline = headline;
     document_heading(page.document, algorithm || page.row == 0 ? 1 : 2, title);
     if (!algorithm) {
-        document_paragraph(page.document, "%s",
-                           tr(page.language, "No share tree covers these jobs, so only their usage is shown."));
         document_table(page.document, headline, "name,allocated_share,consumed_share,alloc_cpu_hours,wait_hours",
                        CHART_ROWS);
         draw_trend(&page);
@@ -254,6 +268,7 @@ static void draw_one(Page page) {
     draw_tree(&page, tr(page.language, "The share tree"),
               "name,own_shares,entitled_share,allocated_share,consumed_share,wait_hours,verdict");
     draw_factors(&page);
+    explain_terms(page.review, page.language);
     explain_algorithm(&page, algorithm);
 }
 
@@ -266,28 +281,13 @@ static void draw_caveats(Review *review, const Table *caveats) {
 void fairshare_page(Review *review, const FairshareTables *tables) {
     const Language *language = review_language(review);
     const size_t count = table_row_count(tables->trees);
-    if (count == 0)
-        return;
-    review_method(review, "%s",
-                  tr(language, "Entitled is an account's part of all shares. Allocated is its part of the usage that "
-                               "the scheduler charged, with billing weights and QOS factors. Consumed is its part of "
-                               "the CPU time really used; a job that was not measured, or was killed, counts as fully "
-                               "used, and a dash means that most was not measured. Fairshare by use is the Fair Tree "
-                               "factor worked out from consumed time."));
-    review_method(
-        review, "%s",
-        tr(language,
-           "CPU-hours missed are the part of a shortfall that waiting jobs could have filled: each job's CPUs "
-           "times its wait, up to its own length. Holds, dependencies, begin times and waits under five minutes do not "
-           "count. "
-           "Waiting is given as the cause of a shortfall only if it explains at least half."));
+    review_csv(review, "fairshare", tables->nodes);
+    review_csv(review, "fairshare-trend", tables->trend);
+    review_csv(review, "fairshare-suggestions", tables->suggestions);
     for (size_t row = 0; row < MIN(count, TREES_MAX); row++)
         draw_one((Page){review, review_body(review), language, tables, row});
     if (count > TREES_MAX)
         document_note(review_body(review), tr(language, "The busiest share trees are shown. %s has all %s."),
                       "fairshare.csv", human_count((int64_t)count).text);
     draw_caveats(review, tables->caveats);
-    review_csv(review, "fairshare", tables->nodes);
-    review_csv(review, "fairshare-trend", tables->trend);
-    review_csv(review, "fairshare-suggestions", tables->suggestions);
 }

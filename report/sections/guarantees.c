@@ -35,7 +35,7 @@ static void write_chart(Review *review, const Table *table) {
     if (table_row_count(bars) > 1)
         document_chart(review_body(review), bars,
                        (Chart){CHART_STACKED_BARS, tr(review_language(review), "How much of each guarantee was used"),
-                               "guarantee", "used_share,unused_share", 20});
+                               "guarantee", "used_share,unused_share", 20, COLOURS_USE});
 }
 
 /* What to say of a guarantee that was mostly unused, or NULL. The caller frees it. */
@@ -82,8 +82,10 @@ static void write_verdicts(Review *review, const Table *table) {
 void guarantees_write(Review *review, const Table *table) {
     const Language *language = review_language(review);
     Document *body = review_body(review);
-    const char *cluster = has_several_clusters(table) ? "cluster," : "";
     review_csv(review, "guarantees", table);
+    if (table_row_count(table) == 0)
+        return;
+    const char *cluster = has_several_clusters(table) ? "cluster," : "";
     document_heading(body, 1, tr(language, "Guaranteed resources"));
     document_paragraph(body, "%s",
                        tr(language, "A pool reserves resources for its service classes. What a class does not use "

@@ -1,12 +1,13 @@
 #include "core/batch.h"
 
-enum { BATCH_RUNS = 4096, BATCH_SNAPSHOT_ROWS = 50000, BATCH_BYTES = 4 << 20 };
+enum { BATCH_RUNS = 4096, BATCH_SNAPSHOT_ROWS = 50000, BATCH_BYTES = 4 << 20, RECORDS_BYTES = 16 << 20 };
 
 struct Sink {
     BatchConsumer *consume;
     void *data;
     Batch *batch;
-    const Cluster *cluster; /* the batch's copy of the last run's */
+    Records *records;
+    GPtrArray *clusters; /* those met, kept with `records` */
     size_t snapshot_rows;
     bool stopped;
 };
@@ -15,8 +16,9 @@ static void clear_snapshot(void *snapshot) {
     table_free(((Snapshot *)snapshot)->rows);
 }
 
-static Batch *batch_new(void) {
+static Batch *batch_new(Records *records) {
     Batch *batch = g_new0(Batch, 1);
+    batch->records = records_ref(records);
     batch->runs = g_array_sized_new(FALSE, FALSE, sizeof(ReadRun), BATCH_RUNS);
     batch->snapshots = g_array_new(FALSE, FALSE, sizeof(Snapshot));
     g_array_set_clear_func(batch->snapshots, clear_snapshot);
@@ -33,18 +35,22 @@ void batch_free(Batch *batch) {
     g_array_unref(batch->snapshots);
     g_array_unref(batch->rejects);
     g_array_unref(batch->notes);
+    records_unref(batch->records);
     arena_free(batch->arena);
     g_free(batch);
 }
 
 Sink *sink_new(BatchConsumer *consume, void *data) {
     Sink *sink = g_new0(Sink, 1);
-    *sink = (Sink){.consume = consume, .data = data, .batch = batch_new()};
+    *sink = (Sink){.consume = consume, .data = data, .records = records_new(), .clusters = g_ptr_array_new()};
+    sink->batch = batch_new(sink->records);
     return sink;
 }
 
 void sink_close(Sink *sink) {
     sink->consume(sink->batch, sink->data);
+    records_unref(sink->records);
+    g_ptr_array_unref(sink->clusters);
     g_free(sink);
 }
 
@@ -52,43 +58,35 @@ static bool hand_over_if_full(Sink *sink) {
     if (sink->batch->runs->len >= BATCH_RUNS || sink->snapshot_rows >= BATCH_SNAPSHOT_ROWS ||
         arena_size(sink->batch->arena) >= BATCH_BYTES) {
         sink->stopped |= !sink->consume(sink->batch, sink->data);
-        sink->batch = batch_new();
-        sink->cluster = NULL;
+        if (arena_size(records_arena(sink->records)) > RECORDS_BYTES) {
+            records_unref(sink->records);
+            sink->records = records_new();
+            g_ptr_array_set_size(sink->clusters, 0);
+        }
+        sink->batch = batch_new(sink->records);
         sink->snapshot_rows = 0;
     }
     return !sink->stopped;
 }
 
-static const Owner *copy_owner(Sink *sink, const Owner *owner) {
-    Arena *arena = sink->batch->arena;
-    const Cluster *cluster = owner->cluster;
-    if (!sink->cluster || sink->cluster->scheduler != cluster->scheduler ||
-        g_strcmp0(sink->cluster->name, cluster->name) != 0)
-        sink->cluster =
-            arena_copy(arena, &(Cluster){0, arena_text(arena, cluster->name), cluster->scheduler}, sizeof *cluster);
-    Owner *copy = arena_alloc(arena, sizeof *copy);
-    *copy = (Owner){.cluster = sink->cluster,
-                    .user = arena_text(arena, owner->user),
-                    .project = arena_text(arena, owner->project),
-                    .queue = arena_text(arena, owner->queue),
-                    .qos = arena_text(arena, owner->qos),
-                    .share_path = arena_text(arena, owner->share_path),
-                    .service_class = arena_text(arena, owner->service_class)};
-    return copy;
+static const Cluster *keep_cluster(Sink *sink, const Cluster *cluster) {
+    for (guint i = sink->clusters->len; i-- > 0;) {
+        const Cluster *kept = sink->clusters->pdata[i];
+        if (kept->scheduler == cluster->scheduler && g_strcmp0(kept->name, cluster->name) == 0)
+            return kept;
+    }
+    Arena *arena = records_arena(sink->records);
+    Cluster *kept = arena_copy(arena, cluster, sizeof *cluster);
+    kept->name = arena_text(arena, cluster->name);
+    g_ptr_array_add(sink->clusters, kept);
+    return kept;
 }
 
 bool sink_run(Sink *sink, const Run *run, int64_t line) {
     Arena *arena = sink->batch->arena;
-    Shape *shape = arena_copy(arena, run->shape, sizeof *shape);
-    shape->resources = arena_text(arena, shape->resources);
-    Outcome *outcome = arena_copy(arena, run->outcome, sizeof *outcome);
-    outcome->state_name = arena_text(arena, outcome->state_name);
-    outcome->reason = arena_text(arena, outcome->reason);
     ReadRun read = {*run, line};
-    read.run.owner = copy_owner(sink, run->owner);
-    read.run.shape = shape;
-    read.run.outcome = outcome;
     read.run.extra = extra_copy(run->extra, arena);
+    records_keep_run(sink->records, keep_cluster(sink, run->owner->cluster), &read.run);
     read.run.name = arena_text(arena, run->name);
     read.run.hosts = arena_text(arena, run->hosts);
     g_array_append_val(sink->batch->runs, read);

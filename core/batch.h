@@ -1,7 +1,7 @@
 /* The other end of a Sink: what a reader found, in pieces of bounded size. */
 #pragma once
 
-#include "core/arena.h"
+#include "core/records.h"
 #include "core/sink.h"
 
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
     GArray *snapshots; /* of Snapshot */
     GArray *rejects;   /* of Remark */
     GArray *notes;     /* of Remark */
-    Arena *arena;      /* holds what those point to */
+    Records *records;  /* holds the runs' clusters, owners, shapes and outcomes */
+    Arena *arena;      /* holds the rest of what those point to */
 } Batch;
 
 void batch_free(Batch *batch);

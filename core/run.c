@@ -52,6 +52,8 @@ const char *state_name(State state) {
 }
 
 State state_from_name(Span name) {
+    if (span_is(name, "COMPLETED")) /* most are */
+        return STATE_COMPLETED;
     for (State state = STATE_PENDING; name.size && state < STATE_COUNT; state++)
         if ((name.at[0] & ~0x20) == state_names[state][0] && span_is_like(name, state_names[state]))
             return state;

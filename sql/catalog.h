@@ -1,6 +1,7 @@
 /* The ledger's clusters, owners, shapes and outcomes, in memory. Each distinct one is stored once. */
 #pragma once
 
+#include "core/records.h"
 #include "sql/ledger.h"
 
 typedef enum { NAMED_BY_NOBODY, NAMED_BY_ADMIN, NAMED_BY_EXPORT } NamedBy;
@@ -13,13 +14,10 @@ typedef struct {
     int64_t import;          /* that added it */
 } StoredCluster;
 
-typedef enum { OWNERS, SHAPES, OUTCOMES, RECORD_KINDS } RecordKind;
-
 typedef struct {
-    GPtrArray *clusters;              /* of StoredCluster, by name as loaded */
-    GPtrArray *records[RECORD_KINDS]; /* by `index`, which is the SQL id less 1 */
-    GHashTable *known[RECORD_KINDS];  /* the same records by content; made when first needed */
-    Arena *arena;
+    GPtrArray *clusters;       /* of StoredCluster, by name as loaded */
+    Records *records;          /* a record's SQL id is its `index` + 1 */
+    guint saved[RECORD_KINDS]; /* how many of them the ledger has */
 } Catalog;
 
 Catalog *catalog_load(Ledger *ledger, GError **error);
@@ -28,8 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 
 /* NULL if there is none. */
 StoredCluster *catalog_cluster(const Catalog *catalog, int64_t id);
-/* The cluster of a record that the catalog holds. */
-const Cluster *catalog_record_cluster(const void *record);
 
-/* Points the run at the catalog's own Owner, Shape and Outcome for `cluster`, storing those that are new. */
-bool catalog_intern(Catalog *catalog, Ledger *ledger, int64_t import, const Cluster *cluster, Run *run, GError **error);
+/* Points a run from a Batch at the catalog's own Owner, Shape and Outcome for `cluster`. */
+void catalog_adopt(Catalog *catalog, const Cluster *cluster, Run *run);
+
+/* Stores the records that have been added. */
+bool catalog_save(Catalog *catalog, Ledger *ledger, int64_t import, GError **error);

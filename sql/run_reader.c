@@ -3,7 +3,7 @@
 
 /* The state of take_run(), an SQL function; see sql/queries/run/read.sql. */
 typedef struct RowTaker {
-    const Catalog *catalog;
+    const GPtrArray *records[RECORD_KINDS];
     const RunQuery *query;
     GArray *runs;
     Arena *arena;
@@ -20,7 +20,7 @@ static inline int64_t known_int(sqlite3_value *value) {
 }
 
 static inline const void *record(const RowTaker *taker, RecordKind kind, sqlite3_value *id) {
-    const GPtrArray *records = taker->catalog->records[kind];
+    const GPtrArray *records = taker->records[kind];
     const uint64_t index = (uint64_t)sqlite3_value_int64(id) - 1;
     return index < records->len ? records->pdata[index] : NULL;
 }
@@ -88,7 +88,9 @@ bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query
         sqlite3_create_function_v2(ledger->db, "take_run", ARGUMENTS, SQLITE_UTF8, ledger->taker, take_run, NULL, NULL,
                                    g_free);
     }
-    *ledger->taker = (RowTaker){catalog, query, runs, arena, 0, UNKNOWN};
+    *ledger->taker = (RowTaker){{NULL}, query, runs, arena, 0, UNKNOWN};
+    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
+        ledger->taker->records[kind] = records_all(catalog->records, kind);
     return query_each(ledger, "run/read",
                       ARGS(ARG_INT(query->cluster), ARG_INT(key_job(query->first)), ARG_SIGNED(key_task(query->first)),
                            ARG_INT(key_job(query->last)), ARG_SIGNED(key_task(query->last)),

@@ -38,7 +38,7 @@ static inline bool run_touches(const Run *run, Period period) {
     return run->end == UNKNOWN || (run->queued < period.to && run->end >= period.from);
 }
 
-/* Adds runs whose records come from the catalog. */
+/* Adds runs of one cluster, whose records come from the catalog. */
 bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t count, GError **error);
 
 /* Deletes a run that run_rows_read() gave, keeping it so that the import can be taken back. `disputed` says that the

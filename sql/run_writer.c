@@ -7,7 +7,6 @@ typedef struct NewRuns {
     sqlite3_vtab table;
     sqlite3_vtab_cursor cursor;
     const Run *run, *end;
-    int64_t import;
 } NewRuns;
 
 /* Sorts after any pass that has started. */
@@ -43,29 +42,27 @@ static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, in
     const Run *run = rows->run;
     /* clang-format off */
     switch (column) {
-    case 0:  give_int(context, run->owner->cluster->id); break;
-    case 1:  give_int(context, run->job); break;
-    case 2:  sqlite3_result_int64(context, run->task); break;
-    case 3:  sqlite3_result_int64(context, run->submit); break;
-    case 4:  sqlite3_result_int64(context, run_pass(run)); break;
-    case 5:  give_int(context, run->owner->index + 1); break;
-    case 6:  give_int(context, run->shape->index + 1); break;
-    case 7:  give_int(context, run->outcome->index + 1); break;
-    case 8:  give_int(context, run->eligible); break;
-    case 9:  give_int(context, run->start); break;
-    case 10: give_int(context, run->end); break;
-    case 11: give_int(context, run->elapsed); break;
-    case 12: give_int(context, run->cpu_micros); break;
-    case 13: give_int(context, run->mem_used); break;
-    case 14: give_int(context, rows->import); break;
-    case 15: give_int(context, run_is_open(run)); break;
-    case 16: give_text(context, run->name); break;
-    case 17: give_text(context, run->hosts); break;
-    case 18: give_text(context, run->extra->range); break;
-    case 19: give_int(context, run->extra->held_seconds); break;
-    case 20: give_int(context, run->extra->ineligible_seconds); break;
-    case 21: give_int(context, run->extra->cpu_peak_milli); break;
-    case 22: give_int(context, run->extra->gpu_busy_milli); break;
+    case 0:  give_int(context, run->job); break;
+    case 1:  sqlite3_result_int64(context, run->task); break;
+    case 2:  sqlite3_result_int64(context, run->submit); break;
+    case 3:  sqlite3_result_int64(context, run_pass(run)); break;
+    case 4:  give_int(context, run->owner->index + 1); break;
+    case 5:  give_int(context, run->shape->index + 1); break;
+    case 6:  give_int(context, run->outcome->index + 1); break;
+    case 7:  give_int(context, run->eligible); break;
+    case 8:  give_int(context, run->start); break;
+    case 9:  give_int(context, run->end); break;
+    case 10: give_int(context, run->elapsed); break;
+    case 11: give_int(context, run->cpu_micros); break;
+    case 12: give_int(context, run->mem_used); break;
+    case 13: give_int(context, run_is_open(run)); break;
+    case 14: give_text(context, run->name); break;
+    case 15: give_text(context, run->hosts); break;
+    case 16: give_text(context, run->extra->range); break;
+    case 17: give_int(context, run->extra->held_seconds); break;
+    case 18: give_int(context, run->extra->ineligible_seconds); break;
+    case 19: give_int(context, run->extra->cpu_peak_milli); break;
+    case 20: give_int(context, run->extra->gpu_busy_milli); break;
     default: give_int(context, run->extra->mem_side_by_side); break;
     }
     /* clang-format on */
@@ -121,8 +118,7 @@ static const sqlite3_module new_runs_module = {.xConnect = connect_table,
                                                .xColumn = give_column};
 
 static bool in_same_block(const Run *a, const Run *b) {
-    return a->owner->cluster == b->owner->cluster && a->job >> BLOCK_BITS == b->job >> BLOCK_BITS &&
-           a->submit >> ERA_BITS == b->submit >> ERA_BITS;
+    return a->job >> BLOCK_BITS == b->job >> BLOCK_BITS && a->submit >> ERA_BITS == b->submit >> ERA_BITS;
 }
 
 static bool widen_blocks(Ledger *ledger, const Run *run, const Run *end, GError **error) {
@@ -155,8 +151,8 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
     }
     ledger->new_runs->run = runs;
     ledger->new_runs->end = runs + count;
-    ledger->new_runs->import = import;
-    return query_run(ledger, "run/insert", NULL, error) && widen_blocks(ledger, runs, runs + count, error);
+    return query_run(ledger, "run/insert", ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
+           widen_blocks(ledger, runs, runs + count, error);
 }
 
 bool run_rows_remove(Ledger *ledger, int64_t import, const Run *run, bool disputed, GError **error) {

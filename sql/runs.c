@@ -48,7 +48,7 @@ Runs *runs_open(Ledger *ledger, GError **error) {
         return NULL;
     const GPtrArray *shapes = runs_shapes(runs);
     for (guint i = 0; i < shapes->len; i++)
-        holdings_resolve(shapes->pdata[i], catalog_record_cluster(shapes->pdata[i]), ledger->settings, runs->holdings);
+        holdings_resolve(shapes->pdata[i], record_cluster(shapes->pdata[i]), ledger->settings, runs->holdings);
     return g_steal_pointer(&runs);
 }
 
@@ -67,15 +67,15 @@ const GPtrArray *runs_clusters(const Runs *runs) {
 }
 
 const GPtrArray *runs_owners(const Runs *runs) {
-    return runs->catalog->records[OWNERS];
+    return records_all(runs->catalog->records, OWNERS);
 }
 
 const GPtrArray *runs_shapes(const Runs *runs) {
-    return runs->catalog->records[SHAPES];
+    return records_all(runs->catalog->records, SHAPES);
 }
 
 const GPtrArray *runs_outcomes(const Runs *runs) {
-    return runs->catalog->records[OUTCOMES];
+    return records_all(runs->catalog->records, OUTCOMES);
 }
 
 Period runs_extent(const Runs *runs, const Cluster *cluster) {

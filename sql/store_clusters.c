@@ -8,7 +8,7 @@ static StoredCluster *add_cluster(Store *store, const char *name, Scheduler sche
                    ARGS(ARG_TEXT(name), ARG_TEXT(scheduler_name(scheduler)), ARG_INT(named_by), ARG_INT(store->import)),
                    error))
         return NULL;
-    Arena *arena = store->catalog->arena;
+    Arena *arena = records_arena(store->catalog->records);
     const StoredCluster stored = {
         {query_last_id(store->ledger), arena_text(arena, name), scheduler}, named_by, NULL, store->import};
     StoredCluster *copy = arena_copy(arena, &stored, sizeof stored);
@@ -77,7 +77,7 @@ static StoredCluster *name_new_cluster(Store *store, StoredCluster *unnamed, Clu
                    name, unnamed->cluster.name, name);
     if (!unnamed || !same)
         return add_cluster(store, name, given.scheduler, named_by, error);
-    unnamed->cluster.name = arena_text(store->catalog->arena, name);
+    unnamed->cluster.name = arena_text(records_arena(store->catalog->records), name);
     unnamed->named_by = named_by;
     const bool named =
         query_run(store->ledger, "cluster/adopt",

@@ -77,15 +77,17 @@ static void add_case(Cases *cases, const ReadRun *read, const char *what) {
     cases->line = read->line;
 }
 
-static bool merge_into(Store *store, Member *member, const ReadRun *read, GError **error) {
-    Merged merged = {.run = member->run};
-    if (!same_row(&member->run, &read->run)) {
-        run_merge(&member->run, &read->run, &merged);
-        merged.run.extra = extra_copy(&merged.extra, store->arena);
-        if (!catalog_intern(store->catalog, store->ledger, store->import, member->run.owner->cluster, &merged.run,
-                            error))
-            return false;
+static void merge_into(Store *store, Member *member, const ReadRun *read) {
+    const bool waiting = run_is_open(&member->run) && !run_started(&member->run);
+    member->read = true;
+    if (!waiting && same_row(&member->run, &read->run)) {
+        store->tally.unchanged++;
+        return;
     }
+    Merged merged;
+    run_merge(&member->run, &read->run, &merged);
+    merged.run.extra = extra_copy(&merged.extra, store->arena);
+    records_keep_run(store->catalog->records, member->run.owner->cluster, &merged.run);
     if (merged.dispute)
         add_case(&store->disputed, read, merged.dispute);
     if (merged.clipped)
@@ -93,11 +95,9 @@ static bool merge_into(Store *store, Member *member, const ReadRun *read, GError
     const bool changed = !same_row(&member->run, &merged.run);
     *(changed ? &store->tally.updated : &store->tally.unchanged) += 1;
     /* A run that is still waiting is written again, to learn when this export last saw it. */
-    member->changed |= changed || (run_is_open(&merged.run) && !run_started(&merged.run));
+    member->changed |= changed || waiting;
     member->disputed |= merged.dispute != NULL;
-    member->read = true;
     member->run = merged.run;
-    return true;
 }
 
 static bool fail_shifted(const Store *store, const Run *stored, const ReadRun *read, GError **error) {
@@ -119,8 +119,10 @@ static bool take_run(Store *store, const Target *target, GArray *members, const 
         if (likeness == SHIFTED_RUN && !member->read && member->run.submit != UNKNOWN)
             shifted = &member->run;
     }
-    if (same)
-        return merge_into(store, same, read, error);
+    if (same) {
+        merge_into(store, same, read);
+        return true;
+    }
     /* What the file itself held in an earlier batch is in its own zone. */
     if (shifted && key_of(shifted) <= target->last_before)
         return fail_shifted(store, shifted, read, error);
@@ -172,7 +174,8 @@ static bool store_sorted(Store *store, Target *target, ReadRun *const *reads, si
         if (!write_members(store, members, error))
             return false;
     }
-    return run_rows_insert(store->ledger, store->import, (const Run *)(void *)store->outgoing->data,
+    return catalog_save(store->catalog, store->ledger, store->import, error) &&
+           run_rows_insert(store->ledger, store->import, (const Run *)(void *)store->outgoing->data,
                            store->outgoing->len, error);
 }
 
@@ -188,10 +191,6 @@ static void observe(Store *store, Run *run) {
     store->has_running |= run_is_open(run) && run_started(run);
 }
 
-static bool same_name(const Cluster *a, const Cluster *b) {
-    return a == b || (a->scheduler == b->scheduler && g_strcmp0(a->name, b->name) == 0);
-}
-
 /* Stores those of `waiting` that name the same cluster as the first, and takes them out. */
 static bool store_one_cluster(Store *store, GPtrArray *waiting, const GArray *all, GError **error) {
     const Cluster *given = ((const ReadRun *)waiting->pdata[0])->run.owner->cluster;
@@ -204,12 +203,11 @@ static bool store_one_cluster(Store *store, GPtrArray *waiting, const GArray *al
     bool sorted = true;
     for (guint i = 0; i < waiting->len; i++) {
         ReadRun *read = waiting->pdata[i];
-        if (!same_name(read->run.owner->cluster, given)) {
+        if (read->run.owner->cluster != given) {
             waiting->pdata[left++] = read;
             continue;
         }
-        if (!catalog_intern(store->catalog, store->ledger, store->import, &cluster->cluster, &read->run, error))
-            return false;
+        catalog_adopt(store->catalog, &cluster->cluster, &read->run);
         observe(store, &read->run);
         sorted = sorted && (reads->len == 0 || compare_keys(&reads->pdata[reads->len - 1], &read) <= 0);
         g_ptr_array_add(reads, read);

@@ -4,9 +4,11 @@
 #include "ingest/ruler.h"
 
 #include <csv.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
+#ifdef __x86_64__
+#include <immintrin.h>
 #endif
+
+enum { BLOCK = 64 };
 
 Cells *cells_new(const Layout *layout) {
     Cells *cells = g_new0(Cells, 1);
@@ -28,38 +30,43 @@ static void begin(Cells *cells, const char *text, size_t gap) {
     cells->count = 0;
 }
 
-/* Writes where `delimiter` stands in the first whole blocks of 16 bytes, moves *done past them, and returns the next
- * free place. This loop is a third of an import's reading time. */
-static uint32_t *find_in_blocks(Span record, char delimiter, uint32_t *place, size_t *done) {
-#ifdef __SSE2__
-    const __m128i wanted = _mm_set1_epi8(delimiter);
+#ifdef __x86_64__
+/* Writes where `delimiter` stands in a record of at least 64 bytes, and returns the next free place. A sixth of an
+ * import is spent here. Writing eight places at a time, needed or not, spares most mispredicted branches. */
+__attribute__((target("avx2,bmi,popcnt"))) static uint32_t *find_by_blocks(Span record, char delimiter,
+                                                                           uint32_t *place) {
+    const __m256i wanted = _mm256_set1_epi8(delimiter);
     const uint32_t *const full = place + CELLS_MAX;
-    while (record.size >= 16 && *done < record.size && place < full) {
-        uint64_t found = 0;
-        const size_t base = *done;
-        for (int block = 0; block < 4 && *done < record.size; block++) {
-            /* The last block steps back over bytes that have been seen, rather than read past the end. */
-            const size_t from = MIN(*done, record.size - 16);
-            const __m128i bytes = _mm_loadu_si128((const void *)(record.at + from));
-            found |= (uint64_t)((uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, wanted)) >> (*done - from))
-                     << 16 * block;
-            *done = from + 16;
-        }
-        for (; found; found &= found - 1)
-            *place++ = (uint32_t)base + (uint32_t)__builtin_ctzll(found);
+    for (size_t done = 0; done < record.size && place < full; done += BLOCK) {
+        /* The last block steps back over bytes that have been seen, rather than read past the end. */
+        const size_t from = MIN(done, record.size - BLOCK);
+        const __m256i *bytes = (const void *)(record.at + from);
+        const uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes), wanted));
+        const uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes + 1), wanted));
+        uint64_t found = (high << 32 | low) >> (done - from);
+        uint32_t *const next = place + __builtin_popcountll(found);
+        do {
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; i++, found &= found - 1)
+                *place++ = (uint32_t)(done + _tzcnt_u64(found));
+        } while (found);
+        place = next;
     }
-#else
-    (void)record, (void)delimiter, (void)done;
-#endif
     return place;
 }
+#endif
 
 void cells_split(Cells *cells, Span record, Span delimiter) {
     begin(cells, record.at, delimiter.size);
     uint32_t *const first = cells->places + 1, *place = first;
     size_t done = 0;
-    if (delimiter.size == 1)
-        place = find_in_blocks(record, delimiter.at[0], place, &done);
+#ifdef __x86_64__
+    if (delimiter.size == 1 && record.size >= BLOCK && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("bmi")) {
+        place = find_by_blocks(record, delimiter.at[0], place);
+        done = record.size;
+    }
+#endif
     for (const char *found = NULL;
          done < record.size && place - first < CELLS_MAX &&
          (found = memmem(record.at + done, record.size - done, delimiter.at, delimiter.size));) {

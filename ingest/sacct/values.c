@@ -70,12 +70,12 @@ Size values_size(Values *values, Field field, Span text, int64_t bare_unit) {
 }
 
 Span resource_value(Span list, const char *key) {
-    while (list.size) {
-        Span item = span_cut(&list, ',');
-        if (item.size && item.at[0] == key[0] && span_take(&item, key))
-            return item;
+    for (const char *at = list.at; (at = memchr(at, key[0], (size_t)(span_end(list) - at))); at++) {
+        Span rest = span_between(at, span_end(list));
+        if ((at == list.at || at[-1] == ',') && span_take(&rest, key))
+            return span_cut(&rest, ',');
     }
-    return list;
+    return (Span){list.at, 0};
 }
 
 typedef struct {

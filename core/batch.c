@@ -125,3 +125,7 @@ void sink_note(Sink *sink, int64_t line, const char *format, ...) {
     add_remark(sink, sink->batch->notes, (Remark){.line = line}, format, args);
     va_end(args);
 }
+
+void sink_doubt_completeness(Sink *sink) {
+    sink->batch->incomplete = true;
+}

@@ -20,6 +20,7 @@ typedef struct {
     GArray *snapshots; /* of Snapshot */
     GArray *rejects;   /* of Remark */
     GArray *notes;     /* of Remark */
+    bool incomplete;   /* see sink_doubt_completeness() */
     Records *records;  /* holds the runs' clusters, owners, shapes and outcomes */
     Arena *arena;      /* holds the rest of what those point to */
 } Batch;

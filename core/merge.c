@@ -50,6 +50,14 @@ static bool same_pass(const Run *a, const Run *b) {
            (a->end == b->end && MAX(a->start, b->start) < a->end);
 }
 
+/* An unfinished run is the job's last, and that is not one that was requeued or resized. */
+static bool same_undated(const Run *a, const Run *b) {
+    if (!run_is_open(a) && !run_is_open(b))
+        return a->elapsed == b->elapsed && same_work(a, b);
+    const State other = (run_is_open(a) ? b : a)->outcome->state;
+    return other != STATE_REQUEUED && other != STATE_RESIZING;
+}
+
 static bool is_shifted(const Run *a, const Run *b) {
     const int64_t shift = b->submit - a->submit;
     if (shift % (15 * MINUTE) != 0 || ABS(shift) > 26 * HOUR || known_and_differ(a->owner->user, b->owner->user))
@@ -66,17 +74,22 @@ static bool is_shifted(const Run *a, const Run *b) {
                             earlier->outcome->state == STATE_COMPLETED);
 }
 
+bool run_recurs(const Run *stored, const Run *incoming) {
+    const int64_t period = stored->end - stored->submit;
+    return run_is_open(stored) || run_is_open(incoming) ||
+           (stored->start > stored->submit && (incoming->submit - stored->submit) % MAX(period, 1) == 0);
+}
+
 Likeness run_likeness(const Run *stored, const Run *incoming) {
     if (stored->submit == UNKNOWN || incoming->submit == UNKNOWN) {
         const bool dated = stored->end != UNKNOWN && incoming->end != UNKNOWN;
-        const bool same =
-            dated ? same_pass(stored, incoming)
-                  : stored->elapsed == incoming->elapsed && stored->outcome->state == incoming->outcome->state;
+        const bool same = dated ? same_pass(stored, incoming) : same_undated(stored, incoming);
         return (stored->task == TASK_RANGE ? same_range(stored, incoming) : same) ? SAME_RUN : OTHER_RUN;
     }
     if (stored->submit != incoming->submit) {
         const bool guessed = (stored->outcome->flags | incoming->outcome->flags) & RUN_TIME_GUESSED;
-        const bool same_hour = guessed && ABS(stored->submit - incoming->submit) == HOUR;
+        const bool same_hour =
+            guessed && ABS(stored->submit - incoming->submit) == HOUR && same_undated(stored, incoming);
         return same_hour ? SAME_RUN : is_shifted(stored, incoming) ? SHIFTED_RUN : OTHER_RUN;
     }
     if (stored->task == TASK_RANGE)
@@ -93,7 +106,8 @@ typedef struct {
 static Ranking rank(const Run *stored, const Run *incoming, size_t grade) {
     const Stage stage = stage_of(stored);
     int64_t lead = (int)stage - (int)stage_of(incoming);
-    if (lead == 0 && stage == RUNNING)
+    /* Only LSF's readers know at once when they last saw a waiting run. */
+    if (lead == 0 && (stage == RUNNING || (stage == WAITING && stored->owner->cluster->scheduler == LSF)))
         lead = stored->end - incoming->end;
     if (lead == 0)
         lead =
@@ -189,7 +203,7 @@ static void merge_times(const Run *stored, const Run *incoming, Merged *merged) 
     merged->outcome.flags = (merged->outcome.flags & ~RUN_TIME_GUESSED) | (a->outcome->flags & RUN_TIME_GUESSED);
     const bool differ = !guessed && MIN(a->end, b->end) != UNKNOWN && (a->start != b->start || a->end != b->end);
     if (by.equals && differ && a->owner->cluster->scheduler == SLURM && MIN(a->start, b->start) != UNKNOWN &&
-        same_work(a, b) && a->elapsed != b->elapsed) {
+        same_work(a, b) && (a->elapsed != b->elapsed || (a->start != b->start && a->end != b->end))) {
         join_stretches(stored, incoming, merged);
         return;
     }

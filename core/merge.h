@@ -12,6 +12,10 @@ typedef enum {
 /* Both have the same cluster, job and task. */
 Likeness run_likeness(const Run *stored, const Run *incoming);
 
+/* Of two runs that seem shifted: whether they could as well be turns of a job that scrontab submits again each time it
+ * ends. */
+bool run_recurs(const Run *stored, const Run *incoming);
+
 /* A run together with the records that it points to. */
 typedef struct {
     Run run;

@@ -1,7 +1,5 @@
 #include "core/run.h"
 
-#include "core/tasks.h"
-
 const Shape NO_SHAPE = {.cpus = UNKNOWN,
                         .requested_cpus = UNKNOWN,
                         .nodes = UNKNOWN,
@@ -71,11 +69,6 @@ int64_t run_elapsed_at(const Run *run, Time time) {
     if (run->start == UNKNOWN || time >= run->end)
         return run->elapsed * MICROS;
     return (int64_t)((Wide)run->elapsed * MICROS * (time - run->start) / (run->end - run->start));
-}
-
-int64_t run_job_count(const Run *run) {
-    const int64_t count = run->extra->range ? tasks_count(span_of(run->extra->range)) : 1;
-    return MAX(count, 1);
 }
 
 static void append_number(GString *text, uint32_t number) {

@@ -7,6 +7,7 @@
 
 #include "core/arena.h"
 #include "core/clock.h"
+#include "core/tasks.h"
 
 typedef enum { SLURM, LSF } Scheduler;
 
@@ -72,15 +73,16 @@ const char *state_name(State state);
 State state_from_name(Span name);
 
 typedef enum {
-    RUN_OPEN = 1 << 0,             /* it had not ended when it was last seen */
-    RUN_TIME_GUESSED = 1 << 1,     /* its times fall in the repeated autumn hour and could be an hour later */
-    RUN_LAST_TASK = 1 << 2,        /* the task that took over its array's record, so no more tasks are pending */
-    RUN_AFTER_RESIZE = 1 << 3,     /* continues a RESIZING run */
-    RUN_NODES_UNMEASURED = 1 << 4, /* it had several nodes, and the measured steps did not reach them all */
-    RUN_HAD_DEPENDENCY = 1 << 5,   /* LSF: submitted with -w */
-    RUN_HAD_BEGIN_TIME = 1 << 6,   /* LSF: submitted with -b; `eligible` is that time */
-    RUN_EXCLUSIVE = 1 << 7,        /* the export says that it had whole nodes */
-    RUN_HAS_EXTRA = 1 << 8,        /* set by the ledger */
+    RUN_OPEN = 1 << 0,               /* it had not ended when it was last seen */
+    RUN_TIME_GUESSED = 1 << 1,       /* its times fall in the repeated autumn hour and could be an hour later */
+    RUN_LAST_TASK = 1 << 2,          /* the task that took over its array's record, so no more tasks are pending */
+    RUN_AFTER_RESIZE = 1 << 3,       /* continues a RESIZING run */
+    RUN_NODES_UNMEASURED = 1 << 4,   /* it had several nodes, and the measured steps did not reach them all */
+    RUN_HAD_DEPENDENCY = 1 << 5,     /* LSF: submitted with -w */
+    RUN_HAD_BEGIN_TIME = 1 << 6,     /* LSF: submitted with -b; `eligible` is that time */
+    RUN_EXCLUSIVE = 1 << 7,          /* the export says that it had whole nodes */
+    RUN_HAS_EXTRA = 1 << 8,          /* set by the ledger */
+    RUN_STEP_OUT_OF_MEMORY = 1 << 9, /* a step was killed for memory, however the job ended */
 } RunFlag;
 
 /* How far a source's word on one part of a run can be trusted, from 0 to 15. When two exports hold the same run, the
@@ -198,7 +200,9 @@ static inline Period run_wait(const Run *run) {
 }
 
 /* How many jobs it stands for: more than 1 only for an array range. */
-int64_t run_job_count(const Run *run);
+static inline int64_t run_job_count(const Run *run) {
+    return run->task == TASK_RANGE ? tasks_count(span_of(run->extra->range)) : 1;
+}
 
 /* Appends its id as the scheduler prints it: "1028_10", "1061+1", "2[3]", "1030_[5-10%2]". */
 void run_append_id(const Run *run, GString *text);

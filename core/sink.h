@@ -28,3 +28,6 @@ void sink_reject(Sink *sink, int64_t line, Span header, Span record, const char 
 
 /* Something that the person importing should know. `line` is 0 for the file as a whole. */
 void sink_note(Sink *sink, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The file was cut off, or the command that wrote it failed. It then does not count as covering any time. */
+void sink_doubt_completeness(Sink *sink);

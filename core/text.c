@@ -10,6 +10,11 @@ static bool is_unprintable(gunichar c) {
 }
 
 char *text_printable(const char *text) {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~')
+        plain++;
+    if (text[plain] == '\0')
+        return g_strndup(text, plain);
     g_autofree char *valid = text_from_bytes(span_of(text));
     GString *shown = g_string_sized_new(strlen(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

@@ -37,9 +37,7 @@ static void load_cluster(Row *row, void *data) {
     Catalog *catalog = data;
     Arena *arena = records_arena(catalog->records);
     const StoredCluster stored = {{row_int(row, 0), arena_text(arena, row_text(row, 1)), row_int(row, 2) ? LSF : SLURM},
-                                  (NamedBy)row_int(row, 3),
-                                  arena_text(arena, row_text(row, 4)),
-                                  row_int(row, 5)};
+                                  (NamedBy)row_int(row, 3)};
     g_ptr_array_add(catalog->clusters, arena_copy(arena, &stored, sizeof stored));
 }
 

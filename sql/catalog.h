@@ -10,8 +10,6 @@ typedef enum { NAMED_BY_NOBODY, NAMED_BY_ADMIN, NAMED_BY_EXPORT } NamedBy;
 typedef struct {
     Cluster cluster;
     NamedBy named_by;
-    const char *exported_as; /* its name in exports if it has been renamed, else NULL */
-    int64_t import;          /* that added it */
 } StoredCluster;
 
 typedef struct {

@@ -111,6 +111,13 @@ static bool migrate(Ledger *ledger, const Zone *zone, GError **error) {
            ledger_execute(ledger, stamp, error) && ledger_commit(ledger, error);
 }
 
+/* An import that was refused must not fix the zone of the ledger that it made. */
+static bool settle_zone(Ledger *ledger, const Zone *zone, GError **error) {
+    int64_t used = 0;
+    return query_int(ledger, "ledger/used", NULL, &used, error) &&
+           (used || query_run(ledger, "ledger/set_zone", ARGS(ARG_TEXT(zone_name(zone))), error));
+}
+
 /* SQLite would make it readable by everyone. */
 static bool create_private_file(const char *path, GError **error) {
     const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -130,6 +137,7 @@ Ledger *ledger_open(const char *path, LedgerMode mode, const Zone *zone, const S
     const bool opened =
         ledger && read_format(ledger, &format, error) && (format > 0 || may_be_new || fail_missing(path, error)) &&
         (format == LEDGER_FORMAT || migrate(ledger, zone, error)) &&
+        (mode != LEDGER_CREATE || format == 0 || settle_zone(ledger, zone, error)) &&
         query_string(ledger, "ledger/zone", NULL, &own_zone, error) && (ledger->zone = zone_new(own_zone, error));
     return opened ? g_steal_pointer(&ledger) : NULL;
 }

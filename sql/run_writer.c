@@ -18,7 +18,8 @@ static int64_t run_pass(const Run *run) {
     if (run->task == TASK_RANGE)
         return waiting ? PASS_WAITING : g_ascii_strtoll(run->extra->range, NULL, 10);
     if (run->submit == UNKNOWN && run->end == UNKNOWN)
-        return run->elapsed << 20 | run->outcome->index;
+        return (int64_t)((((uint64_t)run->elapsed << 20 | run->outcome->index) * 1000003 + (uint64_t)run->cpu_micros) >>
+                         1);
     if (run->submit != UNKNOWN && run->owner->cluster->scheduler == SLURM)
         return 0;
     return waiting                 ? PASS_WAITING

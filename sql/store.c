@@ -120,6 +120,7 @@ static bool store_snapshot(Store *store, Snapshot *snapshot, GError **error) {
 }
 
 bool store_batch(Store *store, Batch *batch, GError **error) {
+    store->incomplete |= batch->incomplete;
     if (!store_runs(store, batch->runs, error))
         return false;
     for (guint i = 0; i < batch->snapshots->len; i++)
@@ -164,6 +165,12 @@ static bool record_coverage(Store *store, GError **error) {
     const Source *source = store->source;
     if (source->covers.from == UNKNOWN || store->tally.snapshots)
         return true;
+    const Period covers = {source->covers.from, MIN(source->covers.to, source->now)};
+    if (store->incomplete || covers.from >= covers.to) {
+        store_note(store, 0, "--covers is not recorded, because %s",
+                   store->incomplete ? "the file may lack jobs" : "it lies in the future");
+        return true;
+    }
     if (store->targets->len == 0) {
         StoredCluster *cluster = store_find_cluster(store, (Cluster){.scheduler = source->scheduler}, NULL, error);
         if (!cluster || !store_target(store, cluster, error))
@@ -172,8 +179,8 @@ static bool record_coverage(Store *store, GError **error) {
     for (guint i = 0; i < store->targets->len; i++) {
         const Target *target = store->targets->pdata[i];
         if (!query_run(store->ledger, "import/cover",
-                       ARGS(ARG_INT(store->import), ARG_INT(target->stored->cluster.id), ARG_INT(source->covers.from),
-                            ARG_INT(source->covers.to)),
+                       ARGS(ARG_INT(store->import), ARG_INT(target->stored->cluster.id), ARG_INT(covers.from),
+                            ARG_INT(covers.to)),
                        error))
             return false;
     }

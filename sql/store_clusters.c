@@ -9,8 +9,7 @@ static StoredCluster *add_cluster(Store *store, const char *name, Scheduler sche
                    error))
         return NULL;
     Arena *arena = records_arena(store->catalog->records);
-    const StoredCluster stored = {
-        {query_last_id(store->ledger), arena_text(arena, name), scheduler}, named_by, NULL, store->import};
+    const StoredCluster stored = {{query_last_id(store->ledger), arena_text(arena, name), scheduler}, named_by};
     StoredCluster *copy = arena_copy(arena, &stored, sizeof stored);
     g_ptr_array_add(store->catalog->clusters, copy);
     return copy;
@@ -89,11 +88,13 @@ StoredCluster *store_find_cluster(Store *store, Cluster given, const GArray *run
     const char *name = given.name ? given.name : store->source->cluster;
     if (!name)
         return only_cluster(store, given.scheduler, error);
-    StoredCluster *found = NULL, *unnamed = NULL;
+    int64_t id = UNKNOWN;
+    if (!query_int(store->ledger, "cluster/known_as", ARGS(ARG_TEXT(name)), &id, error))
+        return NULL;
+    StoredCluster *found = catalog_cluster(store->catalog, id), *unnamed = NULL;
     for (guint i = 0; i < store->catalog->clusters->len; i++) {
         StoredCluster *stored = store->catalog->clusters->pdata[i];
-        if (strcmp(stored->cluster.name, name) == 0 || (!found && g_strcmp0(stored->exported_as, name) == 0))
-            found = stored;
+
         if (stored->named_by == NAMED_BY_NOBODY && stored->cluster.scheduler == given.scheduler)
             unnamed = stored;
     }
@@ -117,10 +118,11 @@ Target *store_target(Store *store, StoredCluster *cluster, GError **error) {
     Target *target = g_new(Target, 1);
     *target = (Target){.stored = cluster, .lowest = UINT64_MAX, .doubles = g_ptr_array_new()};
     g_ptr_array_add(store->targets, target);
-    /* Two names that both come from exports, or both from the admin, are meant to be two clusters. */
+    /* Two names that both come from exports are two clusters. */
     for (guint i = 0; i < store->catalog->clusters->len; i++) {
         StoredCluster *other = store->catalog->clusters->pdata[i];
-        if (other->cluster.scheduler == cluster->cluster.scheduler && other->named_by != cluster->named_by)
+        if (other->cluster.scheduler == cluster->cluster.scheduler && other != cluster &&
+            (other->named_by != NAMED_BY_EXPORT || cluster->named_by != NAMED_BY_EXPORT))
             g_ptr_array_add(target->doubles, other);
     }
     const bool asked = query_each(store->ledger, "cluster/last_run", ARGS(ARG_INT(cluster->cluster.id)), take_last_key,
@@ -128,19 +130,26 @@ Target *store_target(Store *store, StoredCluster *cluster, GError **error) {
     return asked ? target : NULL;
 }
 
-bool store_check_doubles(Store *store, const Target *target, const ReadRun *read, GError **error) {
+bool store_check_doubles(Store *store, Target *target, const ReadRun *read, GError **error) {
     for (guint i = 0; i < target->doubles->len; i++) {
         const Cluster *other = target->doubles->pdata[i];
         const char *name = target->stored->cluster.name;
         bool holds = false;
         if (!holds_twin(store, other, &read->run, &holds, error))
             return false;
-        if (holds)
+        if (holds && ((const StoredCluster *)other)->named_by == target->stored->named_by) {
+            store_note(store, read->line,
+                       "the ledger also has job %u under the cluster %s. If %s is the same cluster, its jobs now count "
+                       "twice: run `jobledger undo`",
+                       read->run.job, other->name, name);
+            g_ptr_array_remove_index(target->doubles, i--);
+        } else if (holds) {
             return fail_at(
                 error, store->source->file, read->line,
                 "the ledger already has job %u under the cluster %s, and it would count again under %s. If these are "
-                "one cluster, import with --cluster %s or run `jobledger rename-cluster %s %s`",
-                read->run.job, other->name, name, other->name, other->name, name);
+                "one cluster, `jobledger undo` any import into %s, then run `jobledger rename-cluster %s %s`",
+                read->run.job, other->name, name, name, other->name, name);
+        }
     }
     return true;
 }

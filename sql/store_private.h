@@ -26,6 +26,7 @@ struct Store {
     GPtrArray *targets; /* of Target */
     Tally tally;
     Cases disputed, clipped;
+    int64_t shifted;  /* runs that the file holds twice, in two zones */
     Period changed;   /* from the first start to the last end of the runs written or replaced */
     Time latest;      /* the latest moment that the file mentions */
     bool has_running; /* and so `latest` is when it was made */
@@ -33,6 +34,7 @@ struct Store {
     GArray *stored;   /* of Run: scratch, what the ledger has for the runs in hand */
     GArray *outgoing; /* of Run: scratch, what is about to be inserted */
     Arena *arena;     /* their text */
+    bool incomplete;  /* the file may lack jobs */
     bool finished;
 };
 
@@ -44,7 +46,7 @@ StoredCluster *store_find_cluster(Store *store, Cluster given, const GArray *run
 /* Made when first asked for. */
 Target *store_target(Store *store, StoredCluster *cluster, GError **error);
 /* Fails if one of target->doubles already holds the run. */
-bool store_check_doubles(Store *store, const Target *target, const ReadRun *read, GError **error);
+bool store_check_doubles(Store *store, Target *target, const ReadRun *read, GError **error);
 
 /* `runs` is a GArray of ReadRun. */
 bool store_runs(Store *store, GArray *runs, GError **error);

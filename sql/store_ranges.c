@@ -16,13 +16,14 @@ static bool supersedes(const Run *other, const Run *range) {
 
 /* The range's tasks that nothing supersedes; NULL if that is all of them. */
 static GArray *remaining_tasks(const Run *range, const GArray *family) {
-    g_autoptr(GArray) tasks = tasks_parse(span_of(range->extra->range));
+    g_autoptr(GArray) tasks = NULL;
     g_autoptr(GArray) singles = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    const guint before = tasks->len;
+
     for (guint i = 0; i < family->len; i++) {
         const Run *other = &g_array_index(family, Run, i);
         if (!supersedes(other, range))
             continue;
+        tasks = tasks ? tasks : tasks_parse(span_of(range->extra->range));
         g_autoptr(GArray) others = other->task == TASK_RANGE ? tasks_parse(span_of(other->extra->range)) : NULL;
         if (others)
             tasks_remove(tasks, others);
@@ -31,8 +32,9 @@ static GArray *remaining_tasks(const Run *range, const GArray *family) {
         else
             g_array_append_val(singles, other->task);
     }
-    tasks_remove(tasks, singles);
-    return tasks->len < before ? g_steal_pointer(&tasks) : NULL;
+    if (tasks)
+        tasks_remove(tasks, singles);
+    return tasks && tasks->len < run_job_count(range) ? g_steal_pointer(&tasks) : NULL;
 }
 
 /* Tasks that were last seen waiting one by one, and have since been cancelled together. */

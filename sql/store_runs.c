@@ -101,31 +101,42 @@ static void merge_into(Store *store, Member *member, const ReadRun *read) {
 }
 
 static bool fail_shifted(const Store *store, const Run *stored, const ReadRun *read, GError **error) {
-    return fail_at(error, store->source->file, read->line,
-                   "job %u is in the ledger with times %g hours from these, so one of the two exports was read in the "
-                   "wrong time zone. This one was read as %s; give the zone that it was printed in with --tz",
-                   stored->job, (double)ABS(stored->submit - read->run.submit) / HOUR, zone_name(store->source->zone));
+    return fail_at(
+        error, store->source->file, read->line,
+        "job %u has already been read with times %g hours from these, so one of the two exports was read in the "
+        "wrong time zone. This one was read as %s; give the zone that it was printed in with --tz",
+        stored->job, (double)ABS(stored->submit - read->run.submit) / HOUR, zone_name(store->source->zone));
 }
 
-static bool take_run(Store *store, const Target *target, GArray *members, const ReadRun *read, GError **error) {
+static Time began(const Run *run) {
+    return run->start != UNKNOWN ? run->start : run->end;
+}
+
+static bool take_run(Store *store, Target *target, GArray *members, const ReadRun *read, GError **error) {
     Member *same = NULL;
-    const Run *shifted = NULL;
+    bool same_is_exact = false;
+    const Member *shifted = NULL;
     for (guint i = 0; i < members->len; i++) {
         Member *member = &g_array_index(members, Member, i);
         const Likeness likeness = run_likeness(&member->run, &read->run);
         const bool exact = member->run.submit == read->run.submit && member->run.start == read->run.start;
-        if (likeness == SAME_RUN && (!same || exact))
+        if (likeness == SAME_RUN && (!same || exact || (!same_is_exact && began(&member->run) < began(&same->run)))) {
             same = member;
-        if (likeness == SHIFTED_RUN && !member->read && member->run.submit != UNKNOWN)
-            shifted = &member->run;
+            same_is_exact = exact;
+        }
+        const bool has_turns = members->len > 1 || member->run.outcome->state == STATE_REQUEUED;
+        if (likeness == SHIFTED_RUN && member->run.submit != UNKNOWN &&
+            !(has_turns && run_recurs(&member->run, &read->run)))
+            shifted = member;
     }
     if (same) {
         merge_into(store, same, read);
         return true;
     }
-    /* What the file itself held in an earlier batch is in its own zone. */
-    if (shifted && key_of(shifted) <= target->last_before)
-        return fail_shifted(store, shifted, read, error);
+    /* Inside one file, a likeness or two are chance; more are exports from two zones, joined. */
+    const bool in_this_file = shifted && (shifted->read || key_of(&read->run) > target->last_before);
+    if (shifted && (!in_this_file || (shifted->run.outcome->state == STATE_COMPLETED && ++store->shifted > 2)))
+        return fail_shifted(store, &shifted->run, read, error);
     store->tally.added++;
     g_array_append_val(members, ((Member){.run = read->run, .changed = true, .read = true}));
     return store_check_doubles(store, target, read, error);

@@ -9,7 +9,9 @@ static bool run_backup(Session *session, GError **error) {
     const char *path = session->operands[0];
     if (!path || session->operands[1])
         return fail_usage(error, "name the one file to write");
-    if (!session_open(session, LEDGER_READ, error))
+    /* A very large import keeps readers out until it ends. */
+    if (!settings_set(session->settings, "ledger.lock_wait_seconds", "3600", error) ||
+        !session_open(session, LEDGER_READ, error))
         return false;
     /* It could be the ledger itself, or the only good backup. */
     if (g_file_test(path, G_FILE_TEST_EXISTS))

@@ -106,6 +106,8 @@ const char *cells_fit(Cells *cells, Span delimiter) {
     const Layout *layout = cells->row.layout;
     Search search = {.pieces = &cells->row, .piece_count = cells->count, .commas = span_is(delimiter, ",")};
     search.places[0] = cells->places[0];
+    if (!search.commas && layout->count >= 8 && cells->count >= 2 * layout->count - 1)
+        return "the line holds the fields of two rows, as when files are joined and the first lacks its last line end";
     place_column(&search, 0, 0);
     if (search.rest_in_doubt || search.steps > STEPS_MAX)
         return "a name or list holds the delimiter, and the row can be read in more than one way; export with "

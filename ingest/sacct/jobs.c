@@ -41,19 +41,21 @@ void jobs_free(Jobs *jobs) {
 }
 
 /* The row after a resize has the time of the resize as Submit but the job's first Start, so its Elapsed holds that of
- * the RESIZING row. Unlike a row whose clocks merely disagree, it has no batch step. */
+ * the RESIZING row. That row may be in another export. A row whose clocks merely disagree has a batch step. */
 static void start_at_resize(Jobs *jobs) {
     Run *run = &jobs->run;
-    int64_t overlap = requeues_undated_overlap(&jobs->requeues, run);
-    if (run->start != UNKNOWN && run->submit > run->start && !jobs->steps.batch) {
-        overlap = run->submit - run->start;
-        run->start = run->submit;
-        run->end = MAX(run->end, run->start);
-    }
-    if (overlap > 0) {
-        run->elapsed = MAX(run->elapsed - overlap, 0);
-        jobs->outcome.flags |= RUN_AFTER_RESIZE;
-    }
+    int64_t overlap = requeues_resized_for(&jobs->requeues, run);
+    /* The same RESIZING row can come twice, in exports that were joined. */
+    if (jobs->outcome.state == STATE_RESIZING && run->submit != UNKNOWN && run->submit <= run->start)
+        return;
+    const int64_t early = run->start != UNKNOWN && run->submit <= run->end ? run->submit - run->start : 0;
+    if (overlap <= 0 && (!jobs->steps.batch || early >= HOUR))
+        overlap = early;
+    if (overlap <= 0)
+        return;
+    run->start += run->start != UNKNOWN ? overlap : 0;
+    run->elapsed = MAX(run->elapsed - overlap, 0);
+    jobs->outcome.flags |= RUN_AFTER_RESIZE;
 }
 
 bool jobs_end_job(Jobs *jobs) {
@@ -76,20 +78,24 @@ static const char *text_field(Jobs *jobs, const Row *row, Field field) {
     return value_is_blank(text) ? NULL : arena_span(jobs->arena, text);
 }
 
+/* Part of a name could be someone else's. */
+static const char *whole_field(Jobs *jobs, Values *values, Field field) {
+    const Span text = row_field(values->row, field);
+    if (text.size && (value_is_blank(text) || memchr(text.at, '\0', text.size)))
+        values_refuse(values, field, "a name");
+    return text.size ? arena_span(jobs->arena, text) : NULL;
+}
+
 static void read_names(Jobs *jobs, Values *values) {
     const Row *row = values->row;
-    jobs->cluster = (Cluster){.name = text_field(jobs, row, F_CLUSTER), .scheduler = SLURM};
-    jobs->owner = (Owner){&jobs->cluster, text_field(jobs, row, F_USER), text_field(jobs, row, F_ACCOUNT),
+    jobs->cluster = (Cluster){.name = whole_field(jobs, values, F_CLUSTER), .scheduler = SLURM};
+    jobs->owner = (Owner){&jobs->cluster, whole_field(jobs, values, F_USER), whole_field(jobs, values, F_ACCOUNT),
                           text_field(jobs, row, F_PARTITION), text_field(jobs, row, F_QOS)};
     const int name_column = row->layout->column_of[F_NAME];
     const Span name =
         name_column < 0 || row->layout->padded ? row_field(row, F_NAME) : row_cells(row, name_column, name_column);
     jobs->run.name = value_is_blank(name) ? NULL : arena_span(jobs->arena, name);
     jobs->run.hosts = span_starts(row_field(row, F_NODE_LIST), "None") ? NULL : text_field(jobs, row, F_NODE_LIST);
-    static const Field must_be_whole[] = {F_CLUSTER, F_USER, F_ACCOUNT};
-    for (size_t i = 0; row->gap == 0 && i < G_N_ELEMENTS(must_be_whole); i++)
-        if (span_is(row_field(row, must_be_whole[i]), CUT_VALUE))
-            values_refuse(values, must_be_whole[i], "whole");
 }
 
 static void read_outcome(Jobs *jobs, Values *values) {
@@ -161,7 +167,11 @@ static void read_times(Jobs *jobs, Values *values) {
     } else {
         run->end = MAX(run->end, run->start != UNKNOWN ? run->start : run->submit);
     }
-    if (run->start != UNKNOWN && run->elapsed - (run->end - run->start) == HOUR && !jobs->zone_doubted) {
+    const int64_t excess = run->start == UNKNOWN ? 0 : run->elapsed - (run->end - run->start);
+    if (excess > HOUR + MINUTE)
+        values_refuse(values, layout_has(values->row->layout, F_ELAPSED) ? F_ELAPSED : F_ELAPSED_RAW,
+                      "within the time from Start to End");
+    if (excess == HOUR && !jobs->zone_doubted) {
         jobs->zone_doubted = true;
         sink_note(jobs->sink, jobs->line,
                   "Elapsed is an hour more than End less Start, so the export may not be in %s; see --tz",
@@ -215,7 +225,7 @@ static RowResult read_job(Jobs *jobs, Values *values, Span id, char **problem) {
     run->cpu_micros = read_cpu(values);
     const bool started = run_started(run);
     jobs->shape = values_shape(values, started, jobs->arena, &jobs->outcome.grades.shape);
-    if (jobs->shape.cpus == UNKNOWN && started)
+    if (started && jobs->shape.cpus < (run->elapsed > 0))
         values_refuse(values, layout_has(row->layout, F_CPUS) ? F_CPUS : F_ALLOC_TRES, "a number of CPUs");
     if (shows_other_time_style(jobs, values)) {
         g_autofree char *cause = values_problem(values);

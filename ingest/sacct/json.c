@@ -72,6 +72,7 @@ static bool read_document(Document *document, GError **error) {
     Input *input = document->input;
     enum { OTHER, JOBS, ERRORS } section = OTHER;
     int depth = 0;
+    bool complained = false;
     for (Span rest = input_peek(input, 1); rest.size && !document->stopped; rest = input_peek(input, 1)) {
         const char c = rest.at[0];
         const bool is_key = depth == 1 && c == '"', is_item = depth == 2 && c == '{';
@@ -88,12 +89,15 @@ static bool read_document(Document *document, GError **error) {
                    "sacct reported an error, so the export may be incomplete");
         else if (section == JOBS && !read_job(document, value, error))
             return false;
+        complained |= is_item && section == ERRORS;
         input_skip(input, value.size, lines);
     }
     const Span left = input_peek(input, 1);
     if (left.size >= (size_t)JOB_MIB_MAX << 20)
         return fail_at(error, input_name(input), input_line_number(input) + 1,
                        "one job is longer than the limit of %d MiB; export with --parsable2", JOB_MIB_MAX);
+    if (depth > 0 || complained)
+        sink_doubt_completeness(document->sink);
     if (depth > 0 && !document->stopped)
         sink_reject(document->sink, input_line_number(input) + 1, span_of(OPENING), left, "the file is cut off here");
     jobs_finish(document->jobs);

@@ -124,7 +124,7 @@ static const struct {
     {F_ACCOUNT, write_text, "account", NULL},
     {F_PARTITION, write_text, "partition", NULL},
     {F_QOS, write_text, "qos", NULL},
-    {F_STATE, write_text, "state/current", NULL},
+    {F_STATE, write_text, "state/current", "state"},
     {F_REASON, write_text, "state/reason", NULL},
     {F_EXIT_CODE, write_number, "exit_code/return_code", NULL},
     {F_SUBMIT, write_number, "time/submission", NULL},

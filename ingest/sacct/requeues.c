@@ -4,29 +4,42 @@ void requeues_clear(Requeues *requeues) {
     g_clear_pointer(&requeues->resized, g_hash_table_unref);
 }
 
-int64_t requeues_undated_overlap(const Requeues *requeues, const Run *run) {
-    if (!requeues->resized || run->submit != UNKNOWN || run->task != TASK_NONE)
-        return 0;
-    return GPOINTER_TO_INT(g_hash_table_lookup(requeues->resized, GUINT_TO_POINTER(run->job)));
+/* A job's RESIZING rows so far. */
+typedef struct {
+    int64_t id; /* first, as the key */
+    Time end;
+    int64_t elapsed;
+} Resized;
+
+static int64_t id_of(const Run *run) {
+    return (int64_t)((uint64_t)run->job << 32 | (uint32_t)run->task);
 }
 
-static void observe_undated(Requeues *requeues, const Run *run) {
-    if (!requeues->resized)
-        requeues->resized = g_hash_table_new(NULL, NULL);
-    const int64_t held = requeues_undated_overlap(requeues, run) + run->elapsed;
-    if (run->outcome->state == STATE_RESIZING && run->task == TASK_NONE)
-        g_hash_table_insert(requeues->resized, GUINT_TO_POINTER(run->job), GINT_TO_POINTER((int)MIN(held, INT32_MAX)));
-    else
-        g_hash_table_remove(requeues->resized, GUINT_TO_POINTER(run->job));
+int64_t requeues_resized_for(const Requeues *requeues, const Run *run) {
+    const Resized *resized = requeues->resized ? g_hash_table_lookup(requeues->resized, &(int64_t){id_of(run)}) : NULL;
+    if (!resized || run->end == UNKNOWN)
+        return resized ? resized->elapsed : 0;
+    return run->start != UNKNOWN && resized->end <= run->end ? resized->end - run->start : 0;
+}
+
+static void observe_resize(Requeues *requeues, const Run *run) {
+    const Resized resized = {id_of(run), run->end,
+                             run->elapsed + (run->end == UNKNOWN ? requeues_resized_for(requeues, run) : 0)};
+    if (run->outcome->state == STATE_RESIZING) {
+        if (!requeues->resized)
+            requeues->resized = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+        g_hash_table_add(requeues->resized, g_memdup2(&resized, sizeof resized));
+    } else if (requeues->resized) {
+        g_hash_table_remove(requeues->resized, &resized);
+    }
 }
 
 /* Numbers are given out in the order of submission. So a job submitted after one with a higher number was submitted
  * again, and if its number lies inside the export's, its earlier run should be there too. */
 void requeues_observe(Requeues *requeues, const Run *run, int64_t line) {
-    if (run->submit == UNKNOWN) {
-        observe_undated(requeues, run);
+    observe_resize(requeues, run);
+    if (run->submit == UNKNOWN)
         return;
-    }
     const guint cluster = run->owner->cluster->name ? g_str_hash(run->owner->cluster->name) : 0;
     if (cluster != requeues->cluster || requeues->highest_job == 0) {
         requeues->cluster = cluster;

@@ -12,7 +12,7 @@ typedef struct {
     int64_t missing, missing_line;
     uint32_t missing_job;
     bool has_duplicates;
-    GHashTable *resized; /* in an export without dates: job number to the seconds that its RESIZING rows hold */
+    GHashTable *resized; /* the jobs whose last row was RESIZING */
 } Requeues;
 
 void requeues_clear(Requeues *requeues);
@@ -20,8 +20,8 @@ void requeues_clear(Requeues *requeues);
 /* Every run, in the file's order. */
 void requeues_observe(Requeues *requeues, const Run *run, int64_t line);
 
-/* For a run without dates, the seconds of its Elapsed that earlier RESIZING rows already hold. Otherwise 0. */
-int64_t requeues_undated_overlap(const Requeues *requeues, const Run *run);
+/* The seconds at the start of the run that its job's RESIZING rows, earlier in the file, already hold. */
+int64_t requeues_resized_for(const Requeues *requeues, const Run *run);
 
 /* Says so if the export seems to have been made without --duplicates. */
 void requeues_report(const Requeues *requeues, Sink *sink);

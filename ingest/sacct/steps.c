@@ -75,6 +75,7 @@ void steps_add(Steps *steps, Values *values, Span name, const Run *job, const Zo
     const int64_t counted = values_count(values, F_TASKS), tasks = counted == UNKNOWN && !numbered ? 1 : counted;
     const int64_t bytes = step_memory(steps, values, usage, tasks);
     steps->count = (uint16_t)MIN(steps->count + 1, UINT16_MAX);
+    steps->out_of_memory |= span_starts(row_field(values->row, F_STATE), "OUT_OF_ME");
     steps->batch |= !numbered && name.at[0] == 'b';
     if (numbered)
         add_user_step(steps, values, name, tasks, bytes, job, zone);
@@ -113,6 +114,7 @@ void steps_apply(Steps *steps, Run *job, Outcome *outcome, Extra *extra) {
     if (steps->count == 0)
         return;
     outcome->grades.steps = steps->count;
+    outcome->flags |= steps->out_of_memory ? RUN_STEP_OUT_OF_MEMORY : 0;
     if (steps->lacks_first) {
         job->cpu_micros = UNKNOWN;
         return;

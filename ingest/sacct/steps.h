@@ -12,7 +12,7 @@ typedef struct {
     int64_t gpu_busy_milli;
     uint8_t memory_grade;
     uint16_t count;
-    bool batch;
+    bool batch, out_of_memory;
     bool numbered;    /* the user started some */
     bool lacks_first; /* the first of those are not in the export */
     bool memory_lost; /* some step's memory is unknown and could be the largest */

@@ -63,6 +63,8 @@ static bool begins_like_a_row(const Text *text) {
 
 /* For a record that did not come apart into the header's columns. */
 static void reject_damaged(Text *text, Span record, int64_t line, char *cause) {
+    if (input_line_is_cut(text->input))
+        sink_doubt_completeness(text->sink);
     if (jobs_is_step_of_last(text->jobs, id_cell(text)) || input_line_is_cut(text->input))
         jobs_lose_step(text->jobs);
     else if (begins_like_a_row(text))
@@ -87,14 +89,16 @@ static void split(Text *text, Span record) {
 }
 
 /* Whether the last cell of a file that has no final line end is whole, or at least cannot mislead. */
-static bool ends_whole(const Text *text) {
+static bool ends_whole(const Text *text, Span record) {
     const Layout *layout = &text->header.layout;
     const int last = layout->count - 1;
     const Span cell = span_trim(row_cells(&text->cells->row, last, last));
     const Field field = layout->fields[last];
     const bool is_step = span_find(id_cell(text), "."), ends_in_digit = cell.size && is_digit(cell.at[cell.size - 1]);
     const bool of_steps = field == F_MAX_RSS || field == F_USAGE || field == F_TASKS;
-    if (text->ruler || field == F_UNUSED || field == F_NAME || (is_step ? !of_steps && field != F_TOTAL_CPU : of_steps))
+    if (text->ruler)
+        return record.size >= g_array_index(text->ruler, RulerColumn, last).from;
+    if (field == F_UNUSED || field == F_NAME || (is_step ? !of_steps && field != F_TOTAL_CPU : of_steps))
         return true;
     switch (layout->holds[last]) {
     case HOLDS_TIME:
@@ -118,7 +122,7 @@ static bool ends_whole(const Text *text) {
 
 /* The cells fit the columns. */
 static bool take_row(Text *text, Span record, int64_t line, GError **error) {
-    if (input_line_is_cut(text->input) && !ends_whole(text)) {
+    if (input_line_is_cut(text->input) && !ends_whole(text, record)) {
         reject_damaged(
             text, record, line,
             g_strdup("the file ends without a line end, so this row may be cut off. If it is whole, add one"));
@@ -176,7 +180,8 @@ static bool is_blank(const Text *text, Span line) {
 }
 
 static bool is_complaint(Span line) {
-    return span_starts(line, "sacct:") || span_starts(line, "slurm") || span_starts(line, "error:");
+    return span_starts(line, "sacct:") || span_starts(line, "slurm_") || span_starts(line, "error:") ||
+           span_is(line, "Killed") || span_is(line, "Terminated") || span_starts(line, "Connection to ");
 }
 
 static bool is_prompt(Span line) {
@@ -263,6 +268,7 @@ static bool take_other_line(Text *text, Span line, GError **error) {
     if (header_parse(&header, line, text->options->delimiter))
         return use_header(text, &header, line, error);
     if (is_complaint(line)) {
+        sink_doubt_completeness(text->sink);
         reject(text, line, number,
                g_strdup_printf("a message in the export, which may be incomplete: %.*s", (int)MIN(line.size, 200),
                                line.at),

@@ -37,6 +37,10 @@ int64_t values_micros(Values *values, Field field) {
     int64_t micros = UNKNOWN;
     if (value_is_blank(text) || parse_duration(text, &micros) || span_is(text, "INVALID"))
         return micros;
+    /* A CPU counter that has wrapped round shows billions of days. */
+    Span rest = text;
+    if (field >= F_TOTAL_CPU && take_count(&rest, &micros) && micros > 1000000 && span_starts(rest, "-"))
+        return UNKNOWN;
     return values_refuse(values, field, "a duration such as 1-02:30:00");
 }
 
@@ -160,7 +164,8 @@ Shape values_shape(Values *values, bool started, Arena *arena, uint8_t *grade) {
     const Field field = started ? F_ALLOC_TRES : F_REQ_TRES;
     Span list = row_field(values->row, field);
     Resources found = {NO_SHAPE, {UNKNOWN, false}, 0, NULL};
-    const bool listed = !value_is_blank(list);
+    /* Without its list of resources from the database, sacct prints their numbers. */
+    const bool listed = !value_is_blank(list) && !is_digit(list.at[0]);
     while (listed && list.size) {
         Span value = span_cut(&list, ',');
         const Span name = span_cut(&value, '=');

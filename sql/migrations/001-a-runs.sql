@@ -19,13 +19,18 @@ CREATE TABLE import (
 
 CREATE TABLE cluster (
     id          INTEGER PRIMARY KEY,
-    name        TEXT NOT NULL UNIQUE,
+    name        TEXT NOT NULL UNIQUE COLLATE NOCASE,
     scheduler   TEXT NOT NULL CHECK (scheduler IN ('slurm', 'lsf')),
     named_by    INTEGER NOT NULL,  -- 0 nobody, 1 the admin, 2 an export
-    exported_as TEXT,              -- what exports call it, if it has been renamed
     import      INTEGER NOT NULL,  -- that added it
     named_in    INTEGER            -- the later import that gave it its name
 );
+
+-- What clusters were called before they were renamed. Exports may still say so.
+CREATE TABLE cluster_alias (
+    name    TEXT PRIMARY KEY COLLATE NOCASE,
+    cluster INTEGER NOT NULL REFERENCES cluster ON DELETE CASCADE
+) WITHOUT ROWID;
 
 -- "This import held every job of this cluster from since to until."
 CREATE TABLE coverage (

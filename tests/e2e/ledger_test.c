@@ -68,6 +68,44 @@ START_TEST(the_repeated_hour_is_one_run_in_local_and_epoch_times) {
 }
 END_TEST
 
+START_TEST(the_windows_of_a_clipped_run_are_joined) {
+    write_file("a.txt", HEADER "5|5|ann|COMPLETED|" T "10:00:00|" T "10:00:00|" T "12:00:00|02:00:00|1|03:00:00\n");
+    write_file("b.txt", HEADER "5|5|ann|COMPLETED|" T "10:00:00|" T "12:00:00|" T "14:00:00|02:00:00|1|03:00:00\n");
+    view("jobs b.txt a.txt b.txt");
+    expect("* : rows=1 elapsed_seconds=14400 cpu_efficiency=0.75");
+}
+END_TEST
+
+START_TEST(a_resized_job_counts_each_hour_once) {
+    write_file("a.txt", HEADER "5|5|ann|RESIZING|" T "10:00:00|" T "10:00:00|" T "10:30:00|00:30:00|8|01:00:00\n");
+    write_file("b.txt", HEADER "5|5|ann|COMPLETED|" T "10:30:00|" T "10:00:00|" T "13:00:00|03:00:00|4|01:00:00\n");
+    view("efficiency b.txt a.txt");
+    expect("* : alloc_cpu_hours=14");
+    shell(0, "(cat a.txt a.txt b.txt; tail -1 b.txt | sed 's/^5|/5.batch|/') | jobledger efficiency --format csv -");
+    expect("* : alloc_cpu_hours=14");
+}
+END_TEST
+
+START_TEST(the_turns_of_a_cron_job_are_not_taken_for_a_wrong_zone) {
+    write_file("a.txt", HEADER "5|5|ann|COMPLETED|" T "09:10:00|" T "10:00:00|" T "10:10:00|00:10:00|6|00:00.002\n"
+                               "5|5|ann|COMPLETED|" T "10:10:00|" T "11:00:00|" T "11:10:00|00:10:00|6|00:00.002\n");
+    write_file("b.txt", HEADER "5|5|ann|COMPLETED|" T "13:10:00|" T "14:00:00|" T "14:10:00|00:10:00|6|00:00.002\n");
+    view("efficiency a.txt b.txt");
+    expect("* : alloc_cpu_hours=3");
+    shell(3,
+          "jobledger import " CASES "requeue.txt && sed 's/T1/T0/g' " CASES "requeue.txt | jobledger import - a.txt");
+    expect_errors("wrong time zone");
+}
+END_TEST
+
+START_TEST(rows_that_contradict_themselves_are_rejected) {
+    write_file("a.txt", HEADER "5|5|ann|COMPLETED|" T "10:00:00|" T "10:00:00|" T "13:00:00|300-03:00:00|4|01:00:00\n"
+                               "6|6|ann|COMPLETED|" T "10:00:00|" T "10:00:00|" T "13:00:00|03:00:00|0|01:00:00\n");
+    shell(3, "jobledger jobs --format csv a.txt");
+    expect("* : rows=0");
+}
+END_TEST
+
 START_TEST(the_same_jobs_never_enter_under_two_cluster_names) {
     shell(0, "cut -d'|' -f1-3,5- " CASES "finished.txt > unnamed.txt; jobledger import unnamed.txt " CASES
              "finished.txt unnamed.txt");
@@ -75,7 +113,8 @@ START_TEST(the_same_jobs_never_enter_under_two_cluster_names) {
     expect("* : rows=1 cluster=alpha");
     shell(1, "jobledger import --cluster alfa unnamed.txt");
     expect_errors("already has job 1701 under the cluster alpha");
-    shell(0, "jobledger rename-cluster alpha oak && jobledger import " CASES "jobid-reuse.txt " CASES "finished.txt");
+    shell(0, "jobledger rename-cluster alpha elm && jobledger rename-cluster elm oak && jobledger import " CASES
+             "jobid-reuse.txt " CASES "finished.txt");
     view("status");
     expect("cluster=oak : runs=3");
     expect("* : rows=2");
@@ -132,13 +171,15 @@ START_TEST(status_shows_gaps_in_coverage) {
     view("status");
     expect("cluster=alpha : runs=1 measured_share=1 gaps=1 gap_hours=48");
     expect_errors("gap from 2025-06-11T00:00:00 to 2025-06-13T00:00:00");
+    shell(3, "jobledger import --covers 2025-06-01,2025-07-01 " CASES "error-text-in-export.txt");
     view("status --month 2025-06");
     expect("* : gaps=2 gap_hours=312");
 }
 END_TEST
 
 START_TEST(the_ledger_is_private_and_keeps_its_zone) {
-    shell(0, "umask 0; jobledger import --tz Asia/Shanghai " CASES
+    shell(1, "umask 0; jobledger import --tz Europe/Berlin /dev/null");
+    shell(0, "jobledger import --tz Asia/Shanghai " CASES
              "month-boundary.txt && jobledger backup copy.db && stat -c %%a *.db");
     ck_assert_str_eq(last_output(), "600\n600\n");
     view("efficiency --db copy.db --month 2025-06");
@@ -176,7 +217,9 @@ END_TEST
 
 SUITE(ledger, a_later_state_replaces_an_earlier_in_either_order, the_later_export_wins_a_dispute,
       tasks_replace_the_range_that_stood_for_them, a_waiting_job_waits_until_it_was_last_seen,
-      the_repeated_hour_is_one_run_in_local_and_epoch_times, the_same_jobs_never_enter_under_two_cluster_names,
+      the_repeated_hour_is_one_run_in_local_and_epoch_times, the_windows_of_a_clipped_run_are_joined,
+      a_resized_job_counts_each_hour_once, the_turns_of_a_cron_job_are_not_taken_for_a_wrong_zone,
+      rows_that_contradict_themselves_are_rejected, the_same_jobs_never_enter_under_two_cluster_names,
       undo_restores_what_an_import_changed, rejected_rows_are_kept_listed_retried_and_dismissed,
       a_refused_file_leaves_nothing_and_the_others_go_in, status_shows_gaps_in_coverage,
       the_ledger_is_private_and_keeps_its_zone, a_large_shuffled_export_counts_once)

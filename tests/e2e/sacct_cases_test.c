@@ -87,13 +87,15 @@ END_TEST
 
 START_TEST(other_encodings_are_named_and_other_bytes_refused) {
     /* The second byte of 弢 in GB18030, and of 會 in Big5, is a bar. */
-    shell(0, "sed 's/|ann|/|弢|/' $SAMPLES/cases/finished.txt | iconv -t GB18030 | jobledger jobs --format csv "
-             "--encoding GB18030 -");
+    shell(0,
+          "sed 's/|ann|/|弢|/' $SAMPLES/cases/finished.txt | iconv -f UTF-8 -t GB18030 | jobledger jobs --format csv "
+          "--encoding GB18030 -");
     expect("* : user=弢 cpu_efficiency=0.75");
-    shell(0, "sed 's/|chem|/|會計|/' $SAMPLES/cases/finished.txt | iconv -t BIG5 | jobledger jobs --format csv "
-             "--encoding BIG5 -");
+    shell(0,
+          "sed 's/|chem|/|會計|/' $SAMPLES/cases/finished.txt | iconv -f UTF-8 -t BIG5 | jobledger jobs --format csv "
+          "--encoding BIG5 -");
     expect("* : project=會計");
-    static const char *const refusals[][2] = {{"iconv -t UTF-16", "UTF-16"},
+    static const char *const refusals[][2] = {{"iconv -f UTF-8 -t UTF-16", "UTF-16"},
                                               {"(printf '\\3757zXZ'; cat)", "xz -dc"},
                                               {"gzip | head -c 150", "cut off"},
                                               {"tr '\\n' '\\r'", "carriage return"},
@@ -157,6 +159,13 @@ START_TEST(a_job_whose_first_steps_fell_outside_the_window_is_unmeasured) {
 }
 END_TEST
 
+START_TEST(a_wrapped_cpu_counter_leaves_the_allocation) {
+    shell(0,
+          "sed 's/09:00:00/213503982334-14:25:51/' $SAMPLES/cases/finished.txt | jobledger efficiency --format csv -");
+    expect("* : alloc_cpu_hours=12 cpu_efficiency=");
+}
+END_TEST
+
 START_TEST(a_cut_user_is_never_stored) {
     write_file(
         "a.txt",
@@ -213,5 +222,5 @@ END_TEST
 SUITE(sacct_cases, worked_cases, a_file_as_people_save_it_reads_the_same,
       other_encodings_are_named_and_other_bytes_refused, a_cut_file_never_gives_a_shorter_number,
       a_row_that_reads_two_ways_is_rejected, one_tasks_memory_is_not_taken_for_the_jobs,
-      a_job_whose_first_steps_fell_outside_the_window_is_unmeasured, a_cut_user_is_never_stored, newer_json_schemas,
-      input_past_a_limit_is_refused)
+      a_job_whose_first_steps_fell_outside_the_window_is_unmeasured, a_wrapped_cpu_counter_leaves_the_allocation,
+      a_cut_user_is_never_stored, newer_json_schemas, input_past_a_limit_is_refused)

@@ -107,6 +107,8 @@ START_TEST(a_wrong_zone_is_refused_and_the_right_one_merges) {
     shell(0, "jobledger import " END "sacct_P_dup.txt");
     shell(1, "jobledger import " END "sacct_short_tz_newyork.txt");
     expect_errors("5 hours");
+    shell(1, "cat " END "sacct_short_X.txt " END "sacct_short_tz_newyork.txt | jobledger jobs -");
+    expect_errors("5 hours");
     shell(0, "jobledger import --tz America/New_York " END "sacct_short_tz_newyork.txt");
     expect_errors(" 0 new");
     expect_whole_cluster();

@@ -1,1 +1,1 @@
-SELECT id, name, scheduler = 'lsf', named_by, exported_as, import FROM cluster ORDER BY name
+SELECT id, name, scheduler = 'lsf', named_by FROM cluster ORDER BY name

@@ -1,0 +1,1 @@
+SELECT count(*) FROM sqlite_sequence WHERE name = 'import'

@@ -100,10 +100,6 @@ Human human_duration(int64_t seconds, const Language *language) {
     return human_printf(tr(language, UNITS[at].format), (int)whole, (int)(rest / UNITS[at].lesser));
 }
 
-Human human_seconds(int64_t seconds) {
-    return human_duration(seconds, NULL);
-}
-
 Human human_date(Time time, const Zone *zone) {
     char text[TIME_TEXT_SIZE];
     return time == UNKNOWN ? DASH : human_printf("%s", calendar_label(zone, BY_DAY, time, text));

@@ -19,7 +19,6 @@ Human human_ratio(double fraction);
 Human human_bytes(int64_t bytes);
 /* In its two largest units. */
 Human human_duration(int64_t seconds, const Language *language);
-Human human_seconds(int64_t seconds);
 /* An exact number with its thousands grouped. */
 Human human_decimal(const char *decimal);
 Human human_date(Time time, const Zone *zone);

@@ -98,8 +98,8 @@ static void name_the_most_wasteful(Review *review, const Overview *overview) {
             table_cell(users, row, "cpu_efficiency").real >= EFFICIENT)
             continue;
         g_autofree char *name = name_at(users, row);
-        review_idle_remark(review, tr(review_language(review), "One user, %s, could have avoided %s of those hours."),
-                           name, human_number(hours).text);
+        review_idle_remark(review, tr(review_language(review), "One user, %s, could have avoided %s of them."), name,
+                           human_number(hours).text);
         return;
     }
 }

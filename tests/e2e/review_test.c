@@ -51,7 +51,7 @@ START_TEST(page_one_blames_only_attributable_waste) {
     read_pages("-l 1");
     expect_output("June 2025");
     expect_output("used 37.5% of the CPU time");
-    expect_output("One user, ann, could have avoided 60.0 of those hours.");
+    expect_output("One user, ann, could have avoided 60.0 of them.");
     expect_output("no earlier period");
     expect_output("alpha reach only from 2025-06-10 00:00 to 2025-06-12 10:00");
 }

@@ -32,6 +32,22 @@ static void write_text(const json_t *value, GString *text) {
         g_string_append(text, json_string_value(value));
 }
 
+/* Newer schemas list a base state and then flags. A run that was requeued is PENDING with the flag REQUEUED. */
+static void write_state(const json_t *value, GString *text) {
+    static const char *const endings[] = {"REQUEUED", "RESIZING", "REVOKED", NULL};
+    for (size_t i = 1; i < json_array_size(value); i++) {
+        const json_t *flag = json_array_get(value, i);
+        if (json_is_string(flag) && g_strv_contains(endings, json_string_value(flag)))
+            value = flag;
+    }
+    write_text(value, text);
+}
+
+/* `user` is empty once the login is gone from the system. */
+static void write_user(const json_t *job, GString *text) {
+    write_text(at(job, json_string_length(at(job, "user")) ? "user" : "association/user"), text);
+}
+
 static void write_micros(int64_t micros, GString *text) {
     const int64_t seconds = micros / MICROS;
     g_string_append_printf(text, "%" G_GINT64_FORMAT ":%02d:%02d.%06d", seconds / HOUR, (int)(seconds / MINUTE % 60),
@@ -120,11 +136,11 @@ static const struct {
     {F_JOB_ID_RAW, write_number, "job_id", NULL},
     {F_NAME, write_text, "name", NULL},
     {F_CLUSTER, write_text, "cluster", NULL},
-    {F_USER, write_text, "user", NULL},
+    {F_USER, write_user, "", NULL},
     {F_ACCOUNT, write_text, "account", NULL},
     {F_PARTITION, write_text, "partition", NULL},
     {F_QOS, write_text, "qos", NULL},
-    {F_STATE, write_text, "state/current", "state"},
+    {F_STATE, write_state, "state/current", "state"},
     {F_REASON, write_text, "state/reason", NULL},
     {F_EXIT_CODE, write_number, "exit_code/return_code", NULL},
     {F_SUBMIT, write_number, "time/submission", NULL},
@@ -141,6 +157,8 @@ static const struct {
     {F_ALLOC_TRES, write_resources, "tres/allocated", NULL},
     {F_REQ_TRES, write_resources, "tres/requested", NULL},
     {F_TOTAL_CPU, write_duration, "time/total", "time/total"},
+    {F_USER_CPU, write_duration, "time/user", NULL},
+    {F_SYSTEM_CPU, write_duration, "time/system", NULL},
     {F_USAGE, write_usage, NULL, "tres/requested/total"},
 };
 

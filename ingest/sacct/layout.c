@@ -110,11 +110,11 @@ bool layout_check(const Layout *layout, bool undated_ok, const char *file, int64
             !(needs[i].to_store && undated_ok))
             g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", field_name(needs[i].field));
     return missing->len == 0 ||
-           fail_at(
-               error, file, line,
-               "the export lacks %s. Export again with your own dates: sacct --allusers --duplicates --parsable2 "
-               "--starttime 2026-11-01 --endtime 2026-12-01 --format=JobID,JobIDRaw,Cluster,User,Account,Partition,QOS,"
-               "State,Reason,ExitCode,Submit,Eligible,Start,End,Elapsed,Suspended,Timelimit,NNodes,NTasks,ReqCPUS,"
-               "AllocCPUS,TotalCPU,ReqMem,MaxRSS,ReqTRES,AllocTRES,TRESUsageInTot,NodeList,JobName",
-               missing->str);
+           fail_at(error, file, line,
+                   "the export lacks %s. Export again, choosing your own start: sacct --allusers --duplicates "
+                   "--parsable2 --starttime $(date -d '2 months ago' +%%F) --endtime now "
+                   "--format=JobID,JobIDRaw,Cluster,User,Account,Partition,QOS,State,Reason,ExitCode,Submit,Eligible,"
+                   "Start,End,Elapsed,Suspended,Timelimit,NNodes,NTasks,ReqCPUS,AllocCPUS,TotalCPU,ReqMem,MaxRSS,"
+                   "ReqTRES,AllocTRES,TRESUsageInTot,NodeList,JobName",
+                   missing->str);
 }

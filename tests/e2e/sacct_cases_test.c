@@ -202,6 +202,8 @@ START_TEST(newer_json_schemas) {
     expect("job_id=10_2 : 'name=a}\"b' cpu_efficiency=0.5 mem_efficiency=0.25 gpus=2");
     view("efficiency a.json");
     expect("* : time_limit_use=0.5");
+    shell(0, "sed 's/\"COMPLETED\"/\"PENDING\", \"REQUEUED\"/' a.json | jobledger jobs --format csv -");
+    expect("* : state=REQUEUED elapsed_seconds=3600");
     shell(3, "head -c 600 a.json | jobledger import -");
     expect_errors("cut off");
 }

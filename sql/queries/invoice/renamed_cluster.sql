@@ -1,1 +1,4 @@
-SELECT name FROM cluster WHERE exported_as = ?1 AND ?1 NOT IN (SELECT name FROM cluster);
+SELECT cluster.name
+FROM cluster_alias
+JOIN cluster ON cluster.id = cluster_alias.cluster
+WHERE cluster_alias.name = ?1 AND ?1 NOT IN (SELECT name FROM cluster);

@@ -104,6 +104,7 @@ static int32_t place_of(Roster *roster, const Owner *owner) {
     int32_t parent = roster->tree ? share_tree_account(roster->tree, account) : UNKNOWN;
     if (parent == UNKNOWN)
         parent = g_str_equal(account, "root") ? 0 : enrol(roster, (Member){account, .shares = UNKNOWN});
+    roster_member(roster, parent)->nameless |= !owner->user;
     return enrol(roster, (Member){account, owner->user ? owner->user : "?", .shares = UNKNOWN, .parent = parent});
 }
 

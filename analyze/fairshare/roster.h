@@ -9,8 +9,9 @@ typedef struct {
     int64_t shares;                                        /* as in a ShareNode; UNKNOWN outside the tree */
     int32_t parent, first_child, last_child, next_sibling; /* indexes, or UNKNOWN */
     bool in_tree;
-    bool passes; /* it, or a descendant, has a run that passes the scope's filter */
-    Tally tally; /* these include its descendants' */
+    bool passes;   /* it, or a descendant, has a run that passes the scope's filter */
+    bool nameless; /* runs that name no user are charged to it, so what each of its users got is not known */
+    Tally tally;   /* these include its descendants' */
     Recent recent;
     double entitled; /* its part of the whole over the period; NAN if it has none of its own */
 } Member;

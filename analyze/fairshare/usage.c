@@ -190,15 +190,15 @@ static void add_dated(const Pass *pass, Job *job) {
 }
 
 static void add_runs(const Run *runs, size_t count, void *data) {
-    enum { AHEAD = 4 };
+    enum { NEAR = 4, FAR = 8 }; /* runs ahead */
     const Pass *pass = data;
     const Tally *tallies = g_array_index(pass->usage->windows, Window, 0).tallies;
     for (const Run *run = runs; run < runs + count; run++) {
         /* With thousands of owners, waiting for memory takes longer than the arithmetic. */
-        if (runs + count - run > 2 * AHEAD) {
-            __builtin_prefetch(&run[2 * AHEAD].owner->index);
-            __builtin_prefetch(run[2 * AHEAD].shape);
-            const uint32_t soon = run[AHEAD].owner->index;
+        if (runs + count - run > FAR) {
+            __builtin_prefetch(&run[FAR].owner->index);
+            __builtin_prefetch(run[FAR].shape);
+            const uint32_t soon = run[NEAR].owner->index;
             __builtin_prefetch(&pass->tariffs[soon]);
             __builtin_prefetch(&tallies[soon].charged);
             __builtin_prefetch(&tallies[soon].jobs);

@@ -10,7 +10,7 @@ typedef struct {
     double consumed;  /* CPU time; all that was allocated where it was not measured or may be lost */
     double measured;  /* the part of `allocated` whose use was measured */
     double idle;      /* CPU time that users may be blamed for */
-    double waited;    /* by all jobs; NAN if some have no dates */
+    double waited;    /* by all jobs; NAN if some have no time of submission */
     double ready;     /* the part of `waited` in which the jobs were free to start */
     double delayed;   /* CPU time that jobs could have used had there been room for them */
     double limited;   /* the same, where a limit or a licence held them back */
@@ -35,7 +35,7 @@ void recent_add(Recent *sum, const Recent *part);
 typedef struct {
     Period period;
     Tally *tallies; /* by Owner.index */
-    bool repeats; /* it has the period of the first window, and shares its tallies */
+    bool repeats;   /* it has the period of the first window, and shares its tallies */
 } Window;
 
 /* CPU-seconds allocated in `cluster` or, for NULL, in all. */

@@ -53,7 +53,8 @@ Judgement judge(const Roster *roster, const Member *member, const Settings *sett
                        : judgement.gap < 0                ? MIN(-judgement.gap, own->delayed + own->limited)
                                                           : 0;
     judgement.wants_more = own->delayed >= EXPLAINS * fabs(judgement.gap);
-    if (roster->tree && member->parent != UNKNOWN && member_competes(member))
+    const bool unsure = member->user && member->in_tree && roster_member(roster, member->parent)->nameless;
+    if (roster->tree && member->parent != UNKNOWN && member_competes(member) && !unsure)
         judgement.verdict = verdict_of(member, &judgement, settings_number(settings, "fairshare.tolerance"));
     return judgement;
 }

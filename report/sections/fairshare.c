@@ -36,8 +36,9 @@ static Table *own_rows(const Page *page, const Table *table) {
 
 /* Each takes the name, the months, the allocated and the entitled share, and the shares now and as suggested. */
 static const Label DECISIONS[] = {
-    {"raise", N_("%s: raise its shares? In the last %s months it got %s against a share of %s, and more work was waiting. "
-                 "Shares now %s, suggested %s.")},
+    {"raise",
+     N_("%s: raise its shares? In the last %s months it got %s against a share of %s, and more work was waiting. "
+        "Shares now %s, suggested %s.")},
     {"lower", N_("%s: lower its shares? In the last %s months it took %s against a share of %s, and hardly waited. "
                  "Shares now %s, suggested %s.")},
     {"check_queue",
@@ -45,8 +46,9 @@ static const Label DECISIONS[] = {
         "of %s while work was waiting. It does not get the shares that it has, so more may not help.")},
     {"check_limits", N_("%s: ease its limits? In the last %s months it got %s against a share of %s, because limits or "
                         "licences held its jobs back.")},
-    {"cut_waste", N_("%s: ask it to request fewer CPUs? In the last %s months it got %s against a share of %s, and left most "
-                     "of that idle.")},
+    {"cut_waste",
+     N_("%s: ask it to request fewer CPUs? In the last %s months it got %s against a share of %s, and left most "
+        "of that idle.")},
 };
 
 static void draw_decision(const Page *page, const Table *rows, size_t row) {
@@ -225,8 +227,8 @@ static void explain_algorithm(const Page *page, const char *algorithm) {
     const char *name = g_str_equal(algorithm, "fair-tree") ? "Fair Tree" : algorithm;
     if (g_str_equal(algorithm, "lsf"))
         review_method(page->review,
-                      tr(page->language, "For %s, factors follow LSF's dynamic priority, with HIST_HOURS=%s."), page->name,
-                      number_in(page->all->trees, page->row, "hist_hours").text);
+                      tr(page->language, "For %s, factors follow LSF's dynamic priority, with HIST_HOURS=%s."),
+                      page->name, number_in(page->all->trees, page->row, "hist_hours").text);
     else if (half_life > 0)
         review_method(page->review,
                       tr(page->language, "For %s, factors follow Slurm's %s algorithm, with a half-life of %s."),

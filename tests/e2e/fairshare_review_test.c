@@ -124,6 +124,16 @@ START_TEST(what_an_export_lacks_is_unknown) {
 }
 END_TEST
 
+START_TEST(an_export_without_users_passes_no_verdict_on_them) {
+    write_file("jobs.txt",
+               "JobID|Account|State|Elapsed|AllocCPUS\n1|a|COMPLETED|01:00:00|1\n2|b|COMPLETED|01:00:00|9\n");
+    write_file("shares.csv", "%s", THREE_ACCOUNTS);
+    view("fairshare jobs.txt shares.csv");
+    expect("account=a user= : allocated_share=0.1 wait_hours= verdict=under");
+    expect("user=ann : verdict=");
+}
+END_TEST
+
 START_TEST(a_tree_without_jobs_has_no_factors) {
     view("fairshare $SAMPLES/slurm/config/sacctmgr_dump.cfg");
     expect("user=dave : raw_shares=5 raw_usage= fairshare= allocated_share= verdict=");
@@ -216,10 +226,10 @@ START_TEST(three_hundred_accounts_fit_a_meeting) {
 }
 END_TEST
 
-SUITE(fairshare_review, verdicts_tell_waiting_from_no_demand, waiting_for_a_dependency_is_no_demand,
-      waiting_explains_a_shortfall_only_if_the_work_could_fill_it, a_few_measured_jobs_do_not_make_consumption_known,
-      a_run_across_the_edges_of_the_period_counts_once, shares_that_nobody_waits_for_may_be_given_away,
-      each_period_is_reviewed_with_its_own_shares, usage_outside_the_tree_is_shown, what_an_export_lacks_is_unknown,
-      a_tree_without_jobs_has_no_factors, a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner,
-      sustained_demand_suggests_shares, the_review_leads_with_who_went_short, a_filter_names_nobody_else,
-      three_hundred_accounts_fit_a_meeting)
+SUITE(fairshare_review, an_export_without_users_passes_no_verdict_on_them, verdicts_tell_waiting_from_no_demand,
+      waiting_for_a_dependency_is_no_demand, waiting_explains_a_shortfall_only_if_the_work_could_fill_it,
+      a_few_measured_jobs_do_not_make_consumption_known, a_run_across_the_edges_of_the_period_counts_once,
+      shares_that_nobody_waits_for_may_be_given_away, each_period_is_reviewed_with_its_own_shares,
+      usage_outside_the_tree_is_shown, what_an_export_lacks_is_unknown, a_tree_without_jobs_has_no_factors,
+      a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner, sustained_demand_suggests_shares,
+      the_review_leads_with_who_went_short, a_filter_names_nobody_else, three_hundred_accounts_fit_a_meeting)

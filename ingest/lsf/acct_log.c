@@ -81,6 +81,8 @@ static bool read_job_finish(AcctLog *log, Span text) {
     if (!fault && !record.is_whole && input_line_is_cut(log->input))
         fault = g_strdup("the file ends in the middle of this record");
     if (fault) {
+        if (input_line_is_cut(log->input))
+            sink_doubt_completeness(log->sink);
         sink_reject(log->sink, line, span_of(""), text, "%s", fault);
         return true;
     }

@@ -12,6 +12,7 @@ typedef struct {
     int64_t unsummed;          /* bacct's jobs since its last summary */
     bool in_bacct;             /* its title has been seen, and not yet its summary */
     bool has_summary;          /* that counts some jobs */
+    bool ends_badly;           /* the last job was rejected, and no summary has followed it */
     int first_year, last_year; /* of those found from weekdays */
 } LongReader;
 
@@ -49,6 +50,7 @@ static bool take_job(LongReader *reader, const JobBlock *block) {
     reader->jobs++;
     reader->unsummed += reader->in_bacct;
     const char *fault = read_job(reader, &job);
+    reader->ends_badly = fault != NULL;
     if (fault) {
         sink_reject(reader->sink, block->line, span_of(reader->in_bacct ? BACCT_TITLE ":" : ""), block->raw, "%s",
                     fault);
@@ -62,14 +64,16 @@ static bool take_job(LongReader *reader, const JobBlock *block) {
 static void check_summary(LongReader *reader, Span text) {
     const int64_t counted =
         MAX(number_after(text, "done jobs: ", 1), 0) + MAX(number_after(text, "exited jobs: ", 1), 0);
-    if (counted > reader->unsummed && reader->jobs > 0)
+    if (counted > reader->unsummed && reader->jobs > 0) {
+        sink_doubt_completeness(reader->sink);
         sink_note(reader->sink, 0,
                   "bacct's summary counts %" G_GINT64_FORMAT " jobs, but the file holds only %" G_GINT64_FORMAT
                   " of them; export it again",
                   counted, reader->unsummed);
+    }
     reader->has_summary |= counted > 0;
     reader->unsummed = 0;
-    reader->in_bacct = false;
+    reader->in_bacct = reader->ends_badly = false;
 }
 
 /* What stands between jobs: bacct's title and summary. */
@@ -89,6 +93,8 @@ static void read_frame(LongReader *reader, const JobBlock *block) {
 }
 
 static void report(const LongReader *reader, const ReadOptions *options) {
+    if (reader->ends_badly)
+        sink_doubt_completeness(reader->sink);
     if (reader->in_bacct && reader->jobs > 0)
         sink_note(reader->sink, 0, "bacct's closing summary is missing, so the file may have been cut short");
     if (reader->last_year == 0 || options->at != UNKNOWN)

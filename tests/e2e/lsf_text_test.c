@@ -144,6 +144,20 @@ START_TEST(a_file_cut_anywhere_never_gives_a_wrong_run) {
 }
 END_TEST
 
+START_TEST(an_incomplete_file_covers_nothing) {
+    static const char *const FILES[] = {
+        "cat $SAMPLES/cases/rusage.txt; echo ' Total number of done jobs: 8'", "head -c -300 $SAMPLES/cases/rusage.txt",
+        "head -c -200 " OPENLAVA "lsb.acct",
+        "cat $SAMPLES/cases/rusage.txt; echo ' Total number of done jobs: 7'", /* whole */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        shell(0, "{ %s; } | jobledger import --at 2025-07-01 --covers 2025-06-01,2025-07-01 -; jobledger status 2>&1",
+              FILES[i]);
+        ck_assert_int_eq(strstr(last_output(), "2025-06-01") != NULL, i == 3);
+    }
+}
+END_TEST
+
 START_TEST(a_job_can_have_many_events) {
     g_autoptr(GString) text = g_string_new(HEADER SUBMITTED);
     for (int minute = 10; minute < 50; minute += 2)
@@ -180,4 +194,5 @@ SUITE(lsf_text, bhist_of_the_recorded_cluster, reservations, a_changed_setting_n
       new_year_without_years, printed_efficiency_names_the_setting, a_job_that_waits_again_is_replaced_by_its_next_run,
       the_table_of_seconds_settles_the_repeated_hour, a_character_cut_in_two_is_decoded_whole,
       a_bad_block_is_rejected_and_the_rest_kept, a_file_cut_anywhere_never_gives_a_wrong_run,
-      a_job_can_have_many_events, lost_line_ends_are_not_read_as_fewer_jobs, summaries_are_refused_with_the_command)
+      an_incomplete_file_covers_nothing, a_job_can_have_many_events, lost_line_ends_are_not_read_as_fewer_jobs,
+      summaries_are_refused_with_the_command)

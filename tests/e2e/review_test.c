@@ -75,7 +75,7 @@ END_TEST
 
 START_TEST(gaps_and_rejected_rows_are_shown) {
     write_exports();
-    shell(3, "echo 'sacct: error: lost' | sed '2r /dev/stdin' june.txt > bad.txt; jobledger import --covers "
+    shell(3, "sed '2s/|10|/|ten|/' june.txt > bad.txt; jobledger import --covers "
              "2025-06-01,2025-06-16 bad.txt");
     shell(0, "jobledger report --month 2025-06 --out out");
     read_pages("-l 1");

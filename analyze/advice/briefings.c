@@ -30,15 +30,16 @@ typedef struct {
     bool is_before;
 } Pass;
 
-static void judge(const Run *batch, size_t count, void *data) {
+static void add_runs(const Run *batch, size_t count, void *data) {
     const Pass *pass = data;
     for (const Run *run = batch; run < batch + count; run++) {
-        const Excuse excuse = waste_excuse(pass->waste, run);
-        if (excuse == EXCUSE_UNMEASURED || excuse == EXCUSE_KILLED)
-            continue;
         Sums *sums = &pass->sums[run->owner->index];
         Use *use = pass->is_before ? &sums->before : &sums->now;
         Usage usage = usage_of(run, pass->period);
+        usage_add(&use->all, &usage);
+        const Excuse excuse = waste_excuse(pass->waste, run);
+        if (excuse == EXCUSE_UNMEASURED || excuse == EXCUSE_KILLED)
+            continue;
         const double chosen = usage.measured * (double)waste_chosen_cpus(pass->waste, run) / (double)run->shape->cpus;
         usage.measured = MIN(usage.measured, MAX(chosen, usage.used));
         if (excuse == EXCUSE_WHOLE_NODES)
@@ -48,25 +49,23 @@ static void judge(const Run *batch, size_t count, void *data) {
     }
 }
 
-static bool add_period(Pass pass, const Scope *scope, const Tally *tally, GError **error) {
-    for (guint i = 0; i < runs_owners(scope->runs)->len; i++)
-        (pass.is_before ? &pass.sums[i].before : &pass.sums[i].now)->all = tally->accounts[i].usage;
-    return runs_each(scope->runs, pass.period, WITHOUT_TEXT, judge, &pass, error);
+static bool find_comparable(const Scope *scope, Period previous, Holds *holds, GError **error) {
+    g_auto(Tally) now = {0};
+    g_auto(Tally) before = {0};
+    return tally_period(&before, scope, previous, NULL, error) &&
+           (!before.any ||
+            (tally_period(&now, scope, scope->period, NULL, error) && how_comparable(&now, &before, holds, error)));
 }
 
 static bool add_usage(Briefings *briefings, const Waste *waste, GError **error) {
     const Scope *scope = briefings->scope;
-    const Period previous = period_previous(scope->period, scope->zone);
-    g_auto(Tally) now = {0};
-    g_auto(Tally) before = {0};
-    if (!tally_period(&now, scope, scope->period, NULL, error) ||
-        !add_period((Pass){briefings->sums, waste, scope->period, false}, scope, &now, error))
+    Pass now = {briefings->sums, waste, scope->period, false};
+    Pass before = {briefings->sums, waste, period_previous(scope->period, scope->zone), true};
+    if (scope->period_given && !find_comparable(scope, before.period, &briefings->before, error))
         return false;
-    if (scope->period_given && !(tally_period(&before, scope, previous, NULL, error) &&
-                                 how_comparable(&now, &before, &briefings->before, error)))
-        return false;
-    return briefings->before == HOLDS_NOTHING ||
-           add_period((Pass){briefings->sums, waste, previous, true}, scope, &before, error);
+    return runs_each(scope->runs, now.period, WITHOUT_TEXT, add_runs, &now, error) &&
+           (briefings->before == HOLDS_NOTHING ||
+            runs_each(scope->runs, before.period, WITHOUT_TEXT, add_runs, &before, error));
 }
 
 static void add_waits(const Run *run, const WaitPart *parts, size_t count, void *data) {
@@ -106,7 +105,7 @@ void briefings_free(Briefings *briefings) {
 
 bool briefings_active(const Briefings *briefings, const Owner *owner) {
     const Sums *sums = &briefings->sums[owner->index];
-    return sums->now.all.jobs > 0 || sums->has_waited;
+    return filter_passes(&briefings->scope->filter, owner) && (sums->now.all.jobs > 0 || sums->has_waited);
 }
 
 static void use_add(Use *sum, const Use *part) {

@@ -53,7 +53,7 @@ static Record record_of(FindingKind kind, RunGroup family) {
     Record record = {
         .request = request_of(kind, family.at[0]->shape),
         .jobs = (int64_t)family.count,
-        .peak_running = replay_peak(jobs, family.count).jobs,
+        .peak_running = replay_peak(jobs, family.count, NULL).jobs,
         .batch_jobs = UNKNOWN,
         .batch_seconds = UNKNOWN,
         .failed_share = ended > 0 ? (double)failed / (double)ended : NAN,
@@ -84,7 +84,7 @@ static Verdict verdict_of(const FollowUp *follow_up) {
     const Record *after = &follow_up->after;
     if (follow_up->kind == FINDING_REPEATED_FAILURES)
         return after->failed_share < before->failed_share / 2 ? VERDICT_FOLLOWED : VERDICT_NONE;
-    if (before->request == UNKNOWN || after->request == UNKNOWN)
+    if (follow_up->suggested == UNKNOWN || before->request == UNKNOWN || after->request == UNKNOWN)
         return VERDICT_NONE;
     if (after->request == before->request)
         return VERDICT_UNCHANGED;

@@ -3,9 +3,13 @@
 /* Memory is polled, by default every 30 seconds, so a shorter run's peak says little. */
 enum { POLLED_SECONDS = 120 };
 
+static bool ran_out_of_memory(const Outcome *outcome) {
+    return outcome->state == STATE_OUT_OF_MEMORY || (outcome->flags & RUN_STEP_OUT_OF_MEMORY);
+}
+
 /* Without cgroups, a job that is killed for its memory just fails by SIGKILL, with the code 137 or none. */
 static bool may_be_out_of_memory(const Outcome *outcome) {
-    return outcome->state == STATE_OUT_OF_MEMORY ||
+    return ran_out_of_memory(outcome) ||
            (outcome->state == STATE_FAILED && (outcome->exit_code == 137 || outcome->exit_code == 0));
 }
 
@@ -24,8 +28,7 @@ static int64_t bytes_used(const Run *run) {
 
 void kin_history_add(History *history, const Run *run) {
     const Shape *shape = run->shape;
-    const bool ran_out = run->outcome->state == STATE_OUT_OF_MEMORY;
-    const int64_t bytes = MAX(bytes_used(run), ran_out ? shape->mem_bytes : 0);
+    const int64_t bytes = MAX(bytes_used(run), ran_out_of_memory(run->outcome) ? shape->mem_bytes : 0);
     history->out_of_memory |= may_be_out_of_memory(run->outcome);
     history->timed_out |= run->outcome->state == STATE_TIMEOUT;
     history->too_little = MAX(history->too_little, shape->nodes > 1 ? bytes / shape->nodes : bytes);
@@ -56,9 +59,9 @@ static void add_run(Profile *profile, const Run *run, const Waste *waste, double
     profile->hours += hours;
     if (run->shape->nodes < profile->shape->nodes)
         profile->shape = run->shape;
-    Losses *losses = state == STATE_FAILED          ? &profile->failed
-                     : state == STATE_OUT_OF_MEMORY ? &profile->out_of_memory
-                                                    : NULL;
+    Losses *losses = state != STATE_COMPLETED && ran_out_of_memory(run->outcome) ? &profile->out_of_memory
+                     : state == STATE_FAILED                                     ? &profile->failed
+                                                                                 : NULL;
     if (losses)
         *losses = (Losses){losses->runs + 1, losses->cpu_hours + hours * (double)profile->cpus, run};
 

@@ -87,12 +87,15 @@ void replay(ReplayJob *jobs, size_t count, const ReplayStep *steps, size_t step_
     }
 }
 
-Peak replay_peak(const ReplayJob *jobs, size_t count) {
-    g_autofree uint64_t *starts = g_new(uint64_t, 2 * count + 1);
-    uint64_t *ends = starts + count;
-    for (size_t i = 0; i < count; i++) {
-        starts[i] = event(jobs[i].start, i);
-        ends[i] = event(jobs[i].start + jobs[i].seconds, i);
+Peak replay_peak(const ReplayJob *jobs, size_t total, const bool *counted) {
+    g_autofree uint64_t *starts = g_new(uint64_t, 2 * total + 1);
+    uint64_t *ends = starts + total;
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        if (counted && !counted[i])
+            continue;
+        starts[count] = event(jobs[i].start, i);
+        ends[count++] = event(jobs[i].start + jobs[i].seconds, i);
     }
     sort_keys(starts, count);
     sort_keys(ends, count);

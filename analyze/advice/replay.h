@@ -27,5 +27,6 @@ typedef struct {
     Room room;
 } Peak;
 
-/* The most of each that was in use at one time, with the jobs starting at `start`. */
-Peak replay_peak(const ReplayJob *jobs, size_t count);
+/* The most of each that was in use at one time, with the jobs starting at `start`. `counted` says which of
+ * them count; NULL for all. */
+Peak replay_peak(const ReplayJob *jobs, size_t total, const bool *counted);

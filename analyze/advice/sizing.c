@@ -83,6 +83,8 @@ void size_cpus(const Profile *profile, double headroom, int64_t threads, Finding
         change->cpus_per_task = 1;
         finding->hints = (finding->hints & ~(unsigned)HINT_TASKS_UNSEEN) | HINT_IDLE_TASKS;
     }
+    /* Each node gets the same memory, so each is to get the same tasks. */
+    change->tasks = round_up(change->tasks, change->nodes);
     finding->suggested = change_cpus(change);
 }
 

@@ -45,7 +45,7 @@ static bool is_counted(const Queue *queue, size_t job) {
 }
 
 static Result measure(const Queue *queue) {
-    g_autofree ReplayJob *counted = g_new(ReplayJob, queue->count + 1);
+    g_autofree bool *counted = g_new0(bool, queue->count + 1);
     size_t count = 0;
     double waited = 0;
     double error = 0;
@@ -55,7 +55,8 @@ static Result measure(const Queue *queue) {
         if (!is_counted(queue, i))
             continue;
         const Time queued = queue->runs[i]->queued != UNKNOWN ? MIN(queue->runs[i]->queued, job->ready) : job->ready;
-        counted[count++] = *job;
+        counted[i] = true;
+        count++;
         waited += (double)(job->start - queued);
         error += fabs((double)(job->start - job->actual));
         span =
@@ -63,7 +64,7 @@ static Result measure(const Queue *queue) {
     }
     if (count == 0)
         return (Result){0, 0, NAN, NAN, NAN};
-    return (Result){(int64_t)count, replay_peak(counted, count).jobs, waited / HOUR / (double)count,
+    return (Result){(int64_t)count, replay_peak(queue->jobs, queue->count, counted).jobs, waited / HOUR / (double)count,
                     (double)(span.to - span.from) / HOUR, error / HOUR / (double)count};
 }
 
@@ -89,7 +90,7 @@ static int64_t most_cpus(const Capacities *capacities, const Cluster *cluster, P
 
 static GArray *steps_of(const Queue *queue, Pool pool, const Capacities *capacities, Table *table) {
     const Cluster *cluster = queue->runs[pool.first]->owner->cluster;
-    const Room seen = replay_peak(queue->jobs + pool.first, pool.count).room;
+    const Room seen = replay_peak(queue->jobs + pool.first, pool.count, NULL).room;
     GArray *steps = g_array_new(false, false, sizeof(ReplayStep));
     bool guessed = false;
     const int64_t most = most_cpus(capacities, cluster, queue->scope->period);

@@ -28,8 +28,7 @@ static bool run(Session *session, GError **error) {
     g_autoptr(Advice) advice = card ? advice_new(scope, card, error) : NULL;
     if (!advice)
         return false;
-    const GArray *findings = advice->findings;
-    g_autoptr(Table) table = findings_table((const Finding *)findings->data, findings->len, scope->settings, NULL);
+    g_autoptr(Table) table = findings_table(advice->findings, true, scope->settings, NULL);
     if (session->format == FORMAT_TABLE)
         explain(table, advice);
     return session_print(session, table);

@@ -1,6 +1,7 @@
 /* Gathers what each message says, and has it written. */
 #include "analyze/advice/follow_up.h"
 #include "cli/mail/mailing.h"
+#include "report/advice/words.h"
 
 enum { USER_FINDINGS = 3, DIGEST_FINDINGS = 10 };
 
@@ -38,14 +39,6 @@ static GArray *follow_up(const Mailing *mailing, const Message *message, Briefin
     return follow_ups;
 }
 
-static char *join(const char *const *words, size_t count) {
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++)
-        if (words[i])
-            g_string_append(g_string_append(list, list->len ? ", " : ""), words[i]);
-    return g_string_free(list, list->len == 0);
-}
-
 static char *file_name(const Message *message) {
     g_autofree char *safe =
         text_file_name(message->audience == TO_USER ? message->names->pdata[0] : message->person->address);
@@ -79,7 +72,7 @@ static void compose(const Mailing *mailing, Message *message, Briefing *briefing
 void mailing_compose(Mailing *mailing, bool to_all) {
     const Scope *scope = &mailing->session->scope;
     g_autofree char *only =
-        join((const char *[]){scope->filter.cluster, scope->filter.project, scope->filter.queue}, 3);
+        join_words((const char *[]){scope->filter.cluster, scope->filter.project, scope->filter.queue}, 3);
     const Occasion occasion = {scope->settings, scope->zone, scope->period, only, mailing->reply_to};
     for (guint i = 0; i < mailing->messages->len;) {
         Message *message = mailing->messages->pdata[i];
@@ -89,7 +82,7 @@ void mailing_compose(Mailing *mailing, bool to_all) {
             continue;
         }
         i++;
-        message->about = join((const char *const *)message->names->pdata, message->names->len);
+        message->about = join_words((const char *const *)message->names->pdata, message->names->len);
         if (message->person->opted_out && message->audience != TO_ADMIN) {
             message->fate = FATE_OPTED_OUT;
             continue;

@@ -36,7 +36,7 @@ static void append_slurm(GString *line, const Finding *finding) {
     if (change->tasks != UNKNOWN)
         g_string_append_printf(line, " --ntasks=" NUMBER " --cpus-per-task=" NUMBER, change->tasks,
                                change->cpus_per_task);
-    if (change->tasks > 1 && change->nodes > 1)
+    if (change->tasks > 1)
         g_string_append_printf(line, " --ntasks-per-node=" NUMBER, in_units(change->tasks, change->nodes));
     if (change->mem_per_node != UNKNOWN)
         append_size(g_string_append(line, " --mem="), change->mem_per_node);

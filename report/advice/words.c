@@ -2,6 +2,14 @@
 
 #include "report/advice/script.h"
 
+char *join_words(const char *const *words, size_t count) {
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        if (words[i])
+            g_string_append(g_string_append(list, list->len ? ", " : ""), words[i]);
+    return g_string_free(list, list->len == 0);
+}
+
 Human finding_quantity(FindingKind kind, int64_t quantity, const Language *language) {
     if (kind == FINDING_LONG_TIME_LIMIT)
         return human_duration(quantity, language);
@@ -96,33 +104,41 @@ static const struct {
                          "rest. With this line the scheduler tells you when a job fails.")},
 };
 
-/* What else in the script would clash with the line. */
-static const char *clash(const Finding *finding) {
-    const bool sets_memory = finding->change.mem_per_node != UNKNOWN;
-    if (script_line_has_gap(finding))
-        return N_("The dots stand for the licences in your rusage[]. Keep them and the rest of your -R, and set mem= "
-                  "in each of its choices.");
-    if (finding->example->owner->cluster->scheduler == LSF)
-        return sets_memory ? N_("Keep whatever else your -R holds, such as select[]. Any -M must be at least the "
-                                "job's total memory.")
-                           : NULL;
-    if (finding->change.gpus_per_node != UNKNOWN)
-        return N_("Take out any other option that asks for GPUs, such as --gpus, and any --mem-per-cpu or "
-                  "--mem-per-gpu that would stand beside --mem.");
-    if (finding->example->shape->gpus > 0 && (sets_memory || finding->change.tasks != UNKNOWN))
-        return N_("Take out any --mem-per-cpu, --mem-per-gpu or --cpus-per-gpu: sbatch refuses them beside --mem and "
-                  "--cpus-per-task.");
-    return sets_memory ? N_("Take out any --mem-per-cpu: it cannot stand beside --mem.") : NULL;
+/* The options that sbatch refuses beside the line, or that would undo it. */
+static char *slurm_clashes(const Finding *finding, const Language *language) {
+    const Change *change = &finding->change;
+    const bool has_gpus = finding->example->shape->gpus > 0;
+    const bool sets_memory = change->mem_per_node != UNKNOWN;
+    const char *const options[] = {
+        sets_memory ? "--mem-per-cpu" : NULL,
+        sets_memory && has_gpus ? "--mem-per-gpu" : NULL,
+        change->tasks != UNKNOWN && has_gpus ? "--cpus-per-gpu" : NULL,
+        change->tasks == 1 && change->cpus_per_task > 1 ? "--ntasks-per-node" : NULL,
+        change->gpus_per_node != UNKNOWN ? "--gpus, --gpus-per-node, --gpus-per-task" : NULL,
+    };
+    g_autofree char *list = join_words(options, G_N_ELEMENTS(options));
+    return list ? g_strdup_printf(tr(language, "Take out what would clash with this, if your script has it: %s."), list)
+                : NULL;
 }
 
-GPtrArray *finding_hints(const Finding *finding, const Language *language) {
-    GPtrArray *hints = g_ptr_array_new();
+static char *lsf_clashes(const Finding *finding, const Language *language) {
+    if (script_line_has_gap(finding))
+        return g_strdup(tr(language, "The dots stand for the licences in your rusage[]. Keep them and the rest of "
+                                     "your -R, and set mem= in each of its choices."));
+    if (finding->change.mem_per_node == UNKNOWN)
+        return NULL;
+    return g_strdup(tr(language, "Keep whatever else your -R holds, such as select[]. Any -M must be at least the "
+                                 "job's total memory."));
+}
+
+GStrv finding_hints(const Finding *finding, const Language *language) {
+    GStrv hints = g_new0(char *, G_N_ELEMENTS(HINTS) + 2);
+    size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
         if (finding->hints & HINTS[i].hint)
-            g_ptr_array_add(hints, (void *)tr(language, HINTS[i].text));
-    const char *warning = clash(finding);
-    if (warning)
-        g_ptr_array_add(hints, (void *)tr(language, warning));
+            hints[count++] = g_strdup(tr(language, HINTS[i].text));
+    const bool on_slurm = finding->example->owner->cluster->scheduler == SLURM;
+    hints[count] = on_slurm ? slurm_clashes(finding, language) : lsf_clashes(finding, language);
     return hints;
 }
 
@@ -151,7 +167,8 @@ static char *change_text(const Finding *finding, const Settings *settings, const
     return script_line_goes(finding) ? g_strdup_printf(tr(language, "remove %s"), line) : g_steal_pointer(&line);
 }
 
-static void add_row(Table *table, const Finding *finding, const Settings *settings, const Language *language) {
+static void add_row(Table *table, const Finding *finding, bool with_hints, const Settings *settings,
+                    const Language *language) {
     const Owner *owner = finding->example->owner;
     char use[2 * sizeof(Human) + 8];
     g_snprintf(use, sizeof use, "%s / %s", most_used(finding, language).text,
@@ -160,9 +177,8 @@ static void add_row(Table *table, const Finding *finding, const Settings *settin
     g_autofree char *change = change_text(finding, settings, language);
     g_autoptr(GString) example = g_string_new(NULL);
     run_append_id(finding->example, example);
-    g_autoptr(GPtrArray) hints = finding_hints(finding, language);
-    g_ptr_array_add(hints, NULL);
-    g_autofree char *hint_text = g_strjoinv(" ", (char **)hints->pdata);
+    g_auto(GStrv) hints = with_hints ? finding_hints(finding, language) : NULL;
+    g_autofree char *hint_text = hints ? g_strjoinv(" ", hints) : NULL;
     table_add(table, (Cell[]){{.text = owner->cluster->name},
                               {.text = owner->user},
                               {.text = owner->project},
@@ -182,14 +198,16 @@ static void add_row(Table *table, const Finding *finding, const Settings *settin
                               {.text = hint_text}});
 }
 
-Table *findings_table(const Finding *findings, size_t count, const Settings *settings, const Language *language) {
+Table *findings_table(const GArray *ranked, bool with_hints, const Settings *settings, const Language *language) {
+    const Finding *findings = (const Finding *)ranked->data;
+    const size_t count = ranked->len;
     Column columns[G_N_ELEMENTS(COLUMNS)];
     memcpy(columns, COLUMNS, sizeof COLUMNS);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         if (columns[i].type == COLUMN_DECIMAL && !findings_are_priced(findings, count))
             columns[i].flags |= COLUMN_DETAIL;
-    Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    Table *table = table_new(columns, G_N_ELEMENTS(columns) - !with_hints);
     for (size_t i = 0; i < count; i++)
-        add_row(table, &findings[i], settings, language);
+        add_row(table, &findings[i], with_hints, settings, language);
     return table;
 }

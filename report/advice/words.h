@@ -4,6 +4,9 @@
 #include "core/finding.h"
 #include "report/human.h"
 
+/* Those that are not NULL, with commas between; NULL if there are none. The caller frees it. */
+char *join_words(const char *const *words, size_t count);
+
 /* A request or use in the unit of `kind`: "8 CPUs", "128 GiB", "2d 00h". */
 Human finding_quantity(FindingKind kind, int64_t quantity, const Language *language);
 
@@ -13,8 +16,8 @@ char *finding_money(double amount, const Settings *settings);
 /* The sentences that say what was seen. The caller frees them. */
 char *finding_evidence(const Finding *finding, const Language *language);
 
-/* What to know before following it, as a GPtrArray of translated sentences that it does not own. */
-GPtrArray *finding_hints(const Finding *finding, const Language *language);
+/* What to know before following it, in sentences. The caller frees them. */
+GStrv finding_hints(const Finding *finding, const Language *language);
 
-/* The `advice` view of the first `count` findings. */
-Table *findings_table(const Finding *findings, size_t count, const Settings *settings, const Language *language);
+/* The `advice` view of a GArray of Finding. The hints are its last column, and most of its size. */
+Table *findings_table(const GArray *ranked, bool with_hints, const Settings *settings, const Language *language);

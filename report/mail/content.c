@@ -82,9 +82,9 @@ static void set_finding(Fields *fields, const Finding *finding, const Settings *
     fields_set(fields, "amount", amount);
     g_autofree char *line = script_line(finding, settings);
     fields_set(fields, script_line_goes(finding) ? "remove" : "change", line);
-    g_autoptr(GPtrArray) hints = finding_hints(finding, language);
-    for (guint i = 0; i < hints->len; i++)
-        fields_set(fields_add(fields, "hints"), "hint", hints->pdata[i]);
+    g_auto(GStrv) hints = finding_hints(finding, language);
+    for (char **hint = hints; *hint; hint++)
+        fields_set(fields_add(fields, "hints"), "hint", *hint);
 }
 
 static void set_follow_up(Fields *fields, const FollowUp *follow_up, const Zone *zone, const Language *language) {

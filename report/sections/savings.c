@@ -23,7 +23,7 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
     const Language *language = review_language(review);
     Document *document = review_body(review);
     const GArray *findings = savings->findings;
-    g_autoptr(Table) table = findings_table((const Finding *)findings->data, findings->len, settings, language);
+    g_autoptr(Table) table = findings_table(findings, false, settings, language);
     review_csv(review, "advice", table);
     document_heading(document, 1, tr(language, "Largest savings"));
     if (findings->len == 0) {
@@ -53,6 +53,8 @@ void savings_draw(Review *review, const Savings *savings, const Settings *settin
     /* A line of a script needs the width of the page. */
     document_heading(document, 2, tr(language, "The lines to change"));
     document_table(document, table, "user,name,change", FINDINGS_SHOWN);
+    document_note(document, "%s",
+                  tr(language, "Before a line is used, read its hints in the user's mail or in the advice command."));
     name_idle_cpus(review, savings);
     review_method(review,
                   tr(language, "A suggestion covers the most that any job of its family used, plus %s. Nobody is "

@@ -59,6 +59,8 @@ START_TEST(the_high_end_sizes_a_suggestion) {
     view("advice jobs.txt");
     expect("user=ann : rows=1 jobs=21 suggested=12");
     expect("user=bob : rows=0");
+    /* sbatch multiplies a leftover --ntasks-per-node by the new --cpus-per-task. */
+    expect_output("has it: --mem-per-cpu, --ntasks-per-node.");
     expect_output("waiting for I/O or for a licence");
 }
 END_TEST
@@ -70,8 +72,8 @@ START_TEST(tasks_are_told_from_threads) {
     FAMILY(.user = "spread", .cpus = 64, .nodes = 2, .tasks = 2, .busy = 2, .gib = 16, .used_gib = 12);
     view("advice jobs.txt");
     expect("user=copies : 'change=#SBATCH --ntasks=1 --cpus-per-task=1 --mem=8G'");
-    expect("user=threads : 'change=#SBATCH --nodes=1 --ntasks=4 --cpus-per-task=1 --mem=8G'");
-    expect("user=ranks : 'change=#SBATCH --nodes=1 --ntasks=6 --cpus-per-task=1 --mem=8G'");
+    expect("user=threads : 'change=#SBATCH --nodes=1 --ntasks=4 --cpus-per-task=1 --ntasks-per-node=4 --mem=8G'");
+    expect("user=ranks : 'change=#SBATCH --nodes=1 --ntasks=6 --cpus-per-task=1 --ntasks-per-node=6 --mem=8G'");
     expect("user=spread : 'change=#SBATCH --nodes=2 --ntasks=2 --cpus-per-task=1 --ntasks-per-node=1 --mem=8G'");
 }
 END_TEST
@@ -96,6 +98,15 @@ START_TEST(memory_is_never_cut_where_it_ran_out) {
     FAMILY(.name = "other", .busy = 8, .gib = 100, .used_gib = 10);
     view("advice jobs.txt");
     expect("* : rows=1 name=other_* finding=spare_memory suggested=%lld wasted_hours=8800", 12 * GIB);
+}
+END_TEST
+
+START_TEST(a_step_that_ran_out_counts_for_its_job) {
+    FAMILY(.user = "went_on", .busy = 8, .gib = 100, .tasks = 8);
+    FAMILY(.user = "failed", .busy = 8, .gib = 100, .tasks = 8, .state = "FAILED");
+    shell(0, "sed -i '/|step|/s/COMPLETED/OUT_OF_MEMORY/' jobs.txt");
+    view("advice jobs.txt");
+    expect("* : rows=1 user=failed finding=out_of_memory suggested=%lld", 150 * GIB);
 }
 END_TEST
 
@@ -304,9 +315,9 @@ END_TEST
 
 SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_waste_is_ignored_up_to_a_setting,
       the_high_end_sizes_a_suggestion, tasks_are_told_from_threads, nobody_is_blamed_for_what_they_did_not_choose,
-      memory_is_never_cut_where_it_ran_out, steps_side_by_side_count_together, more_memory_fits_a_node,
-      memory_strands_cpus, gpus_are_judged_only_on_record, time_limits_and_failures, money_periods_and_filters,
-      whatif_keeps_to_known_memory, a_gpu_in_light_use_is_not_taken_away,
+      memory_is_never_cut_where_it_ran_out, a_step_that_ran_out_counts_for_its_job, steps_side_by_side_count_together,
+      more_memory_fits_a_node, memory_strands_cpus, gpus_are_judged_only_on_record, time_limits_and_failures,
+      money_periods_and_filters, whatif_keeps_to_known_memory, a_gpu_in_light_use_is_not_taken_away,
       gpus_that_report_nothing_for_anybody_are_not_idle, use_that_was_lost_is_not_waste,
       a_line_suits_all_the_jobs_that_it_may_reach, the_helpers_of_mpirun_are_not_its_ranks,
       default_memory_goes_with_the_cpus, lsf_lines_keep_the_memory, an_lsf_line_drops_no_licence,

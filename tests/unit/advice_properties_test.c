@@ -35,7 +35,7 @@ START_TEST(a_replay_keeps_to_the_pool_and_leaves_no_room_unused) {
                 ck_assert_int_gt(cpus_in_use(jobs, jobs[i].start - 1) + 16, pool);
         }
         ck_assert_int_le(most, pool);
-        ck_assert_int_eq(replay_peak(jobs, JOBS).room.cpus, most);
+        ck_assert_int_eq(replay_peak(jobs, JOBS, NULL).room.cpus, most);
     }
 }
 END_TEST

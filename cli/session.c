@@ -109,14 +109,17 @@ const Scope *session_scope(Session *session, GError **error) {
     return scope;
 }
 
+void session_print_page(const Table *page, size_t rows_before, bool last, void *session) {
+    const Format format = ((const Session *)session)->format;
+    render_page(page, rows_before, last, format, session_zone(session), stdout);
+    for (guint i = 0; format != FORMAT_TABLE && i < table_notes(page)->len; i++)
+        say("%s", (const char *)table_notes(page)->pdata[i]);
+}
+
 bool session_print(Session *session, const Table *table) {
-    if (!table)
-        return false;
-    render_table(table, session->format, session_zone(session), stdout);
-    const GPtrArray *notes = table_notes(table);
-    for (guint i = 0; session->format != FORMAT_TABLE && i < notes->len; i++)
-        say("%s", (const char *)notes->pdata[i]);
-    return true;
+    if (table)
+        session_print_page(table, 0, true, session);
+    return table != NULL;
 }
 
 void say(const char *format, ...) {

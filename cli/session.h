@@ -45,6 +45,9 @@ const Scope *session_scope(Session *session, GError **error);
 /* Prints a table in --format, and its notes. A NULL table, as from an analysis that failed, gives false. */
 bool session_print(Session *session, const Table *table);
 
+/* The same for a long table that comes in pages. `session` is the Session. */
+void session_print_page(const Table *page, size_t rows_before, bool last, void *session);
+
 /* A line for the person at the terminal, on standard error. Control characters are made visible. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for an error, with the program's name unless it begins with a file and line. */

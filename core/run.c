@@ -1,5 +1,7 @@
 #include "core/run.h"
 
+#include "core/text.h"
+
 const Shape NO_SHAPE = {.cpus = UNKNOWN,
                         .requested_cpus = UNKNOWN,
                         .nodes = UNKNOWN,
@@ -71,24 +73,15 @@ int64_t run_elapsed_at(const Run *run, Time time) {
     return (int64_t)((Wide)run->elapsed * MICROS * (time - run->start) / (run->end - run->start));
 }
 
-static void append_number(GString *text, uint32_t number) {
-    char digits[10];
-    size_t first = sizeof digits;
-    do
-        digits[--first] = (char)('0' + number % 10);
-    while ((number /= 10) > 0);
-    g_string_append_len(text, digits + first, (gssize)(sizeof digits - first));
-}
-
 void run_append_id(const Run *run, GString *text) {
     const bool lsf = run->owner->cluster->scheduler == LSF;
-    append_number(text, run->job);
+    text_append_count(text, run->job);
     if (run->task == TASK_RANGE) {
         g_string_append_printf(text, lsf ? "[%s]" : "_[%s]", run->extra->range);
     } else if (run->task <= TASK_COMPONENT_0) {
-        append_number(g_string_append_c(text, '+'), (uint32_t)(TASK_COMPONENT_0 - run->task));
+        text_append_count(g_string_append_c(text, '+'), TASK_COMPONENT_0 - run->task);
     } else if (run->task != TASK_NONE) {
-        append_number(g_string_append_c(text, lsf ? '[' : '_'), (uint32_t)run->task);
+        text_append_count(g_string_append_c(text, lsf ? '[' : '_'), run->task);
         g_string_append(text, lsf ? "]" : "");
     }
 }

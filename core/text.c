@@ -102,3 +102,11 @@ void text_append_wrapped(GString *text, const char *paragraph, const char *prefi
     }
     g_string_append_c(text, '\n');
 }
+
+void text_append_count(GString *text, int64_t count) {
+    char digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + count % 10);
+    while ((count /= 10) > 0);
+    g_string_append_len(text, first, digits + sizeof digits - first);
+}

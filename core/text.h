@@ -22,3 +22,6 @@ char *text_suggestion(const char *word, const char *const *choices);
 
 /* Appends the words of `paragraph` in lines that begin with `prefix` and hold up to `width` bytes. */
 void text_append_wrapped(GString *text, const char *paragraph, const char *prefix, size_t width);
+
+/* Appends a count that is not negative, many times faster than printf does. */
+void text_append_count(GString *text, int64_t count);

@@ -7,20 +7,21 @@ typedef struct NewRuns {
     sqlite3_vtab table;
     sqlite3_vtab_cursor cursor;
     const Run *run, *end;
+    Scheduler scheduler;
 } NewRuns;
 
 /* Sorts after any pass that has started. */
 #define PASS_WAITING TIME_MAX
 
 /* The last column of the key: what tells apart runs that have one job, task and submit time. */
-static int64_t run_pass(const Run *run) {
+static int64_t run_pass(const Run *run, Scheduler scheduler) {
     const bool waiting = run_is_open(run) && !run_started(run);
     if (run->task == TASK_RANGE)
         return waiting ? PASS_WAITING : g_ascii_strtoll(run->extra->range, NULL, 10);
     if (run->submit == UNKNOWN && run->end == UNKNOWN)
         return (int64_t)((((uint64_t)run->elapsed << 20 | run->outcome->index) * 1000003 + (uint64_t)run->cpu_micros) >>
                          1);
-    if (run->submit != UNKNOWN && run->owner->cluster->scheduler == SLURM)
+    if (run->submit != UNKNOWN && scheduler == SLURM)
         return 0;
     return waiting                 ? PASS_WAITING
            : run->start != UNKNOWN ? 2 * (run->start - run->submit)
@@ -46,7 +47,7 @@ static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, in
     case 0:  give_int(context, run->job); break;
     case 1:  sqlite3_result_int64(context, run->task); break;
     case 2:  sqlite3_result_int64(context, run->submit); break;
-    case 3:  sqlite3_result_int64(context, run_pass(run)); break;
+    case 3:  sqlite3_result_int64(context, run_pass(run, rows->scheduler)); break;
     case 4:  give_int(context, run->owner->index + 1); break;
     case 5:  give_int(context, run->shape->index + 1); break;
     case 6:  give_int(context, run->outcome->index + 1); break;
@@ -99,7 +100,12 @@ static int begin(G_GNUC_UNUSED sqlite3_vtab_cursor *cursor, G_GNUC_UNUSED int in
 }
 
 static int advance(sqlite3_vtab_cursor *cursor) {
-    ((NewRuns *)cursor->pVtab)->run++;
+    enum { AHEAD = 4 };
+    NewRuns *rows = (NewRuns *)cursor->pVtab;
+    if (rows->end - ++rows->run > AHEAD) {
+        __builtin_prefetch(&rows->run[AHEAD].owner->index);
+        __builtin_prefetch(rows->run[AHEAD].name);
+    }
     return SQLITE_OK;
 }
 
@@ -150,6 +156,7 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
         ledger->new_runs = g_new0(NewRuns, 1);
         sqlite3_create_module_v2(ledger->db, "new_runs", &new_runs_module, ledger->new_runs, g_free);
     }
+    ledger->new_runs->scheduler = runs->owner->cluster->scheduler;
     ledger->new_runs->run = runs;
     ledger->new_runs->end = runs + count;
     return query_run(ledger, "run/insert", ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
@@ -159,6 +166,7 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
 bool run_rows_remove(Ledger *ledger, int64_t import, const Run *run, bool disputed, GError **error) {
     return query_run(ledger, "run/remove",
                      ARGS(ARG_INT(run->owner->cluster->id), ARG_INT(run->job), ARG_SIGNED(run->task),
-                          ARG_SIGNED(run->submit), ARG_SIGNED(run_pass(run)), ARG_INT(import), ARG_INT(disputed)),
+                          ARG_SIGNED(run->submit), ARG_SIGNED(run_pass(run, run->owner->cluster->scheduler)),
+                          ARG_INT(import), ARG_INT(disputed)),
                      error);
 }

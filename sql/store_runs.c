@@ -4,6 +4,7 @@
 
 enum {
     MET_BITS = 1 << 25,
+    AHEAD = 8,     /* runs, for fetching their owners from memory */
     NEAR_KEYS = 4, /* reading past this many jobs or tasks costs about as much as a new search */
 };
 
@@ -214,7 +215,9 @@ static bool store_one_cluster(Store *store, GPtrArray *waiting, const GArray *al
     bool sorted = true;
     for (guint i = 0; i < waiting->len; i++) {
         ReadRun *read = waiting->pdata[i];
-        if (read->run.owner->cluster != given) {
+        if (i + AHEAD < waiting->len)
+            __builtin_prefetch(record_counterpart(((const ReadRun *)waiting->pdata[i + AHEAD])->run.owner));
+        if (record_cluster(read->run.owner) != given) {
             waiting->pdata[left++] = read;
             continue;
         }

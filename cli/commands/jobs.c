@@ -1,13 +1,6 @@
 #include "analyze/jobs.h"
 #include "cli/command.h"
 
-static void print_page(const Table *page, size_t rows_before, bool last, void *data) {
-    const Session *session = data;
-    render_page(page, rows_before, last, session->format, session->scope.zone, stdout);
-    for (size_t i = 0; session->format != FORMAT_TABLE && i < table_notes(page)->len; i++)
-        say("%s", (const char *)table_notes(page)->pdata[i]);
-}
-
 static bool run(Session *session, GError **error) {
     const char *order = session_option(session, "order");
     if (!order)
@@ -15,8 +8,8 @@ static bool run(Session *session, GError **error) {
     if (strcmp(order, "largest") != 0 && strcmp(order, "id") != 0)
         return fail_usage(error, "--order is 'largest' or 'id', not '%s'", order);
     const Scope *scope = session_scope(session, error);
-    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, print_page,
-                                   session, error);
+    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST,
+                                   session_print_page, session, error);
 }
 
 const Command jobs_command = {

@@ -1,5 +1,6 @@
 #include "ingest/lsf/host_list.h"
 
+#include "core/text.h"
 #include "core/units.h"
 #include "ingest/lsf/words.h"
 
@@ -76,7 +77,7 @@ const char *host_list_text(HostList *list, int64_t *hosts) {
             slots += all[i].slots;
         if ((*hosts)++ > 0)
             g_string_append_c(list->text, ',');
-        append_count(list->text, slots);
+        text_append_count(list->text, slots);
         g_string_append_c(list->text, '*');
         g_string_append_len(list->text, name.at, (gssize)name.size);
     }

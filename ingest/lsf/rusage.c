@@ -1,6 +1,7 @@
 #include "ingest/lsf/rusage.h"
 
 #include "core/holding.h"
+#include "core/text.h"
 #include "ingest/lsf/words.h"
 
 enum { RESOURCES_MAX = 64 };
@@ -79,7 +80,7 @@ static bool append_amount(GString *text, Span amount, bool is_memory) {
     if (is_memory && g_ascii_isalpha(span_end(amount)[-1])) {
         if (!parse_size(amount, 1, &value))
             return false;
-        append_count(text, value);
+        text_append_count(text, value);
         g_string_append_c(text, 'B');
         return true;
     }
@@ -102,7 +103,7 @@ static bool append_duration(GString *text, Span duration) {
     if (!parse_scaled(duration, unit == 'h' ? HOUR : unit == 's' ? 1 : MINUTE, &seconds))
         return false;
     g_string_append_c(text, '@');
-    append_count(text, seconds);
+    text_append_count(text, seconds);
     return true;
 }
 

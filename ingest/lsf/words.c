@@ -43,11 +43,3 @@ int64_t number_after(Span text, const char *words, int64_t scale) {
     int64_t value = 0;
     return parse_scaled(number, scale, &value) ? value : UNKNOWN;
 }
-
-void append_count(GString *text, int64_t count) {
-    char digits[20], *first = digits + sizeof digits;
-    do
-        *--first = (char)('0' + count % 10);
-    while ((count /= 10) > 0);
-    g_string_append_len(text, first, digits + sizeof digits - first);
-}

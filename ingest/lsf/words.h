@@ -35,6 +35,3 @@ Span take_number(Span *text);
 
 /* The number that follows the first occurrence of `words`, times `scale`; UNKNOWN if there is none. */
 int64_t number_after(Span text, const char *words, int64_t scale);
-
-/* Appends a count that is not negative, many times faster than printf does. */
-void append_count(GString *text, int64_t count);

@@ -93,9 +93,8 @@ static void add_named(Resources *found, const char *kind, Span name, int64_t cou
     if (count <= 0)
         return;
     found->named = found->named ? g_string_append_c(found->named, ',') : g_string_new("");
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_snprintf(digits, sizeof digits, "=%" G_GINT64_FORMAT, count);
-    g_string_append(g_string_append_len(g_string_append(found->named, kind), name.at, (gssize)name.size), digits);
+    g_string_append_len(g_string_append(found->named, kind), name.at, (gssize)name.size);
+    text_append_count(g_string_append_c(found->named, '='), count);
 }
 
 static void read_resource(Values *values, Field field, Span name, Span value, Resources *found) {

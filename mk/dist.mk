@@ -4,7 +4,7 @@ DIST      := $(abspath $(BUILD))/dist
 DIST_NAME := jobledger-$(VERSION)-linux-x86_64
 DIST_ENV  := $(DIST)/env
 # SQLite is held at 3.50 because later builds bring in 40 MB of ICU.
-DIST_PACKAGES := sysroot_linux-64=2.28 gcc_linux-64=14 patchelf glib libsqlite=3.50 zlib util-linux jansson harfbuzz \
+DIST_PACKAGES := sysroot_linux-64=2.28 gcc_linux-64=14 patchelf glib libsqlite=3.50 zlib jansson harfbuzz \
                  libharu libpng gpgme libidn2
 
 .PHONY: dist dist-check

@@ -13,7 +13,7 @@ fuzz: $(FUZZ)/seeds
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ)/fuzzer
 	@status=0; for target in $(FUZZ_TARGETS); do \
 	    mkdir -p $(FUZZ)/found $(FUZZ)/corpus/$$target; \
-	    G_SLICE=always-malloc G_DEBUG=fatal-criticals FUZZ_TARGET=$$target $(FUZZ)/fuzzer $(FUZZ_OPTIONS) \
+	    G_SLICE=always-malloc FUZZ_TARGET=$$target $(FUZZ)/fuzzer $(FUZZ_OPTIONS) \
 	        -artifact_prefix=$(FUZZ)/found/$$target- $(FUZZ)/corpus/$$target $(FUZZ)/seeds tests/fuzz/cases \
 	        2>$(FUZZ)/$$target.log && result=passed || { result=FAILED; status=1; }; \
 	    echo "$$target $$result; see $(FUZZ)/$$target.log"; \

@@ -121,7 +121,7 @@ static int64_t read_elapsed(Values *values) {
     if (elapsed == UNKNOWN && !parse_count(row_field(values->row, F_ELAPSED_RAW), &elapsed))
         values_refuse(values, layout_has(values->row->layout, F_ELAPSED) ? F_ELAPSED : F_ELAPSED_RAW,
                       "a length of time");
-    return elapsed > 20 * 366 * DAY ? values_refuse(values, F_ELAPSED, "under 20 years") : elapsed;
+    return elapsed > DAY * 366 * 20 ? values_refuse(values, F_ELAPSED, "under 20 years") : elapsed;
 }
 
 /* Slurm 21.08 gives a job that was cancelled in the queue Start = End. */

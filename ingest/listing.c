@@ -82,7 +82,7 @@ static char header_separator(Span line, const char *required) {
 bool listing_detect(Span head, const char *required) {
     enum { LINES_BEFORE_HEADER = 20 };
     for (int i = 0; head.size && i <= LINES_BEFORE_HEADER; i++)
-        if (header_separator(span_cut(&head, '\n'), required))
+        if (header_separator(span_trim(span_cut(&head, '\n')), required))
             return true;
     return false;
 }

@@ -169,6 +169,7 @@ START_TEST(listings_survive_a_spreadsheet) {
     write_file("tree", "\"Account\",\"User\",\"RawShares\"\n\"root\",\"\",\"\"\n\" lab\",\"\",\"5\"\n"
                        "\"\",\"\",\"\"\n\"  lab\",\"ann\",\"2\"\n\"Total\",\"\",\"7\"\n");
     write_file("qos", "Name,Preempt,UsageFactor,Flags\nhigh,\"low,total\",2,\ntotal,,3,\nTotal,,5,\n");
+    shell(0, "sed -i 's/$/\\r/' tree");
     import_anew("tree qos");
     expect_tree(MARCH, "lab:ann=2 root/lab=5");
     g_auto(Opened) opened = open_site();

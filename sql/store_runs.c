@@ -120,7 +120,8 @@ static bool take_run(Store *store, Target *target, GArray *members, const ReadRu
     for (guint i = 0; i < members->len; i++) {
         Member *member = &g_array_index(members, Member, i);
         const Likeness likeness = run_likeness(&member->run, &read->run);
-        const bool exact = member->run.submit == read->run.submit && member->run.start == read->run.start;
+        const bool exact = member->run.submit == read->run.submit && member->run.start == read->run.start &&
+                           (read->run.start != UNKNOWN || run_is_open(&member->run) == run_is_open(&read->run));
         if (likeness == SAME_RUN && (!same || exact || (!same_is_exact && began(&member->run) < began(&same->run)))) {
             same = member;
             same_is_exact = exact;

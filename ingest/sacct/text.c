@@ -58,7 +58,7 @@ static Span id_cell(const Text *text) {
 
 static bool begins_like_a_row(const Text *text) {
     const Span id = id_cell(text);
-    return text->cells->count > 1 && id.size && is_digit(id.at[0]) && !span_find(id, " ");
+    return text->cells->count > 1 && id.size && is_digit(id.at[0]) && !memchr(id.at, ' ', id.size);
 }
 
 /* For a record that did not come apart into the header's columns. */

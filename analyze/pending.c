@@ -224,6 +224,8 @@ Table *pending_view(const Scope *scope, PendingQuery query, GError **error) {
     if (!pending || !waits_each(scope, true, pending_add, pending, error))
         return NULL;
     Table *table = pending_table(pending);
+    if (runs_owners(scope->runs)->len && runs_extent(scope->runs, NULL).to == 0)
+        table_note(table, "These jobs have no dates, so their waits are not known. Export Submit, Start and End too.");
     g_autoptr(Table) summary = pending_summary(pending);
     for (size_t i = 0; i < MIN(table_row_count(summary), CURES_SHOWN); i++) {
         const WaitCategory category = category_named(table_cell(summary, i, "category").text);

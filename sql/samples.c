@@ -32,6 +32,13 @@ static const SampleInterval *set_find(const GArray *set, const SampleInterval *k
     return set->len ? bsearch(key, set->data, set->len, sizeof *key, sample_interval_compare) : NULL;
 }
 
+/* For keys that come in order: *at, from 0, remembers how far the search has got. */
+static bool set_reaches(const GArray *set, size_t *at, const SampleInterval *key) {
+    while (*at < set->len && sample_interval_compare(set_at(set, *at), key) < 0)
+        ++*at;
+    return *at < set->len && sample_interval_compare(set_at(set, *at), key) == 0;
+}
+
 static GArray *pending_at(const GArray *intervals, Time time) {
     GArray *set = set_new();
     for (size_t i = 0; i < intervals->len; i++)
@@ -81,17 +88,17 @@ static bool step_remove(const Step *step, const SampleInterval *interval, GError
 
 /* Removes from the step what is in `set` or, if `in_set` is false, what is not. */
 static bool step_remove_all(const Step *step, const GArray *set, bool in_set, GError **error) {
-    for (size_t i = 0; i < step->now->len; i++)
-        if ((set_find(set, set_at(step->now, i)) != NULL) == in_set && !step_remove(step, set_at(step->now, i), error))
+    for (size_t i = 0, at = 0; i < step->now->len; i++)
+        if (set_reaches(set, &at, set_at(step->now, i)) == in_set && !step_remove(step, set_at(step->now, i), error))
             return false;
     return true;
 }
 
 /* Each addition is noted against `import`, unless that is UNKNOWN. */
 static bool step_add_all(const Step *step, const GArray *set, int64_t import, GError **error) {
-    for (size_t i = 0; i < set->len; i++) {
+    for (size_t i = 0, at = 0; i < set->len; i++) {
         const SampleInterval *key = set_at(set, i);
-        if ((i > 0 && sample_interval_compare(key, key - 1) == 0) || set_find(step->now, key))
+        if ((i > 0 && sample_interval_compare(key, key - 1) == 0) || set_reaches(step->now, &at, key))
             continue;
         const Arg *note = ARGS(KEY_ARGS(step, key), ARG_INT(step->period.from), ARG_INT(import));
         if (!step_add(step, key, error) ||

@@ -74,10 +74,9 @@ typedef struct {
 
 /* A queue's rivals are those that have only nodes of its own or, if it has no capacity of its own, all the cluster's.
  */
-static void find_rivals(const FullIdle *finding, size_t lane, Time time, Rivals *rivals) {
+static void find_rivals(const FullIdle *finding, size_t lane, const Capacity *capacity, Time time, Rivals *rivals) {
     const LoadSeries *series = finding->series;
-    const Capacity *capacity = capacity_of(finding, lane, time);
-    if (capacity == rivals->capacity)
+    if (rivals->capacity && capacity == rivals->capacity)
         return;
     rivals->capacity = capacity;
     for (size_t other = 0; other < series->lanes->len; other++)
@@ -90,8 +89,8 @@ static void find_rivals(const FullIdle *finding, size_t lane, Time time, Rivals 
 static void judge_bucket(FullIdle *finding, size_t lane, size_t bucket, Rivals *rivals, QueueSum *sum) {
     const LoadSeries *series = finding->series;
     const Period period = load_bucket(series, bucket);
-    find_rivals(finding, lane, period.from, rivals);
-    const Capacity *capacity = rivals->capacity;
+    const Capacity *capacity = capacity_of(finding, lane, period.from);
+    find_rivals(finding, lane, capacity, period.from, rivals);
     LoadSum load = {0};
     for (size_t other = 0; other < series->lanes->len; other++)
         if (rivals->lanes[other])
@@ -157,9 +156,8 @@ typedef struct {
 } Blame;
 
 /* A job that kept most of its CPUs busy is not the cause. */
-static double held_idle(const Waste *waste, const Run *run) {
-    const double allocated = (double)run->shape->cpus * (double)run->elapsed;
-    return (double)run->cpu_micros / MICROS > (1 - IDLE) * allocated ? 0 : waste_idle_seconds(waste, run);
+static bool was_busy(const Run *run) {
+    return (double)run->cpu_micros > (1 - IDLE) * MICROS * (double)run->shape->cpus * (double)run->elapsed;
 }
 
 static void blame_runs(const Run *batch, size_t count, void *data) {
@@ -167,7 +165,7 @@ static void blame_runs(const Run *batch, size_t count, void *data) {
     const LoadSeries *series = blame->finding->series;
     for (const Run *run = batch; run < batch + count; run++) {
         const Period ran = {run->start, run->end};
-        if (run->start == UNKNOWN || series->lane_of[run->owner->index] == UNKNOWN ||
+        if (run->start == UNKNOWN || was_busy(run) || series->lane_of[run->owner->index] == UNKNOWN ||
             !period_overlap(ran, series->period))
             continue;
         const bool *blocking = blame->finding->blocking + first_of_lane(blame->finding, run);
@@ -175,7 +173,8 @@ static void blame_runs(const Run *batch, size_t count, void *data) {
         FOR_BUCKETS(bucket, series, ran) {
             seconds += blocking[bucket] ? period_overlap(ran, load_bucket(series, bucket)) : 0;
         }
-        const double idle = seconds ? held_idle(blame->waste, run) * (double)seconds / (double)(ran.to - ran.from) : 0;
+        const double idle =
+            seconds ? waste_idle_seconds(blame->waste, run) * (double)seconds / (double)(ran.to - ran.from) : 0;
         blame->idle_seconds += idle;
         const int64_t group = idle > 0 ? grouping_find(blame->grouping, run->owner, UNKNOWN) : UNKNOWN;
         if (group == UNKNOWN)

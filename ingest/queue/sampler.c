@@ -62,7 +62,8 @@ bool sampler_set_time(Sampler *sampler, Span text) {
         return false;
     /* A series runs forwards, which settles the repeated autumn hour. */
     const Time at = reading.first < sampler->at ? reading.last : reading.first;
-    if (at != sampler->at)
+    /* A header above the first time is no listing of its own. */
+    if (at != sampler->at && (sampler->at != UNKNOWN || sampler_count(sampler) > 0))
         hand_over(sampler);
     sampler->at = at;
     return true;

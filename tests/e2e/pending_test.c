@@ -163,16 +163,23 @@ START_TEST(lsf_held_time_is_not_counted_again_beside_samples) {
     expect("* : sum(wait_hours)=%f", all);
 }
 
+START_TEST(without_dates_waits_are_unknown) {
+    write_file("jobs.txt", "JobID|User|State|Elapsed|AllocCPUS\n1|ann|COMPLETED|01:00:00|4\n");
+    view("pending jobs.txt");
+    expect_errors("no dates");
+    expect("* : rows=0");
+}
+
 START_TEST(percentiles_are_by_queue_and_size) {
     view("pending --percentiles $SAMPLES/cases/wait-vs-dependency.txt");
     /* Of 2, 3 and 26 hours; the 95th percentile is 3 + 0.9 x 23. */
     expect("* : rows=1 queue=cpu 'size=2-8 CPUs' jobs=3 median_wait_seconds=10800 p95_wait_seconds=85320");
 }
 
-SUITE(pending, reasons_at_once_share_the_time_by_their_hosts, eligible_divides_the_wait,
-      a_later_limit_does_not_explain_the_time_before_eligible, jobs_cancelled_in_the_queue_waited_too,
-      the_recorded_series_tells_priority_from_resources, a_sample_does_not_speak_across_an_outage,
-      each_second_goes_to_the_nearest_sample, a_sample_stays_on_its_side_of_eligible,
-      a_sample_of_another_run_with_the_id_is_not_used, ranges_speak_for_their_tasks, a_range_counts_for_each_task,
-      lsf_records_no_reason_and_a_sample_supplies_it, lsf_held_time_is_not_counted_again_beside_samples,
-      percentiles_are_by_queue_and_size)
+SUITE(pending, without_dates_waits_are_unknown, reasons_at_once_share_the_time_by_their_hosts,
+      eligible_divides_the_wait, a_later_limit_does_not_explain_the_time_before_eligible,
+      jobs_cancelled_in_the_queue_waited_too, the_recorded_series_tells_priority_from_resources,
+      a_sample_does_not_speak_across_an_outage, each_second_goes_to_the_nearest_sample,
+      a_sample_stays_on_its_side_of_eligible, a_sample_of_another_run_with_the_id_is_not_used,
+      ranges_speak_for_their_tasks, a_range_counts_for_each_task, lsf_records_no_reason_and_a_sample_supplies_it,
+      lsf_held_time_is_not_counted_again_beside_samples, percentiles_are_by_queue_and_size)

@@ -46,6 +46,9 @@ START_TEST(job_names_do_not_shift_the_default_table) {
 START_TEST(series_give_their_own_times) {
     static const char *const series[] = {
         "EPOCH|JOBID|REASON\n1749549600|1|Priority\n1749549900|1|Priority\n1749550200\n",
+        "JOBID|REASON\n1749549600\n1|Priority\n1749549900\n1|Priority\n1749550200\n",
+        "\"EPOCH\",\"JOBID\",\"REASON\"\n1749549600,\"1\",\"ReqNodeNotAvail, a\"\n"
+        "1749549900,1,\"ReqNodeNotAvail, a\"\n\"1749550200\",\"\",\"\"\n",
         "1749549600|JOBID|REASON\n1749549600|1|Priority\n1749549900|JOBID|REASON\n1749549900|1|Priority\n"
         "1749550200|JOBID|REASON\n",
         "Tue Jun 10 10:00:00 2025\nJOBID ST REASON\n1 PD Priority\n\nTue Jun 10 10:05:00 2025\nJOBID ST REASON\n"
@@ -56,6 +59,8 @@ START_TEST(series_give_their_own_times) {
     for (size_t i = 0; i < G_N_ELEMENTS(series); i++) {
         import_text(series[i]);
         expect("* : rows=1 job=1 since=1749549600 until=1749550200");
+        shell(0, "sqlite3 jobledger.db 'SELECT count(*) FROM sample'");
+        ck_assert_str_eq(last_output(), "3\n");
     }
 }
 

@@ -82,6 +82,23 @@ static bool read_period(const Session *session, Period *period, GError **error) 
            (period->to == UNKNOWN || period->from < period->to || fail_usage(error, "--from must be before --to"));
 }
 
+/* A slip in a filter would otherwise look like a quiet month. */
+static void question_filter(const Scope *scope, const char *what, const char *wanted, size_t member) {
+    const GPtrArray *owners = runs_owners(scope->runs);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; wanted && i < owners->len; i++) {
+        const char *name = G_STRUCT_MEMBER(const char *, owners->pdata[i], member);
+        if (g_strcmp0(name, wanted) == 0)
+            return;
+        if (name)
+            g_ptr_array_add(names, (void *)name);
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *suggestion = wanted ? text_suggestion(wanted, (const char *const *)names->pdata) : NULL;
+    if (wanted)
+        say("No run has the %s \"%s\"%s", what, wanted, *suggestion ? suggestion : ".");
+}
+
 static bool open_for_view(Session *session, GError **error) {
     return session->scope.ledger || session_open(session, session->operands[0] ? LEDGER_TEMPORARY : LEDGER_READ, error);
 }
@@ -106,6 +123,9 @@ const Scope *session_scope(Session *session, GError **error) {
     scope->now = session->now;
     scope->filter = (Filter){session_option(session, "cluster"), session_option(session, "user"),
                              session_option(session, "project"), session_option(session, "queue")};
+    question_filter(scope, "user", scope->filter.user, offsetof(Owner, user));
+    question_filter(scope, "project", scope->filter.project, offsetof(Owner, project));
+    question_filter(scope, "queue", scope->filter.queue, offsetof(Owner, queue));
     return scope;
 }
 

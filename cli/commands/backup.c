@@ -30,7 +30,7 @@ static bool run_backup(Session *session, GError **error) {
 const Command backup_command = {
     .name = "backup",
     .operands = "FILE",
-    .summary = "Write a consistent copy of the ledger, even during an import.",
+    .summary = "Write a consistent copy of the ledger, even during an import",
     .example = "jobledger backup ledger-2026-12-01.db",
     .shared = TAKES_OPERANDS,
     .run = run_backup,

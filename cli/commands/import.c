@@ -10,7 +10,7 @@ static bool run_import(Session *session, GError **error) {
 const Command import_command = {
     .name = "import",
     .operands = "FILE...",
-    .summary = "Read exports into the ledger.",
+    .summary = "Read exports into the ledger",
     .example = "jobledger import --covers 2026-11-01,2026-12-01 november.txt.gz",
     .shared = TAKES_INPUT,
     .run = run_import,

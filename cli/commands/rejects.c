@@ -56,16 +56,16 @@ static bool run_rejects(Session *session, GError **error) {
 }
 
 static const Option options[] = {
-    {"dismiss", "IDS", "Accept that these rows stay out. IDS are separated by commas, or \"all\"."},
-    {"retry", "IDS", "Read these rows again, as after an upgrade."},
-    {"cluster", "NAME", "With --retry, the cluster of rows that name none."},
+    {"dismiss", "IDS", "Accept that these rows stay out. IDS are separated by commas, or \"all\""},
+    {"retry", "IDS", "Read these rows again, as after an upgrade"},
+    {"cluster", "NAME", "With --retry, the cluster of rows that name none"},
     {0},
 };
 
 const Command rejects_command = {
     .name = "rejects",
     .operands = "",
-    .summary = "List, dismiss or retry the rows that could not be read.",
+    .summary = "List, dismiss or retry the rows that could not be read",
     .example = "jobledger rejects --dismiss 3,4",
     .shared = TAKES_FORMAT,
     .options = options,

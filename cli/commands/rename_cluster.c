@@ -13,7 +13,7 @@ static bool run_rename(Session *session, GError **error) {
 const Command rename_cluster_command = {
     .name = "rename-cluster",
     .operands = "OLD NEW",
-    .summary = "Give a cluster another name.",
+    .summary = "Give a cluster another name",
     .example = "jobledger rename-cluster slurm maple",
     .shared = TAKES_OPERANDS,
     .run = run_rename,

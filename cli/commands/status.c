@@ -10,7 +10,7 @@ static bool run_status(Session *session, GError **error) {
 const Command status_command = {
     .name = "status",
     .operands = "[FILE...]",
-    .summary = "Show what the ledger holds: clusters, dates, gaps and rejected rows.",
+    .summary = "Show what the ledger holds: clusters, dates, gaps and rejected rows",
     .example = "jobledger status --month last",
     .shared = TAKES_VIEW,
     .run = run_status,

@@ -14,7 +14,7 @@ static bool run_undo(Session *session, GError **error) {
 const Command undo_command = {
     .name = "undo",
     .operands = "",
-    .summary = "Take back the latest import of one file.",
+    .summary = "Take back the latest import of one file",
     .example = "jobledger undo",
     .run = run_undo,
     .details =

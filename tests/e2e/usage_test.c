@@ -38,6 +38,8 @@ START_TEST(last_month_and_views_of_files) {
     shell(0, "JOBLEDGER_NOW=2025-07-15 jobledger efficiency --month last --format csv "
              "$SAMPLES/cases/month-boundary.txt && test ! -e jobledger.db");
     expect("* : alloc_cpu_hours=762");
+    view("jobs --project chme $SAMPLES/cases/finished.txt");
+    expect_errors("No run has the project \"chme\"; did you mean chem?");
 }
 END_TEST
 

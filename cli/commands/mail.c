@@ -93,6 +93,9 @@ static bool write_files(const Mailing *mailing, const char *folder, GError **err
         const Message *message = mailing->messages->pdata[i];
         if (!message->content)
             continue;
+        /* ext4 flushes a file that is renamed over another, which for thousands of them takes seconds. */
+        g_autofree char *old = g_build_filename(folder, message->file, NULL);
+        remove(old);
         if (!output_write(folder, message->file, message->content, error))
             return false;
         g_hash_table_add(written, message->file);

@@ -13,11 +13,13 @@ typedef struct {
 static inline void parts_add(Parts *parts, Period period, WaitPart cause) {
     if (period.from >= period.to)
         return;
-    WaitPart *last = parts->count ? &parts->at[parts->count - 1] : NULL;
-    if (last && last->period.to == period.from && last->category == cause.category &&
-        last->evidence == cause.evidence && last->reason == cause.reason) {
-        last->period.to = period.to;
-        return;
+    if (parts->count > 0) {
+        WaitPart *last = &parts->at[parts->count - 1];
+        if (last->period.to == period.from && last->category == cause.category && last->evidence == cause.evidence &&
+            last->reason == cause.reason) {
+            last->period.to = period.to;
+            return;
+        }
     }
     if (parts->count == parts->room) {
         parts->room = 2 * parts->room + 8;

@@ -107,8 +107,8 @@ static void feed_readers(const Target *target, const Bench *bench, Span bytes) {
     if (!*reader || !ledger_begin(bench->ledger, NULL))
         return;
     if (import(*reader, &options, bench, bytes) != UNKNOWN) {
-        if (import(*reader, &options, bench, bytes) > 0)
-            g_error("a second import of the same file added runs");
+        if (import(*reader, &options, bench, bytes) != 0)
+            g_error("a second import of the same file failed or added runs");
         read_back(bench);
     }
     ledger_rollback(bench->ledger);

@@ -42,10 +42,14 @@ size_t arena_size(const Arena *arena) {
     return arena->size;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-    size = (size + 7) & ~(size_t)7;
+static void make_room(Arena *arena, size_t size) {
     if (size > (size_t)(arena->end - arena->next))
         add_block(arena, MAX(size, BLOCK_SIZE));
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    make_room(arena, size);
     arena->next += size;
     return arena->next - size;
 }
@@ -55,7 +59,9 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size) {
 }
 
 const char *arena_span(Arena *arena, Span bytes) {
-    char *copy = arena_alloc(arena, bytes.size + 1);
+    /* Text needs no alignment, so it fills a block from the other end. */
+    make_room(arena, bytes.size + 1);
+    char *copy = arena->end -= bytes.size + 1;
     if (bytes.size)
         memcpy(copy, bytes.at, bytes.size);
     copy[bytes.size] = '\0';

@@ -2,6 +2,8 @@
 #include "sql/connection.h"
 #include "sql/run_rows.h"
 
+#include <sys/mman.h>
+
 /* Two threads read blocks of runs while the caller visits the one before. */
 enum { READERS = 2, READ_AHEAD = 6 };
 
@@ -22,13 +24,13 @@ struct Runs {
 typedef struct {
     Period period;
     GArray *runs;
-    Arena *text;
+    GPtrArray *text; /* of Arena, one for each block */
 } Loaded;
 
 static void loaded_free(void *data) {
     Loaded *loaded = data;
     g_array_unref(loaded->runs);
-    arena_free(loaded->text);
+    g_ptr_array_unref(loaded->text);
     g_free(loaded);
 }
 
@@ -111,6 +113,7 @@ typedef struct {
     const Catalog *catalog;
     GAsyncQueue *connections; /* of Ledger, those not in use */
     Slot slots[READ_AHEAD];
+    GPtrArray *kept_text; /* takes over the text of each block once it has been visited; may be NULL */
 } Scan;
 
 static void read_slot(void *item, void *data) {
@@ -143,11 +146,16 @@ static bool visit_blocks(Scan *scan, GThreadPool *pool, const GArray *queries, R
         }
         if (slot->runs->len)
             visit((const Run *)(void *)slot->runs->data, slot->runs->len, data);
+        if (slot->runs->len && scan->kept_text) {
+            g_ptr_array_add(scan->kept_text, slot->text);
+            slot->text = arena_new();
+        }
     }
     return true;
 }
 
-static bool scan_blocks(Runs *runs, const GArray *queries, RunVisitor *visit, void *data, GError **error) {
+static bool scan_blocks(Runs *runs, const GArray *queries, GPtrArray *kept_text, RunVisitor *visit, void *data,
+                        GError **error) {
     /* Other connections cannot reach a temporary ledger, nor one that this connection may lock by writing. */
     const bool threaded = queries->len > READERS && runs->ledger->path && !runs->ledger->writing;
     g_autoptr(GPtrArray) shared = g_ptr_array_new_with_free_func((GDestroyNotify)ledger_close);
@@ -161,7 +169,7 @@ static bool scan_blocks(Runs *runs, const GArray *queries, RunVisitor *visit, vo
     }
     if (!threaded)
         g_async_queue_push(connections, runs->ledger);
-    Scan scan = {.catalog = runs->catalog, .connections = connections};
+    Scan scan = {.catalog = runs->catalog, .connections = connections, .kept_text = kept_text};
     for (Slot *slot = scan.slots; slot < scan.slots + READ_AHEAD; slot++)
         *slot =
             (Slot){.runs = g_array_new(FALSE, FALSE, sizeof(Run)), .text = arena_new(), .done = g_async_queue_new()};
@@ -192,6 +200,15 @@ static void plan_block(Row *row, void *data) {
     g_array_append_val(plan->queries, plan->pattern);
 }
 
+/* A GArray of RunQuery, one for each block that may hold runs of the period. */
+static GArray *plan_scan(Runs *runs, Period period, RunDetail detail, GError **error) {
+    g_autoptr(GArray) queries = g_array_new(FALSE, FALSE, sizeof(RunQuery));
+    Plan plan = {{.period = period, .detail = detail}, queries};
+    const bool planned = query_each(runs->ledger, "run/blocks", ARGS(ARG_SIGNED(period.from), ARG_SIGNED(period.to)),
+                                    plan_block, &plan, error);
+    return planned ? g_steal_pointer(&queries) : NULL;
+}
+
 static void visit_loaded(const Loaded *loaded, Period period, RunVisitor *visit, void *data) {
     const Run *runs = (const Run *)(void *)loaded->runs->data;
     for (guint from = 0, to = 0; from < loaded->runs->len; from = ++to) {
@@ -210,36 +227,41 @@ bool runs_each(Runs *runs, Period period, RunDetail detail, RunVisitor *visit, v
         visit_loaded(loaded, period, visit, data);
         return true;
     }
-    g_autoptr(GArray) queries = g_array_new(FALSE, FALSE, sizeof(RunQuery));
-    Plan plan = {{.period = period, .detail = detail}, queries};
-    return query_each(runs->ledger, "run/blocks", ARGS(ARG_SIGNED(period.from), ARG_SIGNED(period.to)), plan_block,
-                      &plan, error) &&
-           scan_blocks(runs, queries, visit, data, error);
+    g_autoptr(GArray) queries = plan_scan(runs, period, detail, error);
+    return queries && scan_blocks(runs, queries, NULL, visit, data, error);
 }
 
-static void keep_runs(const Run *batch, size_t count, void *data) {
-    const Loaded *loaded = data;
-    g_array_append_vals(loaded->runs, batch, (guint)count);
-    for (size_t i = loaded->runs->len - count; i < loaded->runs->len; i++) {
-        Run *run = &g_array_index(loaded->runs, Run, i);
-        run->name = arena_text(loaded->text, run->name);
-        run->hosts = arena_text(loaded->text, run->hosts);
-        run->extra = extra_copy(run->extra, loaded->text);
+static void keep_runs(const Run *batch, size_t count, void *runs) {
+    g_array_append_vals(runs, batch, (guint)count);
+}
+
+/* Room for as many runs as the blocks have job numbers. Large pages make filling and reading it a tenth faster. */
+static GArray *room_for(const GArray *queries) {
+    const size_t page = 2 << 20, count = MIN((size_t)queries->len << BLOCK_BITS, (size_t)1 << 22);
+    GArray *runs = g_array_sized_new(FALSE, FALSE, sizeof(Run), (guint)count);
+    if (count * sizeof(Run) > 4 * page)
+        madvise(runs->data + page - (uintptr_t)runs->data % page, count * sizeof(Run) - page, MADV_HUGEPAGE);
+    return runs;
+}
+
+static const Loaded *load(Runs *runs, Period period, GError **error) {
+    g_autoptr(GArray) queries = plan_scan(runs, period, WITH_TEXT, error);
+    if (!queries)
+        return NULL;
+    Loaded *loaded = g_new(Loaded, 1);
+    *loaded = (Loaded){period, room_for(queries), g_ptr_array_new_with_free_func((GDestroyNotify)arena_free)};
+    if (!scan_blocks(runs, queries, loaded->text, keep_runs, loaded->runs, error)) {
+        loaded_free(loaded);
+        return NULL;
     }
+    g_ptr_array_add(runs->kept, loaded);
+    return loaded;
 }
 
 bool runs_load(Runs *runs, Period period, RunSet *set, GError **error) {
     const Loaded *loaded = find_loaded(runs, period);
-    if (!loaded) {
-        Loaded *fresh = g_new(Loaded, 1);
-        *fresh = (Loaded){period, g_array_new(FALSE, FALSE, sizeof(Run)), arena_new()};
-        if (!runs_each(runs, period, WITH_TEXT, keep_runs, fresh, error)) {
-            loaded_free(fresh);
-            return false;
-        }
-        g_ptr_array_add(runs->kept, fresh);
-        loaded = fresh;
-    }
+    if (!loaded && !(loaded = load(runs, period, error)))
+        return false;
     *set = (RunSet){(const Run *)(void *)loaded->runs->data, loaded->runs->len};
     return true;
 }

@@ -36,7 +36,7 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/embedded_files.o: tools/embed $(EMBEDDED) $(BUILD)/embedded.list
-	tools/embed $(BUILD) $(EMBEDDED) | $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
+	tools/embed $(BUILD) $(EMBEDDED) | $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -x c -c -o $@ -
 
 $(BUILD)/embedded.list: FORCE
 	$(call write_list,%s,$(EMBEDDED))

@@ -2,7 +2,6 @@
 #include "cli/help.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
@@ -36,9 +35,6 @@ static bool run(Session *session, int count, char **words, GError **error) {
 
 static void prepare_process(void) {
     umask(S_IRWXG | S_IRWXO);
-    /* For the widths of characters. All text is UTF-8, and numbers keep the C locale. */
-    if (!setlocale(LC_CTYPE, "C.UTF-8"))
-        setlocale(LC_CTYPE, "");
     /* A file-size limit is then an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     /* Counting memory takes a lock for every allocation. */

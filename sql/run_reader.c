@@ -9,6 +9,7 @@ typedef struct RowTaker {
     Arena *arena;
     JobKey last_key;
     Time last_end; /* the latest end among the runs of `last_key` so far */
+    Span last_name, last_hosts;
 } RowTaker;
 
 /* In the order of take_run()'s arguments. */
@@ -25,12 +26,15 @@ static inline const void *record(const RowTaker *taker, RecordKind kind, sqlite3
     return index < records->len ? records->pdata[index] : NULL;
 }
 
-/* As a blob, so that SQLite need not copy it just to add a NUL. */
-static const char *copy_text(const RowTaker *taker, sqlite3_value *value) {
+/* Neighbouring runs often have the same text, and then share it. Asking for a blob spares SQLite a copy. */
+static const char *copy_text(const RowTaker *taker, sqlite3_value *value, Span *previous) {
     if (sqlite3_value_type(value) == SQLITE_NULL)
         return NULL;
     const char *bytes = sqlite3_value_blob(value);
-    return arena_span(taker->arena, (Span){bytes, (size_t)sqlite3_value_bytes(value)});
+    const Span text = {bytes, (size_t)sqlite3_value_bytes(value)};
+    if (!previous->at || !span_equal(text, *previous))
+        *previous = (Span){arena_span(taker->arena, text), text.size};
+    return previous->at;
 }
 
 static void set_queued(RowTaker *taker, Run *run) {
@@ -66,8 +70,8 @@ static void take_run(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
     if (!run_touches(&run, taker->query->period))
         return;
     if (taker->query->detail == WITH_TEXT) {
-        run.name = copy_text(taker, values[NAME]);
-        run.hosts = copy_text(taker, values[HOSTS]);
+        run.name = copy_text(taker, values[NAME], &taker->last_name);
+        run.hosts = copy_text(taker, values[HOSTS], &taker->last_hosts);
     }
     g_array_append_val(taker->runs, run);
     if (run.outcome->flags & RUN_HAS_EXTRA)

@@ -11,6 +11,7 @@ struct Ledger {
     const Settings *settings;
     Zone *zone;
     GHashTable *statements; /* a query's name to its prepared statements */
+    GRecMutex lock;         /* held for each query, so that analyses can run side by side */
     bool writing;
     struct RowTaker *taker;   /* see sql/run_reader.c */
     struct NewRuns *new_runs; /* see sql/run_writer.c */

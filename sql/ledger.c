@@ -49,6 +49,7 @@ bool ledger_execute(Ledger *ledger, const char *sql, GError **error) {
  * read-only file all the same. */
 static Ledger *connect_to(const char *path, const Settings *settings, GError **error) {
     g_autoptr(Ledger) ledger = g_new0(Ledger, 1);
+    g_rec_mutex_init(&ledger->lock);
     ledger->path = g_strdup(path);
     ledger->settings = settings;
     ledger->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, query_free);
@@ -151,6 +152,7 @@ void ledger_close(Ledger *ledger) {
         return;
     g_hash_table_unref(ledger->statements);
     sqlite3_close(ledger->db);
+    g_rec_mutex_clear(&ledger->lock);
     zone_free(ledger->zone);
     g_free(ledger->path);
     g_free(ledger);
@@ -168,13 +170,15 @@ bool ledger_begin(Ledger *ledger, GError **error) {
     g_assert(!ledger->writing);
     /* Two readers that each waited to write would wait for each other. */
     ledger_rollback(ledger);
-    ledger->writing = ledger_execute(ledger, query_text("ledger/begin_write"), error);
+    ledger->writing = (!ledger->path || ledger_execute(ledger, query_text("ledger/share_while_writing"), error)) &&
+                      ledger_execute(ledger, "BEGIN IMMEDIATE", error);
     return ledger->writing;
 }
 
 bool ledger_commit(Ledger *ledger, GError **error) {
     const bool committed = ledger_execute(ledger, "COMMIT", error);
     ledger_rollback(ledger);
+
     return committed;
 }
 

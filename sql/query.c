@@ -76,6 +76,7 @@ static bool run_statement(sqlite3_stmt *statement, const Arg *args, RowVisitor *
 }
 
 bool query_each(Ledger *ledger, const char *name, const Arg *args, RowVisitor *visit, void *data, GError **error) {
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&ledger->lock);
     Query *query = find_query(ledger, name);
     for (guint i = 0; i < query->statements->len || *query->unprepared; i++) {
         if (i == query->statements->len && !prepare_next(ledger, query))

@@ -87,6 +87,7 @@ static void take_extra(Row *row, void *data) {
 
 bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray *runs, Arena *arena,
                    GError **error) {
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&ledger->lock);
     if (!ledger->taker) {
         ledger->taker = g_new0(RowTaker, 1);
         sqlite3_create_function_v2(ledger->db, "take_run", ARGUMENTS, SQLITE_UTF8, ledger->taker, take_run, NULL, NULL,

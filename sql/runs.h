@@ -38,5 +38,6 @@ typedef struct {
 } RunSet;
 
 /* At least those runs, with their text, in memory (about 130 bytes each) until `runs` is freed. Later calls of this or
- * runs_each() for a period inside `period` read no file, which is why *set may also hold runs outside `period`. */
+ * runs_each() for a period inside `period` read no file, which is why *set may also hold runs outside `period`. Once a
+ * period is loaded, two threads may analyse it. */
 bool runs_load(Runs *runs, Period period, RunSet *set, GError **error);

@@ -79,17 +79,38 @@ static void add_waits(const Run *run, const WaitPart *parts, size_t count, void 
     }
 }
 
-Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error) {
-    g_autoptr(Briefings) briefings = g_new(Briefings, 1);
-    *briefings = (Briefings){scope, g_new0(Sums, runs_owners(scope->runs)->len), HOLDS_NOTHING};
+/* Returns a GError, or NULL. */
+static void *explain_waits(void *briefings) {
+    GError *error = NULL;
+    waits_each(((Briefings *)briefings)->scope, true, add_waits, briefings, &error);
+    return error;
+}
+
+static void add_findings(Briefings *briefings, const Advice *advice) {
     for (guint i = 0; i < advice->findings->len; i++) {
         Finding *finding = &g_array_index(advice->findings, Finding, i);
         Sums *sums = &briefings->sums[finding->example->owner->index];
         sums->findings = sums->findings ? sums->findings : g_ptr_array_new();
         g_ptr_array_add(sums->findings, finding);
     }
-    if (!add_usage(briefings, advice->waste, error) || !waits_each(scope, true, add_waits, briefings, error))
+}
+
+Briefings *briefings_new(const Scope *scope, const RateCard *card, Advice **advice, GError **error) {
+    RunSet shared;
+    if (!runs_load(scope->runs, scope->period, &shared, error))
         return NULL;
+    g_autoptr(Briefings) briefings = g_new(Briefings, 1);
+    *briefings = (Briefings){scope, g_new0(Sums, runs_owners(scope->runs)->len), HOLDS_NOTHING};
+    /* The waits take as long as all the rest, and fill other members of the sums. */
+    GThread *waits = g_thread_new("waits", explain_waits, briefings);
+    *advice = advice_new(scope, card, error);
+    const bool advised = *advice && add_usage(briefings, (*advice)->waste, error);
+    GError *problem = g_thread_join(waits);
+    if (problem)
+        g_propagate_error(advised ? error : NULL, problem);
+    if (problem || !advised)
+        return NULL;
+    add_findings(briefings, *advice);
     return g_steal_pointer(&briefings);
 }
 

@@ -6,8 +6,8 @@
 
 typedef struct Briefings Briefings;
 
-/* `scope` and `advice` must outlive it. */
-Briefings *briefings_new(const Scope *scope, const Advice *advice, GError **error);
+/* Also sets *advice, which the caller frees after this, even on failure. `scope` must outlive both. */
+Briefings *briefings_new(const Scope *scope, const RateCard *card, Advice **advice, GError **error);
 void briefings_free(Briefings *briefings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefings, briefings_free)
 

@@ -55,8 +55,7 @@ static bool analyze(Mailing *mailing, bool sends, GError **error) {
         return false;
     const Scope *scope = session_scope(session, error);
     g_autoptr(RateCard) card = scope ? load_rate_card(session, error) : NULL;
-    mailing->advice = card ? advice_new(scope, card, error) : NULL;
-    mailing->briefings = mailing->advice ? briefings_new(scope, mailing->advice, error) : NULL;
+    mailing->briefings = card ? briefings_new(scope, card, &mailing->advice, error) : NULL;
     mailing->history = mailing->briefings ? mail_history_read(scope->ledger, scope->period.from, error) : NULL;
     return mailing->history != NULL;
 }
@@ -87,20 +86,36 @@ static bool set_aside_others(const char *folder, GHashTable *written, GError **e
     return true;
 }
 
-static bool write_files(const Mailing *mailing, const char *folder, GError **error) {
+typedef struct {
+    const char *folder;
+    GHashTable *written;
+    GError *error;
+} Outbox;
+
+static void write_file(void *item, void *data) {
+    const Message *message = item;
+    Outbox *outbox = data;
+    if (outbox->error)
+        return;
+    /* ext4 flushes a file that is renamed over another, which for thousands of them takes seconds. */
+    g_autofree char *old = g_build_filename(outbox->folder, message->file, NULL);
+    remove(old);
+    output_write(outbox->folder, message->file, message->content, &outbox->error);
+    g_hash_table_add(outbox->written, message->file);
+}
+
+/* Writing the files takes as long as composing the messages, so another thread does it meanwhile. */
+static bool compose_into(Mailing *mailing, const char *folder, GError **error) {
     g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < mailing->messages->len; i++) {
-        const Message *message = mailing->messages->pdata[i];
-        if (!message->content)
-            continue;
-        /* ext4 flushes a file that is renamed over another, which for thousands of them takes seconds. */
-        g_autofree char *old = g_build_filename(folder, message->file, NULL);
-        remove(old);
-        if (!output_write(folder, message->file, message->content, error))
-            return false;
-        g_hash_table_add(written, message->file);
-    }
-    return set_aside_others(folder, written, error);
+    Outbox outbox = {folder, written, NULL};
+    GThreadPool *writer = folder ? g_thread_pool_new(write_file, &outbox, 1, true, NULL) : NULL;
+    mailing_compose(mailing, session_flag(mailing->session, "all"), writer);
+    if (!writer)
+        return true;
+    g_thread_pool_free(writer, false, true);
+    if (outbox.error)
+        g_propagate_error(error, outbox.error);
+    return !outbox.error && set_aside_others(folder, written, error);
 }
 
 static const Label FATES[] = {
@@ -177,8 +192,7 @@ static bool run(Session *session, GError **error) {
     g_auto(GStrv) command = sends ? sendmail_command(session->settings, error) : NULL;
     if (sends && !command)
         return false;
-    mailing_compose(&mailing, session_flag(session, "all"));
-    if (folder && !write_files(&mailing, folder, error))
+    if (!compose_into(&mailing, folder, error))
         return false;
     if (sends)
         send_all(&mailing, command);

@@ -69,7 +69,7 @@ static void compose(const Mailing *mailing, Message *message, Briefing *briefing
     message->content = stationery_write(mailing->stationery, &letter, occasion, &envelope);
 }
 
-void mailing_compose(Mailing *mailing, bool to_all) {
+void mailing_compose(Mailing *mailing, bool to_all, GThreadPool *writer) {
     const Scope *scope = &mailing->session->scope;
     g_autofree char *only =
         join_words((const char *[]){scope->filter.cluster, scope->filter.project, scope->filter.queue}, 3);
@@ -90,5 +90,7 @@ void mailing_compose(Mailing *mailing, bool to_all) {
         if (!message->person->address)
             message->fate = FATE_NO_ADDRESS;
         compose(mailing, message, briefing, &occasion);
+        if (writer)
+            g_thread_pool_push(writer, message, NULL);
     }
 }

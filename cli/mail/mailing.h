@@ -55,7 +55,8 @@ bool mailing_list_readers(Mailing *mailing, GError **error);
 void message_free(Message *message);
 
 /* Gives each message its content, and drops those to users who have no finding unless `to_all`. */
-void mailing_compose(Mailing *mailing, bool to_all);
+/* Each finished Message is pushed to `writer`, unless that is NULL. */
+void mailing_compose(Mailing *mailing, bool to_all, GThreadPool *writer);
 
 /* Delivers the messages with `command`, and sets their fates. Fails, after setting every fate, only if the ledger does.
  */

@@ -1,8 +1,8 @@
 /* Reads `sacct --json` one job at a time: it finds where each ends, and jansson parses it. */
+#include "ingest/sacct/json.h"
 #include "core/text.h"
 #include "ingest/sacct/jobs.h"
 #include "ingest/sacct/json_rows.h"
-#include "ingest/sacct/readers.h"
 
 /* A job holds its steps, at about 8 KiB each. */
 enum { JOB_MIB_MAX = 64 };

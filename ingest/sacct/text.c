@@ -3,7 +3,7 @@
 #include "ingest/sacct/cells.h"
 #include "ingest/sacct/header.h"
 #include "ingest/sacct/jobs.h"
-#include "ingest/sacct/readers.h"
+#include "ingest/sacct/json.h"
 #include "ingest/sacct/values.h"
 
 enum { TITLE_LINES_MAX = 200, RECORD_LINES_MAX = 1000 };
@@ -233,7 +233,7 @@ static bool continues_last_cell(Text *text, Span line) {
     const bool is_name = layout->fields[last] == F_NAME;
     if (layout->holds[last] != HOLDS_TEXT || text->last_row == ROW_BAD || text->last_is_script ||
         begins_like_a_row(text) || (!text->ruler && text->cells->count * 2 > layout->count) ||
-        input_line_is_cut(text->input))
+        input_line_is_cut(text->input) || (layout->fields[0] == F_JOB_ID && parse_count(line, &(int64_t){0})))
         return false;
     if (is_name && text->last_row == ROW_JOB)
         jobs_continue_name(text->jobs, line);
@@ -311,8 +311,8 @@ static bool has_header(Span head, const ReadOptions *options) {
     return false;
 }
 
-static bool detect(Span head, const ReadOptions *options) {
-    return options->fields || has_header(head, options);
+static bool has_fields(G_GNUC_UNUSED Span head, const ReadOptions *options) {
+    return options->fields != NULL;
 }
 
 static bool use_fields(Text *text, Span head, GError **error) {
@@ -347,5 +347,6 @@ static bool read_text(Input *input, const ReadOptions *options, Sink *sink, GErr
     return read;
 }
 
-const Reader sacct_text_reader = {"sacct", detect, read_text};
-const Reader *const sacct_readers[] = {&sacct_json_reader, &sacct_text_reader, NULL};
+static const Reader with_header = {"sacct", has_header, read_text}, without_header = {"sacct", has_fields, read_text};
+const Reader *const sacct_readers[] = {&sacct_json_reader, &with_header, NULL};
+const Reader *const headerless_sacct_readers[] = {&without_header, NULL};

@@ -6,7 +6,7 @@
 #include "ingest/billing_lists.h"
 #include "ingest/lsf/readers.h"
 #include "ingest/lsf/rusage.h"
-#include "ingest/sacct/readers.h"
+#include "ingest/sacct/json.h"
 #include "ingest/user_list.h"
 #include "report/mail/content.h"
 #include "report/mail/template.h"
@@ -158,7 +158,7 @@ static void feed_small(G_GNUC_UNUSED const Target *target, const Bench *bench, S
 }
 
 const Target TARGETS[] = {
-    {"sacct", feed_readers, (const Reader *const[]){&sacct_text_reader, NULL}},
+    {"sacct", feed_readers, sacct_readers},
     {"sacct-json", feed_readers, (const Reader *const[]){&sacct_json_reader, NULL}},
     {"lsb-acct", feed_readers, (const Reader *const[]){&acct_log_reader, NULL}},
     {"bacct-bhist", feed_readers, (const Reader *const[]){&bacct_reader, &bhist_reader, NULL}},

@@ -1,3 +1,2 @@
 -- Readers are kept out only once the changes outgrow the cache: about half a million runs.
-PRAGMA cache_size = -49152;
-BEGIN IMMEDIATE;
+PRAGMA cache_size = -49152

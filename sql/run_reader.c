@@ -85,8 +85,8 @@ static void take_extra(Row *row, void *data) {
     g_array_index(taker->runs, Run, taker->runs->len - 1).extra = extra_copy(&extra, taker->arena);
 }
 
-bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray *runs, Arena *arena,
-                   GError **error) {
+static bool read_range(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray *runs, Arena *arena,
+                       GError **error) {
     g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&ledger->lock);
     if (!ledger->taker) {
         ledger->taker = g_new0(RowTaker, 1);
@@ -101,4 +101,26 @@ bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query
                            ARG_INT(key_job(query->last)), ARG_SIGNED(key_task(query->last)),
                            ARG_INT(query->detail == WITH_TEXT)),
                       take_extra, ledger->taker, error);
+}
+
+bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray *runs, Arena *arena,
+                   GError **error) {
+    if (!query->sparse)
+        return read_range(ledger, catalog, query, runs, arena, error);
+    /* Whole jobs are read, because a run's wait begins where the one before it ended. */
+    g_autoptr(GArray) reaching = query_jobs(ledger, "run/reaching",
+                                            ARGS(ARG_INT(query->cluster), ARG_INT(key_job(query->first)),
+                                                 ARG_INT(key_job(query->last)), ARG_INT(query->period.from)),
+                                            error);
+    RunQuery part = *query;
+    for (guint i = 0; reaching && i < reaching->len; i++) {
+        const uint32_t *job = &g_array_index(reaching, uint32_t, i);
+        part.first = job_key(*job, INT32_MIN);
+        for (; i + 1 < reaching->len && job[1] - job[0] <= NEAR_KEYS; i++)
+            job++;
+        part.last = job_key(*job, INT32_MAX);
+        if (!read_range(ledger, catalog, &part, runs, arena, error))
+            return false;
+    }
+    return reaching != NULL;
 }

@@ -7,6 +7,9 @@
 /* run_block groups job numbers by `job >> BLOCK_BITS` and submit times by `submit >> ERA_BITS`. */
 enum { BLOCK_BITS = 12, ERA_BITS = 22 };
 
+/* Reading past this many jobs or tasks costs about as much as a new search. */
+enum { NEAR_KEYS = 4 };
+
 /* A job and task as one number, in the table's order. */
 typedef uint64_t JobKey;
 
@@ -27,6 +30,7 @@ typedef struct {
     JobKey first, last; /* both included */
     Period period;      /* only runs that waited or ran in it */
     RunDetail detail;
+    bool sparse; /* a hint that most of them ended before it; `first` and `last` must take in whole jobs */
 } RunQuery;
 
 /* Appends the runs to `runs`, a GArray of Run, in the table's order. Their text goes into `arena`. */

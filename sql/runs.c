@@ -197,6 +197,7 @@ static void plan_block(Row *row, void *data) {
     plan->pattern.cluster = row_int(row, 0);
     plan->pattern.first = job_key(first, INT32_MIN);
     plan->pattern.last = job_key(first + ((1 << BLOCK_BITS) - 1), INT32_MAX);
+    plan->pattern.sparse = row_int(row, 2) < plan->pattern.period.from - DAY / 2;
     g_array_append_val(plan->queries, plan->pattern);
 }
 

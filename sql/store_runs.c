@@ -4,8 +4,8 @@
 
 enum {
     MET_BITS = 1 << 25,
-    AHEAD = 8,     /* runs, for fetching their owners from memory */
-    NEAR_KEYS = 4, /* reading past this many jobs or tasks costs about as much as a new search */
+    AHEAD = 8, /* runs, for fetching their owners from memory */
+
 };
 
 /* A run of the job and task in hand. */

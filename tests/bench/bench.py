@@ -106,8 +106,11 @@ class Bench:
         self.watch.time("long: import", "jobledger import --db long.db export.txt", "long.db")
         os.remove("export.txt")
         self.describe_cluster("long.db")
+        # Each pair is timed back to back, because a shared machine's speed drifts over minutes.
         for view in ("efficiency", "bill"):
+            self.watch.time(f"short: {view}", f"jobledger {view} {MONTH} --format csv")
             self.watch.time(f"long: {view}", f"jobledger {view} --db long.db {MONTH} --format csv")
+        self.time_change("short: import a day", "import day.txt")
         self.time_change("long: import a day", "import day.txt", "long.db")
 
     def time_all(self, months: int) -> None:

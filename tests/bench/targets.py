@@ -32,7 +32,7 @@ def figures(watch: Stopwatch, bytes_a_job: float, months: int) -> Iterator[Tuple
         yield ratio("long: import", "import", 1.2 * months)
         yield "Peak MiB of long: import / import", watch.best["long: import"].peak_mib / watch.best["import"].peak_mib, 1
         for name in ("efficiency", "bill", "import a day"):
-            yield ratio(f"long: {name}", name, 1.3)
+            yield ratio(f"long: {name}", f"short: {name}", 1.3)
 
 
 def print_targets(watch: Stopwatch, jobs: int, bytes_a_job: float, months: int) -> None:

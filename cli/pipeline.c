@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 /* Batches that the reader may be ahead by. */
-enum { BATCHES_AHEAD = 8 };
+enum { BATCHES_AHEAD = 4 };
 
 struct Pipeline {
     const Reader *reader;

@@ -2,11 +2,11 @@
 
 enum { STAMP_SIZE = sizeof "Tue May 10 21:09:22" - 1 };
 
-/* Which of the three-letter names in `names` is at `text`, or -1. */
-static int name_index(const char *names, const char *text) {
-    for (int i = 0; *names; i++, names += 3)
-        if (names[0] == text[0] && names[1] == text[1] && names[2] == text[2])
-            return i;
+/* Which of `names`, each of three letters and a blank, is at `text`; or -1. */
+static inline int name_index(const char *names, const char *text) {
+    for (size_t i = 0; names[4 * i]; i++)
+        if (memcmp(names + 4 * i, text, 4) == 0)
+            return (int)i;
     return -1;
 }
 
@@ -23,12 +23,12 @@ static int digits(const char *text, size_t count) {
 
 bool stamp_take(Span *text, Stamp *stamp) {
     const char *at = text->at;
-    if (text->size < STAMP_SIZE || at[13] != ':' || at[16] != ':' || at[3] != ' ' || at[7] != ' ' || at[10] != ' ')
+    if (text->size < STAMP_SIZE || at[13] != ':' || at[16] != ':' || at[10] != ' ')
         return false;
-    stamp->weekday = name_index("SunMonTueWedThuFriSat", at);
+    stamp->weekday = name_index("Sun Mon Tue Wed Thu Fri Sat ", at);
     Civil *civil = &stamp->civil;
     *civil = (Civil){
-        .month = name_index("JanFebMarAprMayJunJulAugSepOctNovDec", at + 4) + 1,
+        .month = name_index("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec ", at + 4) + 1,
         .day = at[8] == ' ' ? digits(at + 9, 1) : digits(at + 8, 2),
         .hour = digits(at + 11, 2),
         .minute = digits(at + 14, 2),

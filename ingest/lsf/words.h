@@ -6,6 +6,9 @@
 /* Moves *text past `words` if it begins with them. A blank in `words` stands for any number of blanks, even none,
  * because the forks and some editors drop one that falls on a cut. */
 static inline bool words_take(Span *text, const char *words) {
+    /* Most tries fail at the first letter. */
+    if (*words && *words != ' ' && (text->size == 0 || *text->at != *words))
+        return false;
     const char *at = text->at, *end = span_end(*text);
     for (; *words; words++) {
         if (*words == ' ') {

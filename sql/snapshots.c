@@ -2,37 +2,6 @@
 
 #include "sql/query.h"
 
-static void add_span(Row *row, void *data) {
-    GArray *history = data;
-    const Time at = row_int(row, 0);
-    const SnapshotSpan span = {{history->len ? at : 0, TIME_MAX}, at, row_int(row, 1)};
-    if (history->len) {
-        SnapshotSpan *last = &g_array_index(history, SnapshotSpan, history->len - 1);
-        if (last->taken == at)
-            last->content = span.content;
-        if (last->content == span.content)
-            return;
-        last->period.to = at;
-    }
-    g_array_append_val(history, span);
-}
-
-GArray *snapshots_history(Ledger *ledger, const Cluster *cluster, const char *kind, GError **error) {
-    g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(SnapshotSpan));
-    if (!query_each(ledger, "snapshot/history", ARGS(ARG_INT(cluster->id), ARG_TEXT(kind)), add_span, history, error))
-        return NULL;
-    return g_steal_pointer(&history);
-}
-
-bool snapshots_at(Ledger *ledger, const Cluster *cluster, const char *kind, Time time, int64_t *content,
-                  GError **error) {
-    g_autoptr(GArray) history = snapshots_history(ledger, cluster, kind, error);
-    *content = UNKNOWN;
-    for (guint i = 0; history && i < history->len && g_array_index(history, SnapshotSpan, i).period.from <= time; i++)
-        *content = g_array_index(history, SnapshotSpan, i).content;
-    return history != NULL;
-}
-
 static char *digest_of(const Snapshot *snapshot) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(sum, (const guchar *)snapshot->kind, -1);

@@ -23,6 +23,7 @@ Store *store_begin(Ledger *ledger, const Source *source, GError **error) {
                      .tally.notes = g_ptr_array_new_with_free_func(g_free),
                      .changed = {TIME_MAX, 0},
                      .latest = UNKNOWN,
+                     .new_ranges = g_hash_table_new(NULL, NULL),
                      .stored = g_array_new(FALSE, FALSE, sizeof(Run)),
                      .outgoing = g_array_new(FALSE, FALSE, sizeof(Run)),
                      .arena = arena_new()};
@@ -47,6 +48,7 @@ void store_free(Store *store) {
     g_ptr_array_unref(store->tally.notes);
     g_free(store->disputed.first);
     g_free(store->clipped.first);
+    g_hash_table_unref(store->new_ranges);
     g_free(store->met);
     g_array_unref(store->stored);
     g_array_unref(store->outgoing);

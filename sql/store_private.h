@@ -26,15 +26,16 @@ struct Store {
     GPtrArray *targets; /* of Target */
     Tally tally;
     Cases disputed, clipped;
-    int64_t shifted;  /* runs that the file holds twice, in two zones */
-    Period changed;   /* from the first start to the last end of the runs written or replaced */
-    Time latest;      /* the latest moment that the file mentions */
-    bool has_running; /* and so `latest` is when it was made */
-    uint8_t *met;     /* a bit for each hashed key that the file has held */
-    GArray *stored;   /* of Run: scratch, what the ledger has for the runs in hand */
-    GArray *outgoing; /* of Run: scratch, what is about to be inserted */
-    Arena *arena;     /* their text */
-    bool incomplete;  /* the file may lack jobs */
+    int64_t shifted;        /* runs that the file holds twice, in two zones */
+    Period changed;         /* from the first start to the last end of the runs written or replaced */
+    Time latest;            /* the latest moment that the file mentions */
+    bool has_running;       /* and so `latest` is when it was made */
+    GHashTable *new_ranges; /* the job numbers of the array ranges that it added */
+    uint8_t *met;           /* a bit for each hashed key that the file has held */
+    GArray *stored;         /* of Run: scratch, what the ledger has for the runs in hand */
+    GArray *outgoing;       /* of Run: scratch, what is about to be inserted */
+    Arena *arena;           /* their text */
+    bool incomplete;        /* the file may lack jobs */
     bool finished;
 };
 

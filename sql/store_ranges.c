@@ -60,6 +60,10 @@ static bool settle_range(Store *store, const Run *range, const GArray *family, G
     g_autoptr(GArray) tasks = remaining_tasks(range, family);
     if (!tasks)
         return true;
+    if (tasks->len == 0 && g_hash_table_remove(store->new_ranges, GUINT_TO_POINTER(range->job))) {
+        store->tally.added--;
+        store->tally.unchanged++;
+    }
     g_autofree char *text = tasks_format(tasks);
     Extra extra = *range->extra;
     extra.range = text;

@@ -13,7 +13,8 @@ typedef struct {
     Run run;
     const Run *stored; /* its row in the ledger, or NULL */
     bool changed, disputed;
-    bool read; /* the file has held it */
+    bool absorbed; /* by another member */
+    bool read;     /* the file has held it */
 } Member;
 
 static JobKey key_of(const Run *run) {
@@ -140,8 +141,29 @@ static bool take_run(Store *store, Target *target, GArray *members, const ReadRu
     if (shifted && (!in_this_file || (shifted->run.outcome->state == STATE_COMPLETED && ++store->shifted > 2)))
         return fail_shifted(store, &shifted->run, read, error);
     store->tally.added++;
+    if (read->run.task == TASK_RANGE)
+        g_hash_table_add(store->new_ranges, GUINT_TO_POINTER(read->run.job));
     g_array_append_val(members, ((Member){.run = read->run, .changed = true, .read = true}));
     return store_check_doubles(store, target, read, error);
+}
+
+static bool ran_at_once(const Run *a, const Run *b) {
+    return a->submit == b->submit && a->task != TASK_RANGE && MIN(a->start, b->start) != UNKNOWN &&
+           period_overlap((Period){a->start, a->end}, (Period){b->start, b->end}) > 0;
+}
+
+/* Records that contradict each other can leave two passes of one submission overlapping, which would count twice. The
+ * one met later stays. */
+static void absorb_overlaps(Store *store, GArray *members) {
+    for (guint i = 0; i + 1 < members->len; i++) {
+        Member *member = &g_array_index(members, Member, i);
+        for (guint j = i + 1; j < members->len && !member->absorbed; j++)
+            member->absorbed = ran_at_once(&member->run, &g_array_index(members, Member, j).run);
+        member->changed |= member->absorbed;
+        const bool was_counted = member->absorbed && store->tally.added > 0;
+        store->tally.added -= was_counted;
+        store->tally.updated += was_counted;
+    }
 }
 
 static void note_change(Store *store, const Run *run) {
@@ -150,6 +172,7 @@ static void note_change(Store *store, const Run *run) {
 }
 
 static bool write_members(Store *store, GArray *members, GError **error) {
+    absorb_overlaps(store, members);
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
         if (!member->changed)
@@ -158,7 +181,8 @@ static bool write_members(Store *store, GArray *members, GError **error) {
             return false;
         note_change(store, member->stored);
         note_change(store, &member->run);
-        g_array_append_val(store->outgoing, member->run);
+        if (!member->absorbed)
+            g_array_append_val(store->outgoing, member->run);
     }
     g_array_set_size(members, 0);
     return true;

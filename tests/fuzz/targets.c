@@ -54,14 +54,15 @@ static const char *as_file(const Bench *bench, Span bytes) {
 
 typedef struct {
     Store *store;
-    bool failed;
+    GError *error;
 } Storing;
 
 static bool keep_batch(Batch *batch, void *data) {
     Storing *storing = data;
-    storing->failed = storing->failed || !store_batch(storing->store, batch, NULL);
+    if (!storing->error)
+        store_batch(storing->store, batch, &storing->error);
     batch_free(batch);
-    return !storing->failed;
+    return !storing->error;
 }
 
 /* The runs that were new, or UNKNOWN if the bytes were refused. */
@@ -75,7 +76,11 @@ static int64_t import(const Reader *reader, const ReadOptions *options, const Be
     const bool read = reader->read(input, options, sink, &refusal);
     sink_close(sink);
     g_assert(read == (refusal == NULL));
-    return read && !storing.failed && store_finish(store, NULL) ? store_tally(store)->added : UNKNOWN;
+    const bool stored = read && !storing.error && store_finish(store, &storing.error);
+    if (storing.error && storing.error->code != ERROR_INPUT)
+        g_error("the ledger failed: %s", storing.error->message);
+    g_clear_error(&storing.error);
+    return stored ? store_tally(store)->added : UNKNOWN;
 }
 
 static void check_runs(const Run *batch, size_t count, G_GNUC_UNUSED void *data) {
@@ -107,8 +112,8 @@ static void feed_readers(const Target *target, const Bench *bench, Span bytes) {
     if (!*reader || !ledger_begin(bench->ledger, NULL))
         return;
     if (import(*reader, &options, bench, bytes) != UNKNOWN) {
-        if (import(*reader, &options, bench, bytes) != 0)
-            g_error("a second import of the same file failed or added runs");
+        if (import(*reader, &options, bench, bytes) > 0)
+            g_error("a second import of the same file added runs");
         read_back(bench);
     }
     ledger_rollback(bench->ledger);

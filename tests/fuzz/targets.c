@@ -65,8 +65,8 @@ static bool keep_batch(Batch *batch, void *data) {
     return !storing->error;
 }
 
-/* The runs that were new, or UNKNOWN if the bytes were refused. */
-static int64_t import(const Reader *reader, const ReadOptions *options, const Bench *bench, Span bytes) {
+/* False if the bytes were refused. The notes of *tally do not last. */
+static bool import(const Reader *reader, const ReadOptions *options, const Bench *bench, Span bytes, Tally *tally) {
     g_autoptr(Input) input = input_from_bytes("input", bytes);
     const Source source = {"input", reader->name, bench->zone, .covers = {UNKNOWN, UNKNOWN}, .at = UNKNOWN, .now = NOW};
     g_autoptr(Store) store = store_begin(bench->ledger, &source, NULL);
@@ -80,7 +80,8 @@ static int64_t import(const Reader *reader, const ReadOptions *options, const Be
     if (storing.error && storing.error->code != ERROR_INPUT)
         g_error("the ledger failed: %s", storing.error->message);
     g_clear_error(&storing.error);
-    return stored ? store_tally(store)->added : UNKNOWN;
+    *tally = *store_tally(store);
+    return stored;
 }
 
 static void check_runs(const Run *batch, size_t count, G_GNUC_UNUSED void *data) {
@@ -111,8 +112,12 @@ static void feed_readers(const Target *target, const Bench *bench, Span bytes) {
         reader++;
     if (!*reader || !ledger_begin(bench->ledger, NULL))
         return;
-    if (import(*reader, &options, bench, bytes) != UNKNOWN) {
-        if (import(*reader, &options, bench, bytes) > 0)
+    Tally first, second;
+    if (import(*reader, &options, bench, bytes, &first)) {
+        /* An LSF file can hold records of one job that contradict each other, where the second overlaps the first and
+         * the third only the second. The first then comes back, without overlapping what is kept. */
+        const bool contradicts_itself = target->readers != sacct_readers && first.updated > 1;
+        if (import(*reader, &options, bench, bytes, &second) && second.added > 0 && !contradicts_itself)
             g_error("a second import of the same file added runs");
         read_back(bench);
     }

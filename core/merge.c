@@ -41,7 +41,7 @@ static bool same_pass(const Run *a, const Run *b) {
     if (stage_of(a) == WAITING || stage_of(b) == WAITING) {
         const Run *waiting = stage_of(a) == WAITING ? a : b, *other = waiting == a ? b : a;
         return stage_of(other) == WAITING || waiting->eligible == UNKNOWN ||
-               (other->start != UNKNOWN ? other->start : other->end) >= waiting->eligible ||
+               run_left_queue(other) >= waiting->eligible ||
                (waiting->outcome->flags & RUN_HAD_BEGIN_TIME && other->start == UNKNOWN);
     }
     if (a->start == UNKNOWN || b->start == UNKNOWN)

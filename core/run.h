@@ -194,9 +194,14 @@ static inline double run_fraction(const Run *run, Period period) {
  * exactly, however a run is split. */
 int64_t run_elapsed_at(const Run *run, Time time);
 
+/* Its start or, if it never started, its end. */
+static inline Time run_left_queue(const Run *run) {
+    return run->start != UNKNOWN ? run->start : run->end;
+}
+
 /* When it waited. Empty for a run without dates. */
 static inline Period run_wait(const Run *run) {
-    return (Period){run->queued, MAX(run->queued, run->start != UNKNOWN ? run->start : run->end)};
+    return (Period){run->queued, MAX(run->queued, run_left_queue(run))};
 }
 
 /* How many jobs it stands for: more than 1 only for an array range. */

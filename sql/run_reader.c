@@ -41,7 +41,7 @@ static void set_queued(RowTaker *taker, Run *run) {
     const JobKey key = job_key(run->job, run->task);
     if (key != taker->last_key || run->task == TASK_RANGE)
         taker->last_end = UNKNOWN;
-    const Time waited_until = run->start != UNKNOWN ? run->start : run->end;
+    const Time waited_until = run_left_queue(run);
     run->queued = run->submit == UNKNOWN ? waited_until : MIN(MAX(run->submit, taker->last_end), waited_until);
     taker->last_key = key;
     taker->last_end = MAX(taker->last_end, run->end);

@@ -133,7 +133,7 @@ static bool widen_blocks(Ledger *ledger, const Run *run, const Run *end, GError 
         const Run *first = run;
         Period reach = {TIME_MAX, UNKNOWN};
         for (; run < end && in_same_block(first, run); run++) {
-            const Time waited_until = run->start != UNKNOWN ? run->start : run->end;
+            const Time waited_until = run_left_queue(run);
             const Time since = run->submit != UNKNOWN ? MIN(run->submit, waited_until) : waited_until;
             /* A run of no length still needs the second that it is in. */
             const Time until = MAX(run->end, (run->start != UNKNOWN ? run->start : since) + 1);

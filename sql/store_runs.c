@@ -110,10 +110,6 @@ static bool fail_shifted(const Store *store, const Run *stored, const ReadRun *r
         stored->job, (double)ABS(stored->submit - read->run.submit) / HOUR, zone_name(store->source->zone));
 }
 
-static Time began(const Run *run) {
-    return run->start != UNKNOWN ? run->start : run->end;
-}
-
 static bool take_run(Store *store, Target *target, GArray *members, const ReadRun *read, GError **error) {
     Member *same = NULL;
     bool same_is_exact = false;
@@ -123,7 +119,8 @@ static bool take_run(Store *store, Target *target, GArray *members, const ReadRu
         const Likeness likeness = run_likeness(&member->run, &read->run);
         const bool exact = member->run.submit == read->run.submit && member->run.start == read->run.start &&
                            (read->run.start != UNKNOWN || run_is_open(&member->run) == run_is_open(&read->run));
-        if (likeness == SAME_RUN && (!same || exact || (!same_is_exact && began(&member->run) < began(&same->run)))) {
+        if (likeness == SAME_RUN &&
+            (!same || exact || (!same_is_exact && run_left_queue(&member->run) < run_left_queue(&same->run)))) {
             same = member;
             same_is_exact = exact;
         }

@@ -58,6 +58,11 @@ $(filter $(BUILD)/obj/sql/%,$(LIB_OBJECTS)): | $(BUILD)/queries.def
 $(BUILD)/queries.def: tools/list-queries $(wildcard sql/*/*.sql) $(BUILD)/embedded.list
 	tools/list-queries $(sort $(filter-out sql/migrations/%,$(wildcard sql/*/*.sql))) > $@.new && mv $@.new $@
 
+# A column that is asked for by a name or type that no table has stops the build.
+$(BUILD)/jobledger: | $(BUILD)/columns.ok
+$(BUILD)/columns.ok: tools/check-columns $(LIB_SOURCES) $(CLI_SOURCES)
+	@mkdir -p $(@D); tools/check-columns $(filter %.c,$^) && touch $@
+
 clean:
 	rm -rf $(BUILD)
 

@@ -3,8 +3,6 @@
 #include "analyze/billing/lines.h"
 #include "analyze/billing/prepaid.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static BillItem *item_at(const Assessment *assessment, size_t index) {
     return &g_array_index(assessment->items, BillItem, index);
 }

@@ -180,7 +180,7 @@ static int compare_balances(gconstpointer left, gconstpointer right) {
     const Balance *a = left, *b = right;
     if (a->name != b->name)
         return strcmp(a->name, b->name);
-    return (a->period.to > b->period.to) - (a->period.to < b->period.to);
+    return COMPARE(a->period.to, b->period.to);
 }
 
 GArray *balances_after(const BillHistory *history, Period period, const GArray *one_offs) {

@@ -71,7 +71,7 @@ static int compare_users(gconstpointer left, gconstpointer right) {
 
 static int compare_shares(gconstpointer left, gconstpointer right) {
     const UserShare *a = left, *b = right;
-    return (a->amount < b->amount) - (a->amount > b->amount);
+    return COMPARE(b->amount, a->amount);
 }
 
 static Decimal cell_amount(const UsageCell *cell) {

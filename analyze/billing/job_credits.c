@@ -33,7 +33,7 @@ static void add_runs(const Run *batch, size_t count, void *data) {
 
 static int compare_submissions(gconstpointer left, gconstpointer right) {
     const Period *a = left, *b = right;
-    return (a->from > b->from) - (a->from < b->from);
+    return COMPARE(a->from, b->from);
 }
 
 /* Ids are used again. A requeued job is submitted anew as its run ends, so a pause of a day begins another job. The

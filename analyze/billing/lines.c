@@ -1,7 +1,5 @@
 #include "analyze/billing/lines.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 GArray *lines_new(void) {
     return g_array_new(false, false, sizeof(Line));
 }

@@ -14,7 +14,7 @@ static double hourly_price(const Owner *owner, const char *resource, Time time, 
 }
 
 static int by_time(const void *a, const void *b) {
-    return (*(const Time *)a > *(const Time *)b) - (*(const Time *)a < *(const Time *)b);
+    return COMPARE(*(const Time *)a, *(const Time *)b);
 }
 
 static GArray *terms_of(const RateCard *card) {

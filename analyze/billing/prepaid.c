@@ -65,7 +65,7 @@ static int compare_times(gconstpointer left, gconstpointer right) {
             return g_strcmp0(names[i][0], names[i][1]);
     if (x->index != y->index)
         return x->index < y->index ? -1 : 1;
-    return (a->account->index > b->account->index) - (a->account->index < b->account->index);
+    return COMPARE(a->account->index, b->account->index);
 }
 
 GPtrArray *prepaid_order(GArray *items) {

@@ -80,7 +80,7 @@ static void add_rate(Prices *prices, Rate *rate) {
 
 static int compare_dates(gconstpointer left, gconstpointer right) {
     const Rate *a = *(const Rate *const *)left, *b = *(const Rate *const *)right;
-    return (a->from > b->from) - (a->from < b->from);
+    return COMPARE(a->from, b->from);
 }
 
 Prices *prices_new(const RateCard *card) {

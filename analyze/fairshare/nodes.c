@@ -5,58 +5,58 @@
 /* When people are shown a column. CSV and JSON always have it, but for a trial's when there is none. */
 typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_TRIAL, OF_TRIAL } Shown;
 
-/* X(name, title, type, shown) */
+/* X(type, name, title, shown) */
 #define NODE_COLUMNS(X)                                                                                                \
-    X(cluster, N_("Cluster"), COLUMN_TEXT, IF_MIXED)                                                                   \
-    X(queue, N_("Queue"), COLUMN_TEXT, IF_MIXED)                                                                       \
-    X(account, N_("Account"), COLUMN_TEXT, NEVER)                                                                      \
-    X(user, N_("User"), COLUMN_TEXT, NEVER)                                                                            \
-    X(partition, N_("Partition"), COLUMN_TEXT, NEVER)                                                                  \
-    X(name, N_("Account or user"), COLUMN_TEXT, ALWAYS)                                                                \
-    X(raw_shares, N_("Shares"), COLUMN_TEXT, NEVER)                                                                    \
-    X(own_shares, N_("Shares"), COLUMN_COUNT, ALWAYS)                                                                  \
-    X(proposed_shares, N_("New shares"), COLUMN_COUNT, OF_TRIAL)                                                       \
-    X(entitled_share, N_("Entitled"), COLUMN_RATIO, ALWAYS)                                                            \
-    X(proposed_entitled_share, N_("New entitled"), COLUMN_RATIO, OF_TRIAL)                                             \
-    X(allocated_share, N_("Allocated"), COLUMN_RATIO, ALWAYS)                                                          \
-    X(consumed_share, N_("Consumed"), COLUMN_RATIO, IN_REVIEW)                                                         \
-    X(wait_hours, N_("Hours waited"), COLUMN_HOURS, IN_REVIEW)                                                         \
-    X(norm_shares, N_("NormShares"), COLUMN_FACTOR, NEVER)                                                             \
-    X(raw_usage, N_("RawUsage"), COLUMN_NUMBER, NEVER)                                                                 \
-    X(effective_usage, N_("EffectvUsage"), COLUMN_FACTOR, NEVER)                                                       \
-    X(level_fs, N_("LevelFS"), COLUMN_FACTOR, NEVER)                                                                   \
-    X(priority, N_("Priority"), COLUMN_FACTOR, ALWAYS)                                                                 \
-    X(proposed_priority, N_("New priority"), COLUMN_FACTOR, OF_TRIAL)                                                  \
-    X(fairshare, N_("Fairshare"), COLUMN_FACTOR, ALWAYS)                                                               \
-    X(proposed_fairshare, N_("New fairshare"), COLUMN_FACTOR, OF_TRIAL)                                                \
-    X(fairshare_points, N_("Priority points"), COLUMN_COUNT, IN_REVIEW)                                                \
-    X(fairshare_used, N_("Fairshare by use"), COLUMN_FACTOR, IF_MEASURED)                                              \
-    X(proposed_fairshare_used, N_("New by use"), COLUMN_FACTOR, OF_TRIAL)                                              \
-    X(fairshare_used_points, N_("Points by use"), COLUMN_COUNT, IF_MEASURED)                                           \
-    X(rank, N_("Rank"), COLUMN_COUNT, IN_TRIAL)                                                                        \
-    X(proposed_rank, N_("New rank"), COLUMN_COUNT, OF_TRIAL)                                                           \
-    X(verdict, N_("Verdict"), COLUMN_TEXT, IN_REVIEW)                                                                  \
-    X(alloc_cpu_hours, N_("CPU-hours"), COLUMN_HOURS, IF_NO_TREE)                                                      \
-    X(consumed_cpu_hours, N_("Consumed CPU-hours"), COLUMN_HOURS, NEVER)                                               \
-    X(measured_share, N_("Measured"), COLUMN_RATIO, NEVER)                                                             \
-    X(wasted_cpu_hours, N_("Idle CPU-hours"), COLUMN_HOURS, NEVER)                                                     \
-    X(wasted_part, N_("Left idle"), COLUMN_RATIO, NEVER)                                                               \
-    X(excess_cpu_hours, N_("CPU-hours over"), COLUMN_HOURS, NEVER)                                                     \
-    X(missed_cpu_hours, N_("CPU-hours missed"), COLUMN_HOURS, NEVER)                                                   \
-    X(started, N_("Slots"), COLUMN_NUMBER, NEVER)                                                                      \
-    X(cpu_time, N_("CPU time"), COLUMN_NUMBER, NEVER)                                                                  \
-    X(run_time, N_("Run time"), COLUMN_NUMBER, NEVER)                                                                  \
-    X(sshare_at, "", COLUMN_TIME, NEVER)                                                                               \
-    X(sshare_raw_usage, "", COLUMN_NUMBER, NEVER)                                                                      \
-    X(sshare_fairshare, "", COLUMN_FACTOR, NEVER)                                                                      \
-    X(sshare_fairshare_used, "", COLUMN_FACTOR, NEVER)                                                                 \
-    X(depth, N_("Depth"), COLUMN_COUNT, NEVER)                                                                         \
-    X(headline, N_("Headline"), COLUMN_COUNT, NEVER)
+    X(TEXT, cluster, N_("Cluster"), IF_MIXED)                                                                          \
+    X(TEXT, queue, N_("Queue"), IF_MIXED)                                                                              \
+    X(TEXT, account, N_("Account"), NEVER)                                                                             \
+    X(TEXT, user, N_("User"), NEVER)                                                                                   \
+    X(TEXT, partition, N_("Partition"), NEVER)                                                                         \
+    X(TEXT, name, N_("Account or user"), ALWAYS)                                                                       \
+    X(TEXT, raw_shares, N_("Shares"), NEVER)                                                                           \
+    X(COUNT, own_shares, N_("Shares"), ALWAYS)                                                                         \
+    X(COUNT, proposed_shares, N_("New shares"), OF_TRIAL)                                                              \
+    X(RATIO, entitled_share, N_("Entitled"), ALWAYS)                                                                   \
+    X(RATIO, proposed_entitled_share, N_("New entitled"), OF_TRIAL)                                                    \
+    X(RATIO, allocated_share, N_("Allocated"), ALWAYS)                                                                 \
+    X(RATIO, consumed_share, N_("Consumed"), IN_REVIEW)                                                                \
+    X(HOURS, wait_hours, N_("Hours waited"), IN_REVIEW)                                                                \
+    X(FACTOR, norm_shares, N_("NormShares"), NEVER)                                                                    \
+    X(NUMBER, raw_usage, N_("RawUsage"), NEVER)                                                                        \
+    X(FACTOR, effective_usage, N_("EffectvUsage"), NEVER)                                                              \
+    X(FACTOR, level_fs, N_("LevelFS"), NEVER)                                                                          \
+    X(FACTOR, priority, N_("Priority"), ALWAYS)                                                                        \
+    X(FACTOR, proposed_priority, N_("New priority"), OF_TRIAL)                                                         \
+    X(FACTOR, fairshare, N_("Fairshare"), ALWAYS)                                                                      \
+    X(FACTOR, proposed_fairshare, N_("New fairshare"), OF_TRIAL)                                                       \
+    X(COUNT, fairshare_points, N_("Priority points"), IN_REVIEW)                                                       \
+    X(FACTOR, fairshare_used, N_("Fairshare by use"), IF_MEASURED)                                                     \
+    X(FACTOR, proposed_fairshare_used, N_("New by use"), OF_TRIAL)                                                     \
+    X(COUNT, fairshare_used_points, N_("Points by use"), IF_MEASURED)                                                  \
+    X(COUNT, rank, N_("Rank"), IN_TRIAL)                                                                               \
+    X(COUNT, proposed_rank, N_("New rank"), OF_TRIAL)                                                                  \
+    X(TEXT, verdict, N_("Verdict"), IN_REVIEW)                                                                         \
+    X(HOURS, alloc_cpu_hours, N_("CPU-hours"), IF_NO_TREE)                                                             \
+    X(HOURS, consumed_cpu_hours, N_("Consumed CPU-hours"), NEVER)                                                      \
+    X(RATIO, measured_share, N_("Measured"), NEVER)                                                                    \
+    X(HOURS, wasted_cpu_hours, N_("Idle CPU-hours"), NEVER)                                                            \
+    X(RATIO, wasted_part, N_("Left idle"), NEVER)                                                                      \
+    X(HOURS, excess_cpu_hours, N_("CPU-hours over"), NEVER)                                                            \
+    X(HOURS, missed_cpu_hours, N_("CPU-hours missed"), NEVER)                                                          \
+    X(NUMBER, started, N_("Slots"), NEVER)                                                                             \
+    X(NUMBER, cpu_time, N_("CPU time"), NEVER)                                                                         \
+    X(NUMBER, run_time, N_("Run time"), NEVER)                                                                         \
+    X(TIME, sshare_at, "", NEVER)                                                                                      \
+    X(NUMBER, sshare_raw_usage, "", NEVER)                                                                             \
+    X(FACTOR, sshare_fairshare, "", NEVER)                                                                             \
+    X(FACTOR, sshare_fairshare_used, "", NEVER)                                                                        \
+    X(COUNT, depth, N_("Depth"), NEVER)                                                                                \
+    X(COUNT, headline, N_("Headline"), NEVER)
 
-#define AS_MEMBER(name, title, type, shown) Cell name;
-#define AS_COLUMN(name, title, type, shown) {#name, title, type},
-#define AS_SHOWN(name, title, type, shown) shown,
-#define AS_CELL(name, title, type, shown) row->name,
+#define AS_MEMBER(type, name, title, shown) CELL_TYPE(type) name;
+#define AS_COLUMN(type, name, title, shown) {#name, title, COLUMN_##type},
+#define AS_SHOWN(type, name, title, shown) shown,
+#define AS_CELL(type, name, title, shown) {CELL_##type = row->name},
 
 typedef struct {
     NODE_COLUMNS(AS_MEMBER)
@@ -101,46 +101,46 @@ static void fill_period(NodeRow *row, const ShareStanding *standing, const Share
     const ShareUsage *tally = &member->tally;
     const double hour = standing->has_runs ? (double)HOUR : NAN;
     const double idle = tally->allocated > 0 && tally->measured == 0 ? NAN : tally->idle;
-    row->allocated_share.real = judgement.allocated;
-    row->consumed_share.real = judgement.consumed;
-    row->verdict.text = verdict_titles[judgement.verdict].word;
-    row->wait_hours.real = tally->waited / hour;
-    row->alloc_cpu_hours.real = tally->allocated / hour;
-    row->consumed_cpu_hours.real = share_usage_is_measured(tally) ? tally->consumed / hour : NAN;
-    row->measured_share.real = tally->allocated > 0 ? tally->measured / tally->allocated : NAN;
-    row->wasted_cpu_hours.real = idle / hour;
-    row->wasted_part.real = tally->allocated > 0 ? idle / tally->allocated : NAN;
-    row->excess_cpu_hours.real = judgement.gap / hour;
-    row->missed_cpu_hours.real = judgement.missed / hour;
+    row->allocated_share = judgement.allocated;
+    row->consumed_share = judgement.consumed;
+    row->verdict = verdict_titles[judgement.verdict].word;
+    row->wait_hours = tally->waited / hour;
+    row->alloc_cpu_hours = tally->allocated / hour;
+    row->consumed_cpu_hours = share_usage_is_measured(tally) ? tally->consumed / hour : NAN;
+    row->measured_share = tally->allocated > 0 ? tally->measured / tally->allocated : NAN;
+    row->wasted_cpu_hours = idle / hour;
+    row->wasted_part = tally->allocated > 0 ? idle / tally->allocated : NAN;
+    row->excess_cpu_hours = judgement.gap / hour;
+    row->missed_cpu_hours = judgement.missed / hour;
 }
 
 static void fill_usage(NodeRow *row, const ShareStanding *standing, const Recent *recent) {
     const bool lsf = standing->has_runs && standing->policy.algorithm == SHARING_LSF;
-    row->raw_usage.real = standing->has_runs ? recent->charged : NAN;
-    row->started.real = lsf ? recent->slots : NAN;
-    row->cpu_time.real = lsf ? recent->cpu_time : NAN;
-    row->run_time.real = lsf ? recent->run_time : NAN;
+    row->raw_usage = standing->has_runs ? recent->charged : NAN;
+    row->started = lsf ? recent->slots : NAN;
+    row->cpu_time = lsf ? recent->cpu_time : NAN;
+    row->run_time = lsf ? recent->run_time : NAN;
 }
 
 static void fill_factors(NodeRow *row, const Side *real, const Side *trial, const SitePolicy *policy) {
-    row->raw_shares.text = *real->shares ? real->shares : NULL;
-    row->own_shares.integer = MAX(real->member->shares, UNKNOWN);
-    row->entitled_share.real = real->member->entitled;
-    row->norm_shares.real = real->factors->norm_shares;
-    row->effective_usage.real = real->factors->effective_usage;
-    row->level_fs.real = real->factors->level_fs;
-    row->priority.real = real->factors->priority;
-    row->fairshare.real = real->factors->fairshare;
-    row->fairshare_used.real = real->factors->fairshare_used;
-    row->fairshare_points.integer = points(real->member, real->factors->fairshare, policy->weight);
-    row->fairshare_used_points.integer = points(real->member, real->factors->fairshare_used, policy->weight_used);
-    row->rank.integer = real->factors->rank;
-    row->proposed_shares.integer = MAX(trial->member->shares, UNKNOWN);
-    row->proposed_entitled_share.real = trial->member->entitled;
-    row->proposed_priority.real = trial->factors->priority;
-    row->proposed_fairshare.real = trial->factors->fairshare;
-    row->proposed_fairshare_used.real = trial->factors->fairshare_used;
-    row->proposed_rank.integer = trial->factors->rank;
+    row->raw_shares = *real->shares ? real->shares : NULL;
+    row->own_shares = MAX(real->member->shares, UNKNOWN);
+    row->entitled_share = real->member->entitled;
+    row->norm_shares = real->factors->norm_shares;
+    row->effective_usage = real->factors->effective_usage;
+    row->level_fs = real->factors->level_fs;
+    row->priority = real->factors->priority;
+    row->fairshare = real->factors->fairshare;
+    row->fairshare_used = real->factors->fairshare_used;
+    row->fairshare_points = points(real->member, real->factors->fairshare, policy->weight);
+    row->fairshare_used_points = points(real->member, real->factors->fairshare_used, policy->weight_used);
+    row->rank = real->factors->rank;
+    row->proposed_shares = MAX(trial->member->shares, UNKNOWN);
+    row->proposed_entitled_share = trial->member->entitled;
+    row->proposed_priority = trial->factors->priority;
+    row->proposed_fairshare = trial->factors->fairshare;
+    row->proposed_fairshare_used = trial->factors->fairshare_used;
+    row->proposed_rank = trial->factors->rank;
 }
 
 static void fill_printed(NodeRow *row, const ShareStanding *standing, const ShareMember *member) {
@@ -150,10 +150,10 @@ static void fill_printed(NodeRow *row, const ShareStanding *standing, const Shar
     if (tree)
         node = member->user ? share_tree_find(tree, &owner) : share_tree_account(tree, member->account);
     const PrintedShare printed = node == UNKNOWN ? (PrintedShare){NAN, NAN, NAN, NAN} : tree->nodes[node].printed;
-    row->sshare_at.integer = node == UNKNOWN ? UNKNOWN : tree->taken;
-    row->sshare_raw_usage.real = printed.raw_usage;
-    row->sshare_fairshare.real = printed.fairshare;
-    row->sshare_fairshare_used.real = printed.fairshare_used;
+    row->sshare_at = node == UNKNOWN ? UNKNOWN : tree->taken;
+    row->sshare_raw_usage = printed.raw_usage;
+    row->sshare_fairshare = printed.fairshare;
+    row->sshare_fairshare_used = printed.fairshare_used;
 }
 
 void node_table_add(Table *table, const Scope *scope, const GArray *entries, const ShareStanding *listed,
@@ -164,14 +164,14 @@ void node_table_add(Table *table, const Scope *scope, const GArray *entries, con
         const LineupEntry *entry = &g_array_index(entries, LineupEntry, i);
         const ShareMember *member = entry->member;
         g_autofree char *name = lineup_entry_name(entry, false);
-        NodeRow *row = &(NodeRow){.cluster.text = listed->roster->cluster->name,
-                                  .queue.text = listed->roster->queue,
-                                  .account.text = member->account,
-                                  .user.text = member->user,
-                                  .partition.text = member->partition,
-                                  .name.text = name,
-                                  .depth.integer = entry->depth,
-                                  .headline.integer = entry->headline};
+        NodeRow *row = &(NodeRow){.cluster = listed->roster->cluster->name,
+                                  .queue = listed->roster->queue,
+                                  .account = member->account,
+                                  .user = member->user,
+                                  .partition = member->partition,
+                                  .name = name,
+                                  .depth = entry->depth,
+                                  .headline = entry->headline};
         const Side now = side_of(real, member->key), tried = side_of(trial, member->key);
         if (now.member->key)
             fill_period(row, real, now.member, scope->settings);

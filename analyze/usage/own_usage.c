@@ -193,10 +193,9 @@ Table *own_usage_table(const OwnUsage *usage, OwnTable kind, const char *value) 
         whole += fmax(table_real(all, g_array_index(rows, size_t, i), "alloc_cpu_hours"), 0);
     for (guint i = 0; rows && i < rows->len; i++) {
         const size_t row = g_array_index(rows, size_t, i);
-        g_autofree Cell *cells = g_memdup2(table_row(all, row), table_column_count(all) * sizeof(Cell));
+        table_add(own, table_row(all, row));
         if (has_share)
-            cells[table_column(all, "alloc_share")].real = sums_share(table_real(all, row, "alloc_cpu_hours"), whole);
-        table_add(own, cells);
+            table_set_real(own, i, "alloc_share", sums_share(table_real(all, row, "alloc_cpu_hours"), whole));
     }
     return own;
 }

@@ -127,13 +127,10 @@ static void draw_balances(Review *review, const CostFigures *figures, const GArr
 
 /* With the resources in words. */
 static Table *resources_for_document(const Table *resources, const Language *language) {
-    Table *table = table_new_like(resources);
-    g_autofree Cell *cells = g_new(Cell, table_column_count(table));
-    for (size_t row = 0; row < table_row_count(resources); row++) {
-        g_autofree char *title = billing_resource_text(table_text(resources, row, "resource"), language);
-        memcpy(cells, table_row(resources, row), table_column_count(table) * sizeof *cells);
-        cells[table_column(table, "resource")].text = title;
-        table_add(table, cells);
+    Table *table = table_copy(resources);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        g_autofree char *title = billing_resource_text(table_text(table, row, "resource"), language);
+        table_set_text(table, row, "resource", title);
     }
     return table;
 }

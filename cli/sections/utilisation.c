@@ -306,16 +306,14 @@ static void draw_lines(Review *review, const UtilisationTables *tables, const GA
 /* The rows that have a capacity, with each resource by its title. `keep`, unless it is NULL, picks among them. */
 static Table *for_people(const Language *language, const Table *table, bool (*keep)(const Table *, size_t)) {
     Table *shown = table_new_like(table);
-    g_autofree Cell *cells = g_new(Cell, table_column_count(table));
     for (size_t row = 0; row < table_row_count(table); row++) {
         if (!(table_real(table, row, "capacity") > 0) || (keep && !keep(table, row)))
             continue;
         const bool is_memory = is_of(table, row, "resource", "mem_gib");
         g_autofree char *title =
             is_memory ? g_strdup(tr(language, "Memory, GiB")) : title_of(language, table_text(table, row, "resource"));
-        memcpy(cells, table_row(table, row), table_column_count(table) * sizeof *cells);
-        cells[table_column(table, "resource")].text = title;
-        table_add(shown, cells);
+        table_add(shown, table_row(table, row));
+        table_set_text(shown, table_row_count(shown) - 1, "resource", title);
     }
     return shown;
 }

@@ -17,3 +17,6 @@ enum { UNKNOWN = -1 };
 
 /* For exact sums and products that outgrow 64 bits, such as byte-seconds. */
 __extension__ typedef __int128 Wide;
+
+/* -1, 0 or 1, for sorting numbers of any type. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -113,9 +113,9 @@ static int compare_known(Cell a, Cell b, const Column *column) {
         a.real = g_ascii_strtod(a.text, NULL);
         b.real = g_ascii_strtod(b.text, NULL);
     } else if (!column_holds_real(column)) {
-        return (a.integer > b.integer) - (a.integer < b.integer);
+        return COMPARE(a.integer, b.integer);
     }
-    return (a.real > b.real) - (a.real < b.real);
+    return COMPARE(a.real, b.real);
 }
 
 static int compare_rows(const void *first, const void *second, void *data) {
@@ -164,22 +164,35 @@ void table_truncate(Table *table, size_t count) {
     g_array_set_size(table->rows, (guint)MIN(count, table->rows->len));
 }
 
-const char *table_text(const Table *table, size_t row, const char *column) {
+static bool column_holds_integer(const Column *column) {
+    return !column_holds_text(column) && !column_holds_real(column);
+}
+
+static Cell *typed_cell(const Table *table, size_t row, const char *column, bool (*holds)(const Column *)) {
     const size_t at = table_column(table, column);
-    g_assert(column_holds_text(&table->columns[at]));
-    return row_at(table, row)[at].text;
+    if (!holds(&table->columns[at]) || row >= table->rows->len)
+        g_error("column %s has no cell of that type in row %zu", column, row);
+    return &row_at(table, row)[at];
+}
+
+const char *table_text(const Table *table, size_t row, const char *column) {
+    return typed_cell(table, row, column, column_holds_text)->text;
 }
 
 int64_t table_integer(const Table *table, size_t row, const char *column) {
-    const size_t at = table_column(table, column);
-    g_assert(!column_holds_text(&table->columns[at]) && !column_holds_real(&table->columns[at]));
-    return row_at(table, row)[at].integer;
+    return typed_cell(table, row, column, column_holds_integer)->integer;
 }
 
 double table_real(const Table *table, size_t row, const char *column) {
-    const size_t at = table_column(table, column);
-    g_assert(column_holds_real(&table->columns[at]));
-    return row_at(table, row)[at].real;
+    return typed_cell(table, row, column, column_holds_real)->real;
+}
+
+void table_set_text(Table *table, size_t row, const char *column, const char *text) {
+    typed_cell(table, row, column, column_holds_text)->text = arena_text(table->text, text);
+}
+
+void table_set_real(Table *table, size_t row, const char *column, double real) {
+    typed_cell(table, row, column, column_holds_real)->real = real;
 }
 
 void table_move_last(Table *table, const char *column) {

@@ -65,6 +65,7 @@ typedef struct {
 #define TABLE_CELL_(type, name, title, ...) {CELL_##type = (TABLE_FIRST_(__VA_ARGS__, ))},
 #define TABLE_FIRST_(first, ...) first
 #define TABLE_REST_(first, ...) __VA_ARGS__
+#define CELL_TYPE(type) __typeof__(((Cell){0})CELL_##type)
 #define CELL_TEXT .text
 #define CELL_DECIMAL .text
 #define CELL_COUNT .integer
@@ -106,10 +107,14 @@ size_t table_row_count(const Table *table);
 const Cell *table_row(const Table *table, size_t row);
 /* The cell of a column that must exist. */
 Cell table_cell(const Table *table, size_t row, const char *column);
-/* Its value. Asking for a type that the column does not hold is a bug, and aborts. */
+/* Its value. A name that no table has, or a type that no column of that name holds, stops the build (see
+ * tools/check-columns). Any other such slip aborts. */
 const char *table_text(const Table *table, size_t row, const char *column);
 int64_t table_integer(const Table *table, size_t row, const char *column);
 double table_real(const Table *table, size_t row, const char *column);
+/* Text is copied. */
+void table_set_text(Table *table, size_t row, const char *column, const char *text);
+void table_set_real(Table *table, size_t row, const char *column, double real);
 
 bool column_holds_text(const Column *column);
 bool column_holds_real(const Column *column);

@@ -4,12 +4,10 @@
 
 Table *fairshare_rows_of_tree(const Table *table, const char *cluster, const char *queue) {
     Table *rows = table_new_like(table);
-    const size_t cluster_column = table_column(table, "cluster"), queue_column = table_column(table, "queue");
-    for (size_t i = 0; i < table_row_count(table); i++) {
-        const Cell *row = table_row(table, i);
-        if (g_strcmp0(row[cluster_column].text, cluster) == 0 && g_strcmp0(row[queue_column].text, queue) == 0)
-            table_add(rows, row);
-    }
+    for (size_t i = 0; i < table_row_count(table); i++)
+        if (g_strcmp0(table_text(table, i, "cluster"), cluster) == 0 &&
+            g_strcmp0(table_text(table, i, "queue"), queue) == 0)
+            table_add(rows, table_row(table, i));
     return rows;
 }
 
@@ -44,17 +42,14 @@ static bool is_unit(const Table *nodes, size_t row) {
 
 #define RANK_COLUMNS(COLUMN)                                                                                           \
     COLUMN(COUNT, "row", "", (int64_t)i)                                                                               \
-    COLUMN(NUMBER, "size", "", fmax(row[entitled].real, row[allocated].real))
+    COLUMN(NUMBER, "size", "", fmax(table_real(nodes, i, "entitled_share"), table_real(nodes, i, "allocated_share")))
 
-/* The numbers of all rows, in the first column. A node is as large as its share or its allocation, whichever is more,
+/* The numbers of all rows. A node is as large as its share or its allocation, whichever is more,
  * so that the starved are not left out. An account is at least as large as its children, and stays before them. */
 static Table *largest_first(const Table *nodes) {
     Table *ranked = TABLE_NEW(RANK_COLUMNS);
-    const size_t entitled = table_column(nodes, "entitled_share"), allocated = table_column(nodes, "allocated_share");
-    for (size_t i = 0; i < table_row_count(nodes); i++) {
-        const Cell *row = table_row(nodes, i);
+    for (size_t i = 0; i < table_row_count(nodes); i++)
         TABLE_ADD(ranked, RANK_COLUMNS);
-    }
     table_sort(ranked, "size", LARGEST_FIRST);
     return ranked;
 }
@@ -63,7 +58,7 @@ Table *fairshare_rows_headline(const Table *nodes) {
     Table *rows = flat_like(nodes);
     g_autoptr(Table) ranked = largest_first(nodes);
     for (size_t i = 0; i < table_row_count(ranked); i++) {
-        const size_t row = (size_t)table_row(ranked, i)[0].integer;
+        const size_t row = (size_t)table_integer(ranked, i, "row");
         if (is_headline(nodes, row))
             table_add(rows, table_row(nodes, row));
     }
@@ -94,7 +89,7 @@ Table *fairshare_rows_pruned(const Table *nodes, size_t max_rows) {
     g_autoptr(Table) ranked = largest_first(nodes);
     g_autofree bool *kept = g_new0(bool, table_row_count(nodes));
     for (size_t i = 0, count = 0; i < table_row_count(ranked) && count < max_rows; i++) {
-        const size_t row = (size_t)table_row(ranked, i)[0].integer;
+        const size_t row = (size_t)table_integer(ranked, i, "row");
         kept[row] =
             table_row_count(nodes) <= max_rows || is_unit(nodes, row) || table_integer(nodes, row, "depth") == 0;
         count += kept[row];
@@ -139,7 +134,7 @@ Table *fairshare_rows_by_month(const Table *trend, const Table *headline, size_t
 
 static int descending(const void *a, const void *b) {
     const double first = *(const double *)a, second = *(const double *)b;
-    return (first < second) - (first > second);
+    return COMPARE(second, first);
 }
 
 /* Those of the users that have a rank, the largest first. */

@@ -247,7 +247,7 @@ void review_table(Review *review, const char *name, const char *title, const Tab
 
 static int weightiest_first(const void *a, const void *b) {
     const double first = ((const Headline *)a)->weight, second = ((const Headline *)b)->weight;
-    return (first < second) - (first > second);
+    return COMPARE(second, first);
 }
 
 void review_next_story(Review *review) {

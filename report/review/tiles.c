@@ -97,7 +97,7 @@ static int by_kind_and_stake(const void *a, const void *b) {
     const Tile *first = a, *second = b;
     if (first->kind != second->kind)
         return (int)first->kind - (int)second->kind;
-    return (first->stake < second->stake) - (first->stake > second->stake);
+    return COMPARE(second->stake, first->stake);
 }
 
 /* The tiles are sorted. Each kind gets its places and each scarce resource one; the rest then fill the last row, the

@@ -15,10 +15,10 @@ static const struct {
     {"user_list", "users.csv"},
 };
 
-/* What a new site should look at first. */
-#define FIRST_KEYS                                                                                                     \
-    "ledger.file", "ledger.time_zone", "report.site_name", "report.language", "organisation.levels", "billing.rates",  \
-        "billing.projects", "billing.credits", "billing.currency", "billing.issuer", "mail.user_list", "mail.domain",  \
+/* What a new site should look at first. Each list that `init` writes must be among them, or nothing would read it. */
+#define FIRST_KEYS \
+    "ledger.file", "ledger.time_zone", "report.site_name", "report.language", "report.terminal_language", "organisation.levels", "billing.rates", \
+        "billing.projects", "billing.credits", "billing.allocations", "billing.funds", "billing.currency", "billing.issuer", "mail.user_list", "mail.domain", \
         "mail.from_address", "collect.bin_dir"
 
 /* *keys is NULL for all of them. */
@@ -79,12 +79,11 @@ static bool run(Session *session, GError **error) {
 const Command init_command = {
     .name = "init",
     .place = 200,
-    .summary =
-        "Write a commented settings file, rate card, and lists of projects, credits, allocations, funds and users",
+    .summary = "Write a commented settings file, rate card and lists, to start a site from",
     .example = "jobledger init --scheduler slurm --out /var/lib/jobledger",
-    .options = (const Option[]){{"out", "DIR", "The folder to write in. No file is overwritten. Default: this one."},
+    .options = (const Option[]){{"out", "DIR", "The folder to write in. No file is overwritten. Default: this one"},
                                 {"scheduler", "slurm|lsf",
-                                 "Write only the settings that such a site should look at first. Default: all."},
+                                 "Write only the settings that such a site should look at first. Default: all"},
                                 {NULL}},
     .run = run,
 };

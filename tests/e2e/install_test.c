@@ -30,6 +30,7 @@ START_TEST(init_for_one_scheduler_is_short) {
              "s/jobledger.conf");
     shell(0, "test $(grep -c '^#\\?[a-z_]* =' s/jobledger.conf) -le 20");
     shell(0, "cd s && jobledger import $SAMPLES/cases/finished.txt && jobledger bill --month 2025-06");
+    shell(0, "cd s && for list in *.csv; do grep -q \"^[a-z_]* = $list$\" jobledger.conf || exit 1; done");
     shell(0, "jobledger init --scheduler LSF --out l && grep -qx '#lsf_mem_unit =' l/jobledger.conf");
     shell(2, "jobledger init --scheduler pbs --out p");
     shell(0, "test ! -e p");

@@ -95,26 +95,36 @@ static void write_waits(const StoryScreen *screen) {
         fputs(tr(language, "These are the longest causes; --format json has all.\n"), screen->out);
 }
 
+/* A job of which nothing is billed has no amount, which is not 0 where it is unpriced or held. */
 static void write_charge(const StoryScreen *screen) {
     const Table *charges = screen->story->charges;
+    const Language *language = screen->language;
     if (!charges)
         return;
+    const Column *status = &table_columns(charges)[table_column(charges, "status")];
     Decimal sum = 0;
-    g_autoptr(GString) others = g_string_new("");
+    bool any_billed = false;
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
     for (size_t row = 0; row < table_row_count(charges); row++) {
-        const char *text = table_text(charges, row, "amount"), *status = table_text(charges, row, "status");
+        const char *text = table_text(charges, row, "amount");
+        g_autofree char *title = human_cell(table_cell(charges, row, "status"), status, screen->zone, language);
         Decimal amount = 0;
-        if (g_str_equal(status, "billed") && text && decimal_parse(span_of(text), &amount))
+        if (g_str_equal(table_text(charges, row, "status"), "billed") && text && decimal_parse(span_of(text), &amount)) {
             sum += amount;
-        if (!g_str_equal(status, "billed") && !strstr(others->str, status))
-            g_string_append_printf(others, "%s%s", others->len ? ", " : "", status);
+            any_billed = true;
+        } else if (!g_ptr_array_find_with_equal_func(others, title, g_str_equal, NULL)) {
+            g_ptr_array_add(others, g_steal_pointer(&title));
+        }
     }
     g_autofree char *money = finding_money(decimal_to_double(sum), screen->settings);
+    g_autofree char *why = words_join((const char *const *)others->pdata, others->len);
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, tr(screen->language, "Charge: %s, before any discount and tax."), money);
-    if (others->len > 0)
-        g_string_append_printf(
-            text, tr(screen->language, " Some of its use is not billed (%s); `bill --job` shows why."), others->str);
+    if (why && !any_billed)
+        g_string_printf(text, tr(language, "It is not billed (%s); `bill --job` shows why."), why);
+    else
+        g_string_printf(text, tr(language, "Charge: %s, before any discount, prepaid allocation and tax."), money);
+    if (why && any_billed)
+        g_string_append_printf(text, tr(language, " Some of its use is not billed (%s); `bill --job` shows why."), why);
     fputc('\n', screen->out);
     write_wrapped(screen, "", text->str);
 }

@@ -60,6 +60,14 @@ START_TEST(an_array_is_one_story) {
     expect("* : tasks=1 wait_seconds=3600 state=FAILED");
 }
 
+START_TEST(a_job_without_a_price_is_not_shown_as_free) {
+    import_jobs();
+    write_file("rates.csv", "resource,price,queue\ncpu,0.50,other\n");
+    shell(0, "jobledger job 9 --rates rates.csv");
+    expect_output("It is not billed (unpriced)");
+    ck_assert_ptr_null(strstr(last_output(), "Charge:"));
+}
+
 START_TEST(it_says_what_to_change) {
     shell(0, "jobledger import $SAMPLES/cases/full-but-idle.txt.gz && jobledger jobs --top 1 --format csv | "
              "awk -F, 'NR == 2 { print $2 }' > id && jobledger job $(cat id)");
@@ -88,5 +96,5 @@ START_TEST(live_needs_no_ledger) {
     shell(0, "[ ! -e jobledger.db ]");
 }
 
-SUITE(job, a_job_is_told_whole, an_array_is_one_story, it_says_what_to_change, a_wrong_id_is_refused,
+SUITE(job, a_job_is_told_whole, an_array_is_one_story, a_job_without_a_price_is_not_shown_as_free, it_says_what_to_change, a_wrong_id_is_refused,
       live_needs_no_ledger)

@@ -41,7 +41,7 @@ $(BUILD)/obj/embedded_files.o: tools/embed $(EMBEDDED) $(BUILD)/embedded.list
 $(BUILD)/embedded.list: FORCE
 	$(call write_list,%s,$(EMBEDDED))
 
-$(BUILD)/obj/core/settings/settings.o: $(BUILD)/settings.def
+$(BUILD)/obj/core/settings/keys.o: $(BUILD)/settings.def
 $(BUILD)/settings.def: FORCE
 	$(call write_list,\043include "%s",$(sort $(wildcard core/settings/*.def)))
 

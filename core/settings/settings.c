@@ -1,26 +1,9 @@
 #include "core/settings/settings.h"
 
 #include "core/base/parse.h"
-#include "core/base/text.h"
+#include "core/settings/keys.h"
 
 #include <math.h>
-
-typedef struct {
-    const char *name; /* "section.key" */
-    const char *section, *key;
-    SettingType type;
-    const char *choices; /* "a|b|c", or NULL */
-    const char *fallback, *help;
-} SettingKey;
-
-#define SETTING(section, key, type, fallback, help) {section "." key, section, key, type, NULL, fallback, help},
-#define CHOICE(section, key, choices, fallback, help)                                                                  \
-    {section "." key, section, key, SETTING_TEXT, choices, fallback, help},
-#define ENTRIES(section, example, help) {section ".*", section, example, SETTING_ENTRIES, NULL, NULL, help},
-
-static const SettingKey keys[] = {
-#include "settings.def"
-};
 
 /* Clusters' names are kept in lower case. */
 struct Settings {
@@ -32,53 +15,13 @@ struct Settings {
     GStringChunk *text;
 };
 
-static const SettingKey *find_key(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (strcmp(keys[i].name, name) == 0)
-            return &keys[i];
-    return NULL;
-}
-
-static const SettingKey *declared_key(const char *name) {
-    const SettingKey *key = find_key(name);
-    if (!key)
-        g_error("the setting %s is not declared", name);
-    return key;
-}
-
-static char *chosen_word(const char *choices, const char *value) {
-    for (Span rest = span_of(choices); rest.size;) {
-        const Span choice = span_cut(&rest, '|');
-        if (span_is_like(choice, value))
-            return span_dup(choice);
-    }
-    return NULL;
-}
-
-/* The value as it is kept, or NULL if it does not fit the key. */
-static char *checked_value(const SettingKey *key, const char *value, const char *folder) {
-    int64_t number = 0;
-    switch (key->type) {
-    case SETTING_PATH:
-        return folder && !g_path_is_absolute(value) ? g_build_filename(folder, value, NULL) : g_strdup(value);
-    case SETTING_COUNT:
-        return parse_count(span_of(value), &number) ? g_strdup(value) : NULL;
-    case SETTING_NUMBER:
-        return parse_scaled(span_of(value), 1, &number) ? g_strdup(value) : NULL;
-    case SETTING_SWITCH:
-        return chosen_word("yes|no|true|false|on|off", value);
-    default:
-        return key->choices ? chosen_word(key->choices, value) : g_strdup(value);
-    }
-}
-
 static bool store(Settings *settings, const SettingKey *key, const char *section, const char *value, const char *folder,
                   GError **error) {
     static const char *const wanted[] = {
         [SETTING_COUNT] = "a whole number", [SETTING_NUMBER] = "a number such as 1.5", [SETTING_SWITCH] = "yes or no"};
     if (*value == '\0')
         return true;
-    char *checked = checked_value(key, value, folder);
+    char *checked = setting_key_value(key, value, folder);
     if (!checked)
         return fail_usage(error, "%s must be %s%s, not \"%s\"", key->key, key->choices ? "one of " : "",
                           key->choices ? key->choices : wanted[key->type], value);
@@ -87,19 +30,12 @@ static bool store(Settings *settings, const SettingKey *key, const char *section
 }
 
 bool settings_set(Settings *settings, const char *name, const char *value, GError **error) {
-    const SettingKey *key = declared_key(name);
+    const SettingKey *key = setting_key(name);
     return store(settings, key, key->section, value, NULL, error);
 }
 
 static bool fail_unknown(const char *group, const char *name, const char *word, GError **error) {
-    const char *names[G_N_ELEMENTS(keys) + 1] = {NULL};
-    const SettingKey *elsewhere = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        names[i] = keys[i].name;
-        elsewhere = strcmp(keys[i].key, word) == 0 ? &keys[i] : elsewhere;
-    }
-    const char *nearest = text_nearest(name, names);
-    const SettingKey *meant = elsewhere ? elsewhere : nearest ? find_key(nearest) : NULL;
+    const SettingKey *meant = setting_key_meant(name, word);
     if (meant)
         return fail(error, "unknown setting \"%s\" under [%s]; did you mean %s under [%s]?", word, group, meant->key,
                     meant->section);
@@ -123,7 +59,7 @@ static bool load_key(Settings *settings, GKeyFile *file, const char *group, cons
         g_array_append_val(entries, entry);
         return true;
     }
-    const SettingKey *key = find_key(name);
+    const SettingKey *key = setting_key_find(name);
     if (!key || (cluster.size && strcmp(section, "cluster") != 0))
         return fail_unknown(group, name, word, error);
     if (!cluster.size)
@@ -135,18 +71,18 @@ static bool load_key(Settings *settings, GKeyFile *file, const char *group, cons
     return store(settings, key, place, value, folder, error);
 }
 
-/* GKeyFile keeps no line numbers. */
+/* GKeyFile keeps no line numbers. Of a key that stands twice it keeps the last. */
 static int64_t line_of(const char *text, const char *group, const char *word) {
-    int64_t number = 1;
+    int64_t number = 1, found = 1;
     bool inside = false;
     for (Span rest = span_of(text); rest.size; number++) {
         Span line = span_trim(span_cut(&rest, '\n'));
         if (span_take(&line, "["))
             inside = span_is(span_cut(&line, ']'), group);
         else if (inside && span_is(span_trim(span_cut(&line, '=')), word))
-            break;
+            found = number;
     }
-    return number;
+    return found;
 }
 
 static bool load_file(Settings *settings, const char *path, GError **error) {
@@ -180,7 +116,7 @@ Settings *settings_load(const char *path, GError **error) {
     settings->clusters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     settings->imported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     settings->text = g_string_chunk_new(1024);
-    for (const SettingKey *key = keys; key < keys + G_N_ELEMENTS(keys); key++)
+    for (const SettingKey *key = setting_keys; key->name; key++)
         if (key->type == SETTING_ENTRIES)
             g_hash_table_insert(settings->entries, (void *)key->name, g_array_new(false, false, sizeof(SettingEntry)));
     return !path || load_file(settings, path, error) ? g_steal_pointer(&settings) : NULL;
@@ -200,7 +136,7 @@ void settings_free(Settings *settings) {
 
 const char *settings_text(const Settings *settings, const char *name) {
     const char *value = g_hash_table_lookup(settings->values, name);
-    return value ? value : declared_key(name)->fallback;
+    return value ? value : setting_key(name)->fallback;
 }
 
 static double as_number(const char *text) {
@@ -250,7 +186,7 @@ const char *settings_cluster_text(const Settings *settings, const char *cluster,
         value = g_hash_table_lookup(settings->values, shared);
     if (!value && present)
         value = cluster_value(settings->imported, present, key);
-    return value ? value : declared_key(shared)->fallback;
+    return value ? value : setting_key(shared)->fallback;
 }
 
 void settings_forget_clusters(Settings *settings) {
@@ -264,8 +200,8 @@ void settings_add_cluster_name(Settings *settings, const char *cluster, const ch
 
 void settings_add_cluster_value(Settings *settings, const char *cluster, const char *key, const char *value) {
     g_autofree char *name = g_strconcat("cluster.", key, NULL);
-    const SettingKey *declared = find_key(name);
-    g_autofree char *checked = declared ? checked_value(declared, value, NULL) : NULL;
+    const SettingKey *declared = setting_key_find(name);
+    g_autofree char *checked = declared ? setting_key_value(declared, value, NULL) : NULL;
     if (checked)
         g_hash_table_replace(settings->imported, cluster_key(cluster, key),
                              g_string_chunk_insert_const(settings->text, checked));
@@ -289,43 +225,5 @@ double settings_cluster_number(const Settings *settings, const char *cluster, co
 
 const GArray *settings_entries(const Settings *settings, const char *section) {
     g_autofree char *name = g_strconcat(section, ".*", NULL);
-    return g_hash_table_lookup(settings->entries, declared_key(name)->name);
-}
-
-static bool is_among(const SettingKey *key, const char *const *names) {
-    return !names || g_strv_contains(names, key->name);
-}
-
-static void describe_section(GString *text, const char *section, const char *const *names) {
-    g_string_append_printf(text, "\n[%s]\n", section);
-    if (strcmp(section, "cluster") == 0)
-        g_string_append(text, "# These hold for every cluster. To set them for one, add a section [cluster NAME].\n");
-    for (const SettingKey *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
-        if (strcmp(key->section, section) != 0 || !is_among(key, names))
-            continue;
-        g_autofree char *help =
-            key->choices ? g_strdup_printf("%s (%s)", key->help, key->choices) : g_strdup(key->help);
-        g_string_append(text, "\n");
-        text_append_wrapped(text, help, "# ", 100);
-        if (key->type == SETTING_ENTRIES)
-            g_string_append_printf(text, "# For example: %s\n", key->key);
-        else
-            g_string_append_printf(text, "#%s =%s%s\n", key->key, key->fallback ? " " : "",
-                                   key->fallback ? key->fallback : "");
-    }
-}
-
-char *settings_template(const char *const *names) {
-    GString *text = g_string_new("# jobledger's settings. Each is shown with its default; remove the # to change one.\n"
-                                 "# Paths are relative to this file.\n");
-    g_autoptr(GHashTable) described = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; names ? names[i] != NULL : i < G_N_ELEMENTS(keys); i++) {
-        const char *section = (names ? declared_key(names[i]) : &keys[i])->section;
-        if (g_hash_table_add(described, (void *)section))
-            describe_section(text, section, names);
-    }
-    if (names)
-        g_string_append(
-            text, "\n# There are more. `jobledger init --out DIR`, without --scheduler, writes a file with all.\n");
-    return g_string_free(text, FALSE);
+    return g_hash_table_lookup(settings->entries, setting_key(name)->name);
 }

@@ -1,11 +1,10 @@
 #include "cli/mail/post.h"
 
 #include "cli/mail/sendmail.h"
-#include "cli/output.h"
+#include "cli/mail/preview.h"
 #include "sql/mail/deliveries.h"
 
-#include <errno.h>
-#include <stdio.h>
+
 
 static const Label KINDS[] = {
     [MESSAGE_USER] = {"user", N_("User")},        [MESSAGE_LEADER] = {"leader", N_("Leader")},
@@ -28,13 +27,19 @@ static const Label FATES[] = {
     {NULL, NULL},
 };
 
-static const char *const CURES[G_N_ELEMENTS(FATES)] = {
-    [FATE_WRITTEN] = "--send delivers them, and --send --trial ADDRESS sends them all to you.",
-    [FATE_NO_ADMINS] = "The digest goes only to the addresses in admins under [mail].",
-    [FATE_NO_ADDRESS] = "Addresses come from the user list or --domain, and for projects from the project list.",
-    [FATE_FAILED] = "The same command tries these again.",
-    [FATE_UNCERTAIN] = "Look in the mail server's log; --resend ADDRESS sends one that did not go.",
-    [FATE_NOT_TRIED] = "The same command sends these.",
+/* Under the table: how many messages had each fate, and what to do about it. */
+static const char *const NOTES[G_N_ELEMENTS(FATES)] = {
+    [FATE_WRITTEN] = N_("Written, not sent: %d. --send delivers them, and --send --trial ADDRESS sends them all to you."),
+    [FATE_SENT] = N_("Sent: %d."),
+    [FATE_TRIAL] = N_("Sent to the trial address: %d."),
+    [FATE_OPTED_OUT] = N_("Opted out: %d."),
+    [FATE_ALREADY_SENT] = N_("Sent before: %d."),
+    [FATE_COOLDOWN] = N_("In cooldown: %d."),
+    [FATE_NO_ADMINS] = N_("No admins are set: %d. The digest goes only to the addresses in admins under [mail]."),
+    [FATE_NO_ADDRESS] = N_("No address: %d. Addresses come from the user list or --domain, and for projects from the project list."),
+    [FATE_FAILED] = N_("Failed: %d. The same command tries these again."),
+    [FATE_UNCERTAIN] = N_("May have been sent: %d. Look in the mail server's log; --resend ADDRESS sends one that did not go."),
+    [FATE_NOT_TRIED] = N_("Not tried: %d. The same command sends these."),
 };
 
 #define FATE_COLUMNS(COLUMN)                                                                                           \
@@ -43,17 +48,16 @@ static const char *const CURES[G_N_ELEMENTS(FATES)] = {
     COLUMN(TEXT, "address", N_("Address"), message->address)                                                           \
     COLUMN(COUNT, "findings", N_("Findings"), message->body && !message->topic ? message->findings : UNKNOWN)          \
     COLUMN(TEXT, "result", N_("Result"), FATES[fate].word, 0, FATES)                                                   \
-    COLUMN(TEXT, "file", "File", file, COLUMN_DETAIL)
+    COLUMN(TEXT, "file", N_("File"), file, COLUMN_DETAIL)
 
 struct Post {
     Session *session;
-    const char *folder; /* or NULL */
+    Preview *preview; /* or NULL */
     const char *from, *reply_to;
     const char *trial_to; /* or NULL */
     GStrv sendmail;       /* NULL without --send */
     bool stopped;         /* nothing more is handed to sendmail */
     MailTemplates *templates;
-    GHashTable *files; /* the names of those written */
     Table *fates;
     int counts[G_N_ELEMENTS(FATES)];
 };
@@ -89,8 +93,7 @@ Post *post_new(Session *session, const char *folder, GError **error) {
     mime_begin();
     g_autoptr(Post) post = g_new0(Post, 1);
     post->session = session;
-    post->folder = folder;
-    post->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    post->preview = folder ? preview_new(folder) : NULL;
     post->fates = TABLE_NEW(FATE_COLUMNS);
     post->templates = templates_new(session->settings, error);
     return post->templates && read_options(post, error) ? g_steal_pointer(&post) : NULL;
@@ -101,7 +104,7 @@ void post_free(Post *post) {
         return;
     g_strfreev(post->sendmail);
     templates_free(post->templates);
-    g_hash_table_unref(post->files);
+    preview_free(post->preview);
     table_free(post->fates);
     g_free(post);
     mime_end();
@@ -146,27 +149,6 @@ static GBytes *as_mime(const Post *post, const Message *message, const char *id)
     g_autofree char *html = templates_frame(post->templates, message->body, tag);
     return mime_write(&envelope,
                       &(MimeContent){subject->str, message->body->text->str, html, tag, message->attachments});
-}
-
-/* A name that no other message of this run has. The post owns it. */
-static const char *new_file_name(Post *post, const Message *message) {
-    g_autofree char *safe = text_file_name(message->label);
-    g_autoptr(GString) label = g_string_new(safe);
-    g_string_replace(label, "%40", "@", 0);
-    char *name = g_strdup_printf("%s-%s.eml", KINDS[message->kind].word, label->str);
-    for (int copy = 2; g_hash_table_contains(post->files, name); copy++) {
-        g_free(name);
-        name = g_strdup_printf("%s-%s-%d.eml", KINDS[message->kind].word, label->str, copy);
-    }
-    g_hash_table_add(post->files, name);
-    return name;
-}
-
-static bool write_file(const Post *post, const char *name, GBytes *content, GError **error) {
-    /* ext4 flushes a file that is renamed over another, which for thousands of them takes seconds. */
-    g_autofree char *old = g_build_filename(post->folder, name, NULL);
-    remove(old);
-    return output_write(post->folder, name, content, error);
 }
 
 /* *problem is set if sendmail did not take the message. */
@@ -240,14 +222,17 @@ static Fate dispatch(Post *post, const Message *message, const char *id, GBytes 
 }
 
 bool post_message(Post *post, const Message *message, GError **error) {
-    const char *file = post->folder && message->body ? new_file_name(post, message) : NULL;
+    const char *file = NULL;
     Fate fate = FATE_OPTED_OUT;
     if (message->body) {
         g_autofree char *uuid = g_uuid_string_random();
         g_autofree char *id = g_strconcat(uuid, strchr(post->from, '@'), NULL);
         g_autoptr(GBytes) content = as_mime(post, message, id);
-        if (file && !write_file(post, file, content, error))
-            return false;
+        if (post->preview) {
+            file = preview_write(post->preview, KINDS[message->kind].word, message->label, content, error);
+            if (!file)
+                return false;
+        }
         fate = dispatch(post, message, id, content);
     }
     post->session->incomplete |= post->sendmail && fate >= FATE_NO_ADDRESS;
@@ -256,40 +241,15 @@ bool post_message(Post *post, const Message *message, GError **error) {
     return true;
 }
 
-static bool is_message_file(const char *name, unsigned kinds) {
-    for (MessageKind kind = 0; KINDS[kind].word; kind++)
-        if ((kinds & 1U << kind) && g_str_has_prefix(name, KINDS[kind].word) && name[strlen(KINDS[kind].word)] == '-')
-            return g_str_has_suffix(name, ".eml");
-    return false;
-}
-
-/* Messages of an earlier run, perhaps to someone who has since opted out, must not pass for this run's. */
-static bool set_aside_others(const char *folder, GHashTable *written, unsigned kinds, GError **error) {
-    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    g_autofree char *aside = g_build_filename(folder, "earlier", NULL);
-    int count = 0;
-    for (const char *name; files && (name = g_dir_read_name(files));) {
-        if (!is_message_file(name, kinds) || g_hash_table_contains(written, name))
-            continue;
-        g_autofree char *from = g_build_filename(folder, name, NULL);
-        g_autofree char *to = g_build_filename(aside, name, NULL);
-        if (g_mkdir_with_parents(aside, 0700) != 0 || rename(from, to) != 0)
-            return fail(error, "cannot move %s to %s: %s", from, aside, g_strerror(errno));
-        count++;
-    }
-    if (count > 0)
-        console_say("Messages of an earlier run, moved to %s: %d", aside, count);
-    return true;
-}
-
 Table *post_finish(Post *post, unsigned kinds, GError **error) {
-    if (post->folder && !set_aside_others(post->folder, post->files, kinds, error))
+    const char *words[G_N_ELEMENTS(KINDS)] = {NULL};
+    for (size_t kind = 0, count = 0; KINDS[kind].word; kind++)
+        if (kinds & 1U << kind)
+            words[count++] = KINDS[kind].word;
+    if (post->preview && !preview_set_aside_others(post->preview, words, error))
         return NULL;
-    for (Fate fate = 0; FATES[fate].word; fate++) {
-        g_autofree char *count = g_strdup_printf("%s: %d.", FATES[fate].title, post->counts[fate]);
-        g_autofree char *note = g_strjoin(" ", count, CURES[fate], NULL);
+    for (Fate fate = 0; FATES[fate].word; fate++)
         if (post->counts[fate] > 0)
-            table_note(post->fates, "%s", note);
-    }
+            table_note(post->fates, NOTES[fate], post->counts[fate]);
     return g_steal_pointer(&post->fates);
 }

@@ -236,7 +236,8 @@ Fields *letter_fields(const Letter *letter, const MailContext *context, const La
     fields_set(fields, "previous_period",
                human_period(period_previous(context->period, context->zone), context->zone, language).text);
     fields_set(fields, "only", context->only);
-    fields_set(fields, "name", letter->name ? letter->name : letter->is_digest ? NULL : letter->about);
+    const bool greets_by_login = !letter->name && !letter->is_digest;
+    fields_set(fields, "name", greets_by_login ? letter->about : letter->name);
     fields_set(fields, "about", letter->about);
     fields_flag(fields, "for_admins", !letter->about);
     set_standing(fields, &briefing->now, &briefing->before);

@@ -112,20 +112,29 @@ static bool close_block(Parser *parser, const TemplateStep *step, GError **error
     return true;
 }
 
+/* Leaves in *line the name after {{if or {{each. */
+static Action take_action(Span *line) {
+    Span inside = span_trim(*line);
+    if (!span_ends(inside, "}}") || !span_take(&inside, "{{"))
+        return DO_LINE;
+    *line = span_trim((Span){inside.at, inside.size - 2});
+    if (span_take(line, "if "))
+        return DO_IF;
+    if (span_take(line, "each "))
+        return DO_EACH;
+    if (span_is(*line, "else"))
+        return DO_ELSE;
+    return span_is(*line, "end") ? DO_END : DO_LINE;
+}
+
 static bool parse_step(Parser *parser, TemplateStep *step, Span line, GError **error) {
-    Span inside = span_trim(line);
-    if (span_ends(inside, "}}") && span_take(&inside, "{{")) {
-        inside = span_trim((Span){inside.at, inside.size - 2});
-        step->action = span_take(&inside, "if ")     ? DO_IF
-                       : span_take(&inside, "each ") ? DO_EACH
-                       : span_is(inside, "else")     ? DO_ELSE
-                       : span_is(inside, "end")      ? DO_END
-                                                     : DO_LINE;
-    }
+    Span name = line;
+    step->action = take_action(&name);
     if (step->action == DO_LINE)
         return parse_line(parser, step, line, error);
-    return step->action == DO_IF || step->action == DO_EACH ? open_block(parser, step, inside, error)
-                                                            : close_block(parser, step, error);
+    if (step->action == DO_IF || step->action == DO_EACH)
+        return open_block(parser, step, name, error);
+    return close_block(parser, step, error);
 }
 
 static void step_clear(void *data) {
@@ -189,19 +198,31 @@ static void fill(const GArray *steps, guint from, guint to, const Fields *fields
     for (guint at = from; at < to; at++) {
         const TemplateStep *step = &g_array_index(steps, TemplateStep, at);
         const GPtrArray *items = step->name ? fields_list(fields, step->name) : NULL;
-        if (step->action == DO_LINE)
+        switch (step->action) {
+        case DO_LINE:
             fill_line(step, fields, body);
-        for (guint i = 0; step->action == DO_EACH && items && i < items->len; i++)
-            fill(steps, at + 1, step->skip, items->pdata[i], body);
-        if (step->action == DO_EACH || step->action == DO_ELSE ||
-            (step->action == DO_IF && !items && !*fields_text(fields, step->name)))
+            break;
+        case DO_IF:
+            if (!items && !*fields_text(fields, step->name))
+                at = step->skip;
+            break;
+        case DO_EACH:
+            for (guint i = 0; items && i < items->len; i++)
+                fill(steps, at + 1, step->skip, items->pdata[i], body);
             at = step->skip;
+            break;
+        case DO_ELSE: /* reached only from the lines of its {{if}} */
+            at = step->skip;
+            break;
+        case DO_END:
+            break;
+        }
     }
 }
 
 Body *template_fill(const Template *template, const Fields *fields) {
     Body *body = body_new();
     fill(template->steps, 0, template->steps->len, fields, body);
-    body_add(body, LINE_BLANK, NULL);
+    body_break(body);
     return body;
 }

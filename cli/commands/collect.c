@@ -128,7 +128,7 @@ const Command collect_command = {
     .example = "jobledger collect --db /var/lib/jobledger/jobledger.db",
     .options =
         (const Option[]){
-            {"from", "T", "Also fetch whatever the ledger lacks since this time"},
+            {"from", "TIME", "Also fetch whatever the ledger lacks since this time"},
             {"scheduler", "slurm|lsf", "Whose commands to run, if both are installed", "collect.scheduler"},
             {"cluster", "NAME", "The ledger's name for an LSF cluster, in place of the one that lsid gives"},
             {"encoding", "NAME", "The encoding of the scheduler's text, if it is not UTF-8"},

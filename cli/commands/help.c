@@ -32,9 +32,9 @@ const Command help_command = {
     .summary = "List the commands, or explain one",
     .example = "jobledger help report",
     .shared = TAKES_OPERANDS,
-    .options = (const Option[]){{"options", NULL, "Explain the options that commands share."},
-                                {"man", NULL, "Print the man page."},
-                                {"completion", NULL, "Print the script for bash completion."},
+    .options = (const Option[]){{"options", NULL, "Explain the options that commands share"},
+                                {"man", NULL, "Print the man page"},
+                                {"completion", NULL, "Print the script for bash completion"},
                                 {NULL}},
     .run = run,
 };

@@ -16,10 +16,11 @@ static const struct {
 };
 
 /* What a new site should look at first. Each list that `init` writes must be among them, or nothing would read it. */
-#define FIRST_KEYS \
-    "ledger.file", "ledger.time_zone", "report.site_name", "report.language", "report.terminal_language", "organisation.levels", "billing.rates", \
-        "billing.projects", "billing.credits", "billing.allocations", "billing.funds", "billing.currency", "billing.issuer", "mail.user_list", "mail.domain", \
-        "mail.from_address", "collect.bin_dir"
+#define FIRST_KEYS                                                                                                     \
+    "ledger.file", "ledger.time_zone", "report.site_name", "report.language", "report.terminal_language",              \
+        "organisation.levels", "billing.rates", "billing.projects", "billing.credits", "billing.allocations",          \
+        "billing.funds", "billing.currency", "billing.issuer", "mail.user_list", "mail.domain", "mail.from_address",   \
+        "collect.bin_dir"
 
 /* *keys is NULL for all of them. */
 static bool choose_keys(const Session *session, const char *const **keys, GError **error) {

@@ -22,6 +22,7 @@ static const char page_foot[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B JOBLEDGER_DB\nThe ledger, unless \\-\\-db is given.\n"
     ".TP\n.B JOBLEDGER_CONFIG\nThe settings file, unless \\-\\-config is given.\n"
+    ".TP\n.B JOBLEDGER_NOW\nA time that stands in for the clock.\n"
     ".TP\n.B NO_COLOR\nTurns colour off.\n"
     ".SH FILES\n"
     ".TP\n.I jobledger.conf\nThe settings.\n.B jobledger init\nwrites one with every key explained.\n"
@@ -56,15 +57,17 @@ static void append_option(GString *page, const Option *option) {
     g_string_append_c(page, '\n');
 }
 
-/* Options that it shares with other commands are only named here, and added to `shared`. */
-static void append_command(GString *page, const Command *command, GPtrArray *shared) {
+/* Options that it shares with other commands are only named here. */
+static void append_command(GString *page, const Command *command) {
     append_roff(page, ".SS jobledger ", command->name);
     append_roff(page, " ", command->operands ? command->operands : "");
     append_roff(page, "\n", command->summary);
+    if (command->details)
+        append_roff(page, "\n.PP\n", command->details);
     append_roff(page, "\n.IP\n.EX\n", command->example);
     g_string_append(page, "\n.EE\n");
     g_autoptr(GPtrArray) options = command_options(command);
-    const char *before = ".PP\nCommon options: \\-\\-";
+    const char *before = ".PP\nShared options: \\-\\-";
     for (guint i = 0; i < options->len; i++) {
         const Option *option = options->pdata[i];
         if (!command_option_group(option)) {
@@ -73,18 +76,16 @@ static void append_command(GString *page, const Command *command, GPtrArray *sha
         }
         append_roff(page, before, option->name);
         before = ", \\-\\-";
-        if (!g_ptr_array_find(shared, option, NULL))
-            g_ptr_array_add(shared, options->pdata[i]);
     }
     g_string_append_c(page, '\n');
 }
 
 char *manual_page(void) {
     GString *page = g_string_new(page_head);
-    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    g_autoptr(GPtrArray) shared = command_shared_options();
     for (const Command *const *command = command_list(); *command; command++)
-        append_command(page, *command, shared);
-    g_string_append(page, ".SH COMMON OPTIONS\n");
+        append_command(page, *command);
+    g_string_append(page, ".SH SHARED OPTIONS\n");
     for (guint i = 0; i < shared->len; i++)
         append_option(page, shared->pdata[i]);
     g_string_append(page, page_foot);

@@ -1,10 +1,8 @@
 #include "cli/mail/post.h"
 
-#include "cli/mail/sendmail.h"
 #include "cli/mail/preview.h"
+#include "cli/mail/sendmail.h"
 #include "sql/mail/deliveries.h"
-
-
 
 static const Label KINDS[] = {
     [MESSAGE_USER] = {"user", N_("User")},        [MESSAGE_LEADER] = {"leader", N_("Leader")},
@@ -29,16 +27,19 @@ static const Label FATES[] = {
 
 /* Under the table: how many messages had each fate, and what to do about it. */
 static const char *const NOTES[G_N_ELEMENTS(FATES)] = {
-    [FATE_WRITTEN] = N_("Written, not sent: %d. --send delivers them, and --send --trial ADDRESS sends them all to you."),
+    [FATE_WRITTEN] =
+        N_("Written, not sent: %d. --send delivers them, and --send --trial ADDRESS sends them all to you."),
     [FATE_SENT] = N_("Sent: %d."),
     [FATE_TRIAL] = N_("Sent to the trial address: %d."),
     [FATE_OPTED_OUT] = N_("Opted out: %d."),
     [FATE_ALREADY_SENT] = N_("Sent before: %d."),
     [FATE_COOLDOWN] = N_("In cooldown: %d."),
     [FATE_NO_ADMINS] = N_("No admins are set: %d. The digest goes only to the addresses in admins under [mail]."),
-    [FATE_NO_ADDRESS] = N_("No address: %d. Addresses come from the user list or --domain, and for projects from the project list."),
+    [FATE_NO_ADDRESS] =
+        N_("No address: %d. Addresses come from the user list or --domain, and for projects from the project list."),
     [FATE_FAILED] = N_("Failed: %d. The same command tries these again."),
-    [FATE_UNCERTAIN] = N_("May have been sent: %d. Look in the mail server's log; --resend ADDRESS sends one that did not go."),
+    [FATE_UNCERTAIN] =
+        N_("May have been sent: %d. Look in the mail server's log; --resend ADDRESS sends one that did not go."),
     [FATE_NOT_TRIED] = N_("Not tried: %d. The same command sends these."),
 };
 

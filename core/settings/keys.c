@@ -10,8 +10,7 @@
 
 const SettingKey setting_keys[] = {
 #include "settings.def"
-    {NULL}
-};
+    {NULL}};
 
 const SettingKey *setting_key_find(const char *name) {
     for (const SettingKey *key = setting_keys; key->name; key++)

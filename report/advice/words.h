@@ -5,8 +5,8 @@
 #include "report/text/human.h"
 
 /* For an admin, with advice_unknown_queues(). */
-#define UNKNOWN_QUEUES_NOTE \
-    N_("The settings of these queues are not known: %s. Where one gives only whole nodes, its users had no " \
+#define UNKNOWN_QUEUES_NOTE                                                                                            \
+    N_("The settings of these queues are not known: %s. Where one gives only whole nodes, its users had no "           \
        "choice. Import `scontrol show partition`, or set whole_node_queues.")
 
 /* Those that are not NULL, with commas between; NULL if there are none. The caller frees it. */

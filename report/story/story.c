@@ -109,7 +109,8 @@ static void write_charge(const StoryScreen *screen) {
         const char *text = table_text(charges, row, "amount");
         g_autofree char *title = human_cell(table_cell(charges, row, "status"), status, screen->zone, language);
         Decimal amount = 0;
-        if (g_str_equal(table_text(charges, row, "status"), "billed") && text && decimal_parse(span_of(text), &amount)) {
+        if (g_str_equal(table_text(charges, row, "status"), "billed") && text &&
+            decimal_parse(span_of(text), &amount)) {
             sum += amount;
             any_billed = true;
         } else if (!g_ptr_array_find_with_equal_func(others, title, g_str_equal, NULL)) {

@@ -96,5 +96,5 @@ START_TEST(live_needs_no_ledger) {
     shell(0, "[ ! -e jobledger.db ]");
 }
 
-SUITE(job, a_job_is_told_whole, an_array_is_one_story, a_job_without_a_price_is_not_shown_as_free, it_says_what_to_change, a_wrong_id_is_refused,
-      live_needs_no_ledger)
+SUITE(job, a_job_is_told_whole, an_array_is_one_story, a_job_without_a_price_is_not_shown_as_free,
+      it_says_what_to_change, a_wrong_id_is_refused, live_needs_no_ledger)

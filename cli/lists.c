@@ -3,14 +3,51 @@
 #include "analyze/site/accounts.h"
 #include "ingest/lists/billing_lists.h"
 #include "ingest/lists/user_list.h"
+#include <pthread.h>
 
 static const char *encoding(const Scope *scope) {
     return settings_text(scope->settings, "billing.encoding");
 }
 
+struct ListCache {
+    pthread_mutex_t lock;
+    RateCard *card; /* NULL until it is read */
+    Pricer pricer;
+};
+
+ListCache *list_cache_new(void) {
+    return g_memdup2(&(ListCache){PTHREAD_MUTEX_INITIALIZER}, sizeof(ListCache));
+}
+
+void list_cache_free(ListCache *cache) {
+    if (cache)
+        rate_card_free(cache->card);
+    g_free(cache);
+}
+
+static double hourly_price(const Owner *owner, const char *resource, Time time, const void *card) {
+    const Rate *rate = prices_rate(card, owner, resource, time);
+    return rate ? decimal_to_double(rate->price) : NAN;
+}
+
 RateCard *lists_rate_card(const Scope *scope, GError **error) {
+    ListCache *cache = scope->lists;
     const char *path = settings_text(scope->settings, "billing.rates");
-    return path ? rate_card_read(path, encoding(scope), ledger_zone(scope->ledger), error) : rate_card_new("");
+    pthread_mutex_lock(&cache->lock);
+    if (!cache->card) {
+        cache->card =
+            path ? rate_card_read(path, encoding(scope), ledger_zone(scope->ledger), error) : rate_card_new("", NULL);
+        cache->pricer = (Pricer){cache->card ? cache->card->terms : NULL, hourly_price, cache->card};
+    }
+    RateCard *card = cache->card ? rate_card_share(cache->card) : NULL;
+    pthread_mutex_unlock(&cache->lock);
+    return card;
+}
+
+bool lists_pricer(const Scope *scope, const Pricer **pricer, GError **error) {
+    g_autoptr(RateCard) card = lists_rate_card(scope, error);
+    *pricer = card && card->rates->len > 0 ? &scope->lists->pricer : NULL;
+    return card != NULL;
 }
 
 ProjectList *lists_projects(const Scope *scope, GError **error) {

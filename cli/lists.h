@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/billing/tariff.h"
+#include "analyze/measure/totals.h"
 #include "cli/session.h"
 
 /* For a Command's own options. */
@@ -12,9 +13,18 @@
 #define FUNDS_OPTION {"funds", "FILE", "The funds that pay for each project", "billing.funds"}
 /* clang-format on */
 
+/* Keeps the rate card, so that a command reads it once. Threads may share it. */
+typedef struct ListCache ListCache;
+
+ListCache *list_cache_new(void);
+void list_cache_free(ListCache *cache);
+
 /* Each gives an empty list if no file is named, and NULL if the file cannot be read. */
 RateCard *lists_rate_card(const Scope *scope, GError **error);
 ProjectList *lists_projects(const Scope *scope, GError **error);
+
+/* The rate card's prices for the engine, which last as long as the session. *pricer is NULL if there are none. */
+bool lists_pricer(const Scope *scope, const Pricer **pricer, GError **error);
 
 /* All the lists, and the settings that go with them. `tariff` starts out zeroed, and the caller clears it. */
 bool lists_tariff(const Scope *scope, Tariff *tariff, GError **error);

@@ -2,7 +2,6 @@
 
 #include "analyze/usage/compare.h"
 #include "analyze/usage/stakes.h"
-#include "cli/list_pricing.h"
 #include "cli/section.h"
 #include "report/text/human.h"
 
@@ -101,8 +100,8 @@ static Filter *own_filter(const Reviews *reviews, const char *value) {
 }
 
 static Table *find_stakes(const Scope *scope, GError **error) {
-    g_auto(ListPricing) pricing = {0};
-    return list_pricing_load(scope, &pricing, error) ? stakes_table(scope, pricing.pricer, error) : NULL;
+    const Pricer *pricer;
+    return lists_pricer(scope, &pricer, error) ? stakes_table(scope, pricer, error) : NULL;
 }
 
 /* With a review for each value, a list of people such as `--where project=a,b` would name b in the review of a. */

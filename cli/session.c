@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "cli/lists.h"
 #include "sql/imports/imports.h"
 #include "sql/views/views.h"
 #include <signal.h>
@@ -9,6 +10,7 @@ void session_clear(Session *session) {
     table_free(session->ranked);
     filter_free(session->filter);
     keys_free(session->scope.keys);
+    list_cache_free(session->scope.lists);
     g_array_unref(session->repeated);
     runs_free(session->scope.runs);
     ledger_close(session->scope.ledger);

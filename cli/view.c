@@ -36,6 +36,7 @@ const Scope *view_scope(Session *session, GError **error) {
     scope->settings = session->settings;
     scope->zone = session_zone(session);
     scope->now = session->now;
+    scope->lists = list_cache_new();
     scope->period_given = asked.from != UNKNOWN || asked.to != UNKNOWN;
     scope->keys = keys_new(session->settings, lists_level, scope, error);
     if (!scope->keys || !gpu_cards_check(session->settings, error))

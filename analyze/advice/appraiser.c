@@ -1,8 +1,8 @@
 #include "analyze/advice/appraiser.h"
 
-#include "analyze/billing/prices.h"
 #include "analyze/measure/totals.h"
 #include "analyze/site/capacity.h"
+#include "core/money/rates.h"
 
 /* The hours of each resource that one cluster has in the period. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 
 struct Appraiser {
     Period period;
-    Prices *prices; /* or NULL */
+    const RateCard *prices; /* or NULL */
     Capacities *capacities;
     ResourceSet *resources;
     GHashTable *clusters; /* Cluster * to ClusterHours */
@@ -46,7 +46,7 @@ static void add_cluster(Appraiser *appraiser, const Settings *settings, const Cl
 Appraiser *appraiser_new(const Scope *scope, const RateCard *card, GError **error) {
     g_autoptr(Appraiser) appraiser = g_new0(Appraiser, 1);
     appraiser->period = scope->period;
-    appraiser->prices = card && card->rates->len > 0 ? prices_new(card) : NULL;
+    appraiser->prices = card && card->rates->len > 0 ? card : NULL;
     appraiser->resources = resource_set_new("license:*,shard,mps,gres:*", NULL);
     appraiser->clusters = g_hash_table_new_full(NULL, NULL, NULL, cluster_hours_free);
     appraiser->capacities = capacities_new(scope, error);
@@ -67,7 +67,6 @@ Appraiser *appraiser_new(const Scope *scope, const RateCard *card, GError **erro
 void appraiser_free(Appraiser *appraiser) {
     if (!appraiser)
         return;
-    prices_free(appraiser->prices);
     capacities_free(appraiser->capacities);
     resource_set_free(appraiser->resources);
     g_hash_table_unref(appraiser->clusters);
@@ -105,7 +104,7 @@ static void add_other(const char *resource, ResourceUse use, void *data) {
             capacity_hours(appraisal->appraiser, run->owner->cluster, resource, appraisal->cluster->cpu);
         g_hash_table_insert(others, (void *)resource, g_memdup2(&hours, sizeof hours));
     }
-    const Prices *prices = appraisal->appraiser->prices;
+    const RateCard *prices = appraisal->appraiser->prices;
     const Time time = run->start == UNKNOWN ? TIME_MAX : run->start;
     const Rate *rate = prices ? prices_rate(prices, run->owner, resource, time) : NULL;
     add_hours(appraisal, use.allocated / HOUR, *(const double *)g_hash_table_lookup(others, resource),

@@ -147,7 +147,7 @@ static Line item_line(const BillItem *item, ItemKind kind, Period period) {
     line.doubt = item->charge.doubt;
     line.reserved = item->charge.reserved;
     line.price = item_price(item);
-    line.qos = rate ? g_intern_string(rate->qos) : NULL;
+    line.qos = rate ? rate->qos : NULL;
     line.price_from = rate && rate->from > period.from ? rate->from : 0;
     line.quantity = kind == ITEM_USAGE ? item->charge.quantity : -item->covered;
     line.amount = kind == ITEM_USAGE ? item->amount : -item->prepaid_hours;

@@ -73,9 +73,8 @@ Charger *charger_new(ChargerSpec spec, const Runs *runs, GError **error) {
         ReadyEdition *ready = &charger->editions[i];
         ready->edition = &g_array_index(spec.editions, Edition, i);
         ready->terms = &ready->edition->terms;
-        ready->prices = prices_new(ready->terms->rates);
-        ready->prices_gpus = prices_have(ready->prices, "gpu");
-        ready->prices_licenses = prices_have(ready->prices, "license:");
+        ready->prices_gpus = rate_card_prices(ready->terms->rates, "gpu");
+        ready->prices_licenses = rate_card_prices(ready->terms->rates, "license:");
         if (!read_waived_states(ready->terms->waived_states, ready->waived, error))
             return NULL;
     }
@@ -87,8 +86,6 @@ Charger *charger_new(ChargerSpec spec, const Runs *runs, GError **error) {
 void charger_free(Charger *charger) {
     if (!charger)
         return;
-    for (const ReadyEdition *ready = charger->editions; ready->prices; ready++)
-        prices_free(ready->prices);
     g_free(charger->editions);
     g_ptr_array_unref(charger->accounts);
     g_free(charger->by_owner);
@@ -118,7 +115,7 @@ static bool takes_over(const Edition *edition, const char *payer_before, const c
 
 static void choose_edition(const Charger *charger, BillingAccount *account) {
     account->edition = charger->editions;
-    for (const ReadyEdition *ready = charger->editions; ready->prices; ready++) {
+    for (const ReadyEdition *ready = charger->editions; ready->edition; ready++) {
         const char *payer = payer_under(ready->terms, &account->owner);
         if (takes_over(ready->edition, account->payer, payer)) {
             account->edition = ready;
@@ -274,6 +271,6 @@ bool charger_prices_doubt(const Charger *charger, Doubt doubt) {
 
 const PriceSet *billing_account_prices(BillingAccount *account, Time time) {
     if (!period_holds(account->prices.period, MIN(time, TIME_MAX - 1)))
-        account->prices = prices_at(account->edition->prices, &account->owner, time);
+        account->prices = prices_at(account->edition->terms->rates, &account->owner, time);
     return &account->prices;
 }

@@ -1,7 +1,6 @@
 /* On what terms each run of a period is charged, and to whom. */
 #pragma once
 
-#include "analyze/billing/prices.h"
 #include "analyze/billing/queue_limits.h"
 #include "core/money/credits.h"
 #include "core/money/invoice.h"
@@ -30,7 +29,6 @@ typedef enum { LICENSES_BY_SETTING, LICENSES_WHOLE_RUN, LICENSES_WHILE_RESERVED 
 typedef struct {
     const Edition *edition;
     const Terms *terms;
-    Prices *prices;
     bool waived[STATE_COUNT];
     bool prices_gpus, prices_licenses; /* anywhere on its rate card */
 } ReadyEdition;

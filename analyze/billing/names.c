@@ -151,13 +151,12 @@ static void check_projects(NameCheck *check) {
     }
 }
 
-static bool card_prices(const Prices *prices, const char *unit) {
-    return resource_is_whole_job(unit) || prices_have(prices, g_str_has_prefix(unit, "gpu") ? "gpu" : unit);
+static bool card_prices(const RateCard *card, const char *unit) {
+    return resource_is_whole_job(unit) || rate_card_prices(card, g_str_has_prefix(unit, "gpu") ? "gpu" : unit);
 }
 
 static void check_allocations(NameCheck *check) {
     const Terms *terms = &check->bill->tariff->terms;
-    g_autoptr(Prices) prices = prices_new(terms->rates);
     for (guint i = 0; i < terms->allocations->rows->len; i++) {
         const Allocation *allocation = terms->allocations->rows->pdata[i];
         const ListRow row = {"allocations list", allocation->place,
@@ -166,7 +165,7 @@ static void check_allocations(NameCheck *check) {
         check_name(check, row, NAME_CLUSTER, allocation->cluster);
         check_name(check, row, NAME_QUEUE, allocation->queue);
         if (row.matters && allocation->kind == ALLOCATION_PREPAID && !allocation_is_money(allocation) &&
-            terms->rates->rates->len > 0 && !card_prices(prices, allocation->unit))
+            terms->rates->rates->len > 0 && !card_prices(terms->rates, allocation->unit))
             objections_add(check->objections, OBJECTION_UNKNOWN,
                            "%s: the rate card does not price %s, so these prepaid hours would pay for nothing.",
                            allocation->place, allocation->unit);

@@ -14,15 +14,13 @@ typedef struct {
 typedef struct {
     const BillHistory *history;
     Period period;
-    Prices *prices;
     GHashTable *projects; /* a set: those that have run */
     GHashTable *applied;  /* an id to its AppliedOneOff; NULL if all rows are wanted */
     GArray *lines;
 } OneOffListing;
 
 static OneOffListing listing_begin(const BillHistory *history, Period period) {
-    const OneOffListing listing = {history, period, prices_new(history->tariff->terms.rates),
-                                   g_hash_table_new(g_str_hash, g_str_equal), .lines = lines_new()};
+    const OneOffListing listing = {history, period, g_hash_table_new(g_str_hash, g_str_equal), .lines = lines_new()};
     const GPtrArray *owners = runs_owners(history->scope->runs);
     for (guint i = 0; history->tariff->credits->len && i < owners->len; i++)
         if (((const Owner *)owners->pdata[i])->project)
@@ -31,7 +29,6 @@ static OneOffListing listing_begin(const BillHistory *history, Period period) {
 }
 
 static void listing_clear(OneOffListing *listing) {
-    prices_free(listing->prices);
     g_hash_table_unref(listing->projects);
     g_clear_pointer(&listing->applied, g_hash_table_unref);
     g_clear_pointer(&listing->lines, g_array_unref);
@@ -74,7 +71,7 @@ static const char *payer_of(const OneOffListing *listing, const Credit *credit, 
 
 static bool price_quantity(const OneOffListing *listing, const Credit *credit, Line *line, GError **error) {
     const Owner owner = {&(Cluster){.name = credit->cluster}, .project = credit->project};
-    const Rate *rate = prices_rate(listing->prices, &owner, credit->resource, line->date);
+    const Rate *rate = prices_rate(listing->history->tariff->terms.rates, &owner, credit->resource, line->date);
     if (!rate)
         return fail(error, "%s: the rate card has no price for %s on that date", credit->place, credit->resource);
     line->resource = credit->resource;

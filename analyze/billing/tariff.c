@@ -46,7 +46,7 @@ bool tariff_read_settings(Tariff *tariff, const Scope *scope, GError **error) {
 bool tariff_without_lists(Tariff *tariff, const Scope *scope, GError **error) {
     if (!tariff_read_settings(tariff, scope, error))
         return false;
-    tariff->terms.rates = rate_card_new("");
+    tariff->terms.rates = rate_card_new("", NULL);
     tariff->terms.projects = project_list_new();
     tariff->terms.funds = fund_list_new(NULL);
     tariff->terms.allocations = allocation_list_new();

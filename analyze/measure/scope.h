@@ -8,11 +8,12 @@ typedef struct {
     Runs *runs; /* never filtered: shares and load are computed on the whole cluster */
     Keys *keys;
     const Settings *settings;
-    const Zone *zone;     /* where days and months begin */
-    Period period;        /* as asked for, else the extent of all data */
-    bool period_given;    /* whether it was asked for */
-    const Filter *filter; /* may be NULL */
-    Time now;             /* nothing that is written to a report may depend on it */
+    const Zone *zone;        /* where days and months begin */
+    Period period;           /* as asked for, else the extent of all data */
+    bool period_given;       /* whether it was asked for */
+    const Filter *filter;    /* may be NULL */
+    Time now;                /* nothing that is written to a report may depend on it */
+    struct ListCache *lists; /* see cli/lists.h */
 } Scope;
 
 static inline Scope scope_with_filter(const Scope *scope, const Filter *filter) {

@@ -1,14 +1,13 @@
 #include "analyze/usage/usage.h"
 #include "cli/command.h"
-#include "cli/list_pricing.h"
 #include "cli/lists.h"
 
 static bool run(Session *session, GError **error) {
     const Scope *scope = view_scope(session, error);
-    g_auto(ListPricing) pricing = {0};
-    if (!scope || !list_pricing_load(scope, &pricing, error))
+    const Pricer *pricer;
+    if (!scope || !lists_pricer(scope, &pricer, error))
         return false;
-    const UsageQuery query = {view_keys(session, "user"), session_option(session, "resource"), pricing.pricer};
+    const UsageQuery query = {view_keys(session, "user"), session_option(session, "resource"), pricer};
     g_autoptr(Table) table = usage_table(scope, query, error);
     return view_print(session, table);
 }

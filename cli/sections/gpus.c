@@ -1,6 +1,5 @@
 /* The review's section on how busy the allocated GPUs were. */
 #include "analyze/usage/idle.h"
-#include "cli/list_pricing.h"
 #include "cli/section.h"
 #include "report/text/human.h"
 
@@ -22,18 +21,18 @@ static void gpu_tables_clear(GpuTables *tables) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GpuTables, gpu_tables_clear)
 
 static bool load_tables(const Scope *scope, const Review *review, GpuTables *tables, GError **error) {
-    g_auto(ListPricing) pricing = {0};
-    if (!list_pricing_load(scope, &pricing, error))
+    const Pricer *pricer;
+    if (!lists_pricer(scope, &pricer, error))
         return false;
     const struct {
         Table **table;
         IdleQuery query;
     } wanted[] = {
-        {&tables->whole, {NULL, "resource", "gpu", pricing.pricer}},
-        {&tables->projects, {"project", "resource", "gpu", pricing.pricer}},
-        {&tables->types, {"cluster", "gpu_type", IDLE_GPU_TYPES, pricing.pricer}},
-        {&tables->project_types, {"project", "gpu_type", IDLE_GPU_TYPES, pricing.pricer}},
-        {&tables->users, {"user,project", "gpu_type", IDLE_GPU_TYPES, pricing.pricer}},
+        {&tables->whole, {NULL, "resource", "gpu", pricer}},
+        {&tables->projects, {"project", "resource", "gpu", pricer}},
+        {&tables->types, {"cluster", "gpu_type", IDLE_GPU_TYPES, pricer}},
+        {&tables->project_types, {"project", "gpu_type", IDLE_GPU_TYPES, pricer}},
+        {&tables->users, {"user,project", "gpu_type", IDLE_GPU_TYPES, pricer}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         *wanted[i].table = idle_table(scope, wanted[i].query, error);
@@ -164,11 +163,11 @@ static bool add(const Scope *scope, Review *review, GError **error) {
 }
 
 static void *gather(const Readership *readership, GError **error) {
-    g_auto(ListPricing) pricing = {0};
+    const Pricer *pricer;
     g_autofree char *by = g_strconcat("user,", readership->key, NULL);
-    if (!list_pricing_load(readership->scope, &pricing, error))
+    if (!lists_pricer(readership->scope, &pricer, error))
         return NULL;
-    return idle_table(readership->scope, (IdleQuery){by, "gpu_type", IDLE_GPU_TYPES, pricing.pricer}, error);
+    return idle_table(readership->scope, (IdleQuery){by, "gpu_type", IDLE_GPU_TYPES, pricer}, error);
 }
 
 static void add_own(const void *gathered, G_GNUC_UNUSED const Scope *own, Review *review) {

@@ -1,7 +1,6 @@
 /* The review's section on licences: which are short, which are spare, and who holds them. */
 #include "analyze/usage/licences.h"
 
-#include "cli/list_pricing.h"
 #include "cli/section.h"
 #include "core/money/decimal.h"
 #include "report/text/human.h"
@@ -119,12 +118,12 @@ static void draw(const Scope *scope, Review *review, const Table *table, const T
 
 static bool add(const Scope *scope, Review *review, GError **error) {
     const Language *language = review_language(review);
-    g_auto(ListPricing) pricing = {0};
-    if (!list_pricing_load(scope, &pricing, error))
+    const Pricer *pricer;
+    if (!lists_pricer(scope, &pricer, error))
         return false;
     const char *by = review_reader(review) == READER_COMMITTEE ? "user,project" : "project";
-    g_autoptr(Table) table = licences_table(scope, pricing.pricer, error);
-    g_autoptr(Table) holders = table ? licences_holders(scope, by, pricing.pricer, error) : NULL;
+    g_autoptr(Table) table = licences_table(scope, pricer, error);
+    g_autoptr(Table) holders = table ? licences_holders(scope, by, pricer, error) : NULL;
     if (!holders)
         return false;
     review_table(review, "licences", tr(language, "Licences"), table);

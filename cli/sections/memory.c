@@ -1,6 +1,5 @@
 /* The review's section on memory that was reserved and idle, and on memory that was used and not reserved. */
 #include "analyze/usage/idle.h"
-#include "cli/list_pricing.h"
 #include "cli/section.h"
 #include "report/text/human.h"
 
@@ -57,12 +56,12 @@ static void draw_excess(Review *review, const Table *whole, const Table *users) 
 
 static bool add(const Scope *scope, Review *review, GError **error) {
     const Language *language = review_language(review);
-    g_auto(ListPricing) pricing = {0};
-    if (!list_pricing_load(scope, &pricing, error))
+    const Pricer *pricer;
+    if (!lists_pricer(scope, &pricer, error))
         return false;
-    g_autoptr(Table) whole = idle_table(scope, (IdleQuery){NULL, "resource", "mem_gib", pricing.pricer}, error);
+    g_autoptr(Table) whole = idle_table(scope, (IdleQuery){NULL, "resource", "mem_gib", pricer}, error);
     g_autoptr(Table) users =
-        whole ? idle_table(scope, (IdleQuery){"user,project", "resource", "mem_gib", pricing.pricer}, error) : NULL;
+        whole ? idle_table(scope, (IdleQuery){"user,project", "resource", "mem_gib", pricer}, error) : NULL;
     if (!users)
         return false;
     review_table(review, "memory", tr(language, "Memory"), users);
@@ -73,7 +72,7 @@ static bool add(const Scope *scope, Review *review, GError **error) {
         return true;
     document_heading(review_body(review), 1, tr(language, "Memory"));
     if (has_idle)
-        draw_idle(scope, review, whole, users, pricing.pricer != NULL);
+        draw_idle(scope, review, whole, users, pricer != NULL);
     if (has_excess)
         draw_excess(review, whole, users);
     document_note(

@@ -20,7 +20,7 @@ static guint rate_hash(gconstpointer data) {
            13 * g_direct_hash(rate->qos) + 3 * g_direct_hash(rate->cluster) + (guint)rate->from;
 }
 
-/* The card keeps equal text once, so pointers can be compared. */
+/* Text is interned, so pointers can be compared. */
 static gboolean rates_tie(gconstpointer left, gconstpointer right) {
     const Rate *a = left, *b = right;
     return a->resource == b->resource && a->cluster == b->cluster && a->queue == b->queue && a->qos == b->qos &&
@@ -41,22 +41,22 @@ static bool check_ties(const RateCard *card, GError **error) {
     return true;
 }
 
-static bool read_rate(const Sheet *sheet, size_t row, const Zone *zone, RateCard *card, GError **error) {
+static bool read_rate(const Sheet *sheet, size_t row, const Zone *zone, GArray *rates, GError **error) {
     const char *resource;
     if (!list_priced_resource(sheet, row, RESOURCE, &resource, error))
         return false;
     Rate rate = {.resource = resource,
-                 .cluster = sheet_text(sheet, row, CLUSTER),
-                 .queue = sheet_text(sheet, row, QUEUE),
-                 .qos = sheet_text(sheet, row, QOS),
-                 .project = sheet_text(sheet, row, PROJECT),
+                 .cluster = list_name(sheet, row, CLUSTER),
+                 .queue = list_name(sheet, row, QUEUE),
+                 .qos = list_name(sheet, row, QOS),
+                 .project = list_name(sheet, row, PROJECT),
                  .line = sheet_line(sheet, row)};
     if (!sheet_decimal(sheet, row, PRICE, &rate.price, error) || !sheet_time(sheet, row, FROM, zone, &rate.from, error))
         return false;
     if (rate.price < 0 || rate.price >= PRICE_LIMIT)
         return sheet_fail_cell(sheet, row, PRICE, "must be at least 0 and less than 1000000000", error);
     rate.from = MAX(rate.from, 0);
-    rate_card_add(card, rate);
+    g_array_append_val(rates, rate);
     return true;
 }
 
@@ -64,9 +64,10 @@ RateCard *rate_card_read(const char *path, const char *encoding, const Zone *zon
     g_autoptr(Sheet) sheet = sheet_open(path, encoding, &layout, error);
     if (!sheet)
         return NULL;
-    g_autoptr(RateCard) card = rate_card_new(path);
+    g_autoptr(GArray) rates = g_array_new(false, false, sizeof(Rate));
     for (size_t row = 0; row < sheet_row_count(sheet); row++)
-        if (!read_rate(sheet, row, zone, card, error))
+        if (!read_rate(sheet, row, zone, rates, error))
             return NULL;
+    g_autoptr(RateCard) card = rate_card_new(path, g_steal_pointer(&rates));
     return check_ties(card, error) ? g_steal_pointer(&card) : NULL;
 }

@@ -8,7 +8,6 @@ static void read_edition(Row *row, void *editions) {
     Edition edition = {row_int(row, 0), (EditionReach)row_choice(row, 1, REACHES, EDITION_REACH_COUNT),
                        g_ptr_array_new(), terms_empty()};
     Terms *terms = &edition.terms;
-    terms->rates->file = "the frozen rate card";
     terms->rules = (BillingRules)row_int(row, 2);
     terms->currency = row_name(row, 3);
     terms->decimals = (int)row_int(row, 4);
@@ -19,9 +18,10 @@ static void read_edition(Row *row, void *editions) {
     g_array_append_val(editions, edition);
 }
 
-static void read_rate(Row *row, void *card) {
-    rate_card_add(card, (Rate){row_text(row, 0), row_text(row, 1), row_text(row, 2), row_text(row, 3), row_text(row, 4),
-                               row_int(row, 5), row_decimal(row, 6), row_int(row, 7)});
+static void read_rate(Row *row, void *rates) {
+    const Rate rate = {row_name(row, 0), row_name(row, 1), row_name(row, 2),    row_name(row, 3),
+                       row_name(row, 4), row_int(row, 5),  row_decimal(row, 6), row_int(row, 7)};
+    g_array_append_val(rates, rate);
 }
 
 static void read_project(Row *row, void *list) {
@@ -66,12 +66,15 @@ static bool read_lists(Ledger *ledger, int64_t period, Edition *edition, GError 
     const Arg *id = ARGS(ARG_INT(edition->id));
     Terms *terms = &edition->terms;
     g_autoptr(GArray) funds = g_array_new(false, false, sizeof(Fund));
-    if (!query_each(ledger, SQL_INVOICE_FUNDS, id, read_fund, funds, error))
+    g_autoptr(GArray) rates = g_array_new(false, false, sizeof(Rate));
+    if (!query_each(ledger, SQL_INVOICE_FUNDS, id, read_fund, funds, error) ||
+        !query_each(ledger, SQL_INVOICE_RATES, id, read_rate, rates, error))
         return false;
     fund_list_free(terms->funds);
     terms->funds = fund_list_new(g_steal_pointer(&funds));
-    return query_each(ledger, SQL_INVOICE_RATES, id, read_rate, terms->rates, error) &&
-           query_each(ledger, SQL_INVOICE_PROJECTS, id, read_project, terms->projects, error) &&
+    rate_card_free(terms->rates);
+    terms->rates = rate_card_new("the frozen rate card", g_steal_pointer(&rates));
+    return query_each(ledger, SQL_INVOICE_PROJECTS, id, read_project, terms->projects, error) &&
            query_each(ledger, SQL_INVOICE_ALLOCATIONS, id, read_allocation, terms->allocations, error) &&
            query_each(ledger, SQL_INVOICE_SETTINGS, id, read_setting, terms->cluster_settings, error) &&
            query_each(ledger, SQL_INVOICE_RELEASED, ARGS(ARG_INT(period), ARG_INT(edition->id)), row_add_name,

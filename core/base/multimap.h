@@ -1,0 +1,33 @@
+/* Hash tables whose values are made when a key is first met. They never own their keys. */
+#pragma once
+
+#include <glib.h>
+
+/* Each key has a GPtrArray. With NULL for both functions, keys are compared as pointers. */
+static inline GHashTable *multimap_new(GHashFunc hash, GEqualFunc equal) {
+    return g_hash_table_new_full(hash, equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static inline void multimap_add(GHashTable *map, const void *key, const void *item) {
+    GPtrArray *items = g_hash_table_lookup(map, key);
+    if (!items) {
+        items = g_ptr_array_new();
+        g_hash_table_insert(map, (void *)key, items);
+    }
+    g_ptr_array_add(items, (void *)item);
+}
+
+/* Each key, compared as a pointer, has a struct. */
+static inline GHashTable *struct_map_new(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+/* The key's struct of `size` bytes, which begins as zeros. */
+static inline void *struct_map_at(GHashTable *map, const void *key, size_t size) {
+    void *value = g_hash_table_lookup(map, key);
+    if (!value) {
+        value = g_malloc0(size);
+        g_hash_table_insert(map, (void *)key, value);
+    }
+    return value;
+}

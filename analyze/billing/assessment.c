@@ -54,7 +54,7 @@ static int compare_items(gconstpointer left, gconstpointer right) {
                                     {a->charge.gpu_type, b->charge.gpu_type}};
     int order = compare_lines(a, b);
     if (order == 0)
-        order = COMPARE(a->time, b->time);
+        order = COMPARE(a->cell->slice->period.from, b->cell->slice->period.from);
     return order ? order : compare_names(names, G_N_ELEMENTS(names));
 }
 

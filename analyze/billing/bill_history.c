@@ -103,7 +103,6 @@ static GArray *pending_one_offs_in(const BillHistory *history, Period period) {
 static bool pass_through(BillHistory *history, const GArray *editions, Time until, GError **error) {
     const Scope *scope = history->scope;
     BillQuery query = {.terms = bill_history_terms(history, editions, FOR_PREVIEW), .selects_nothing = true};
-    query.owners = editions == history->today ? history->owners : NULL;
     const Period gap = {first_allocated(&query.terms, (Period){history->reached, until}), until};
     history->reached = until;
     Period extent = runs_extent(scope->runs, NULL);
@@ -114,9 +113,14 @@ static bool pass_through(BillHistory *history, const GArray *editions, Time unti
     const Period used = period_within(gap, extent);
     if (used.from >= used.to)
         return true;
+    const bool is_today = editions == history->today;
+    g_autofree const Owner **stand_ins = is_today ? bill_stand_ins(scope->runs, history->tariff->terms.projects) : NULL;
+    query.owners = is_today ? history->owners : NULL;
+    query.amounts_only = is_today;
+    query.stand_ins = stand_ins;
     for (Time from = used.from; from < used.to; from = query.period.to) {
         query.period = period_within(calendar_period(scope->zone, BY_MONTH, from), gap);
-        g_autoptr(GArray) one_offs = editions == history->today ? pending_one_offs_in(history, query.period) : NULL;
+        g_autoptr(GArray) one_offs = is_today ? pending_one_offs_in(history, query.period) : NULL;
         g_autoptr(Assessment) assessment = assessment_new(scope, &query, one_offs, history->meters, error);
         if (!assessment)
             return false;

@@ -83,7 +83,8 @@ static bool find_invoiced(const BillHistory *history, Period month, Decimal *inv
 static bool add_month(Cost *cost, const BillHistory *history, Period month, GHashTable *known, CpuTime *time,
                       GError **error) {
     const Scope *scope = cost->scope;
-    const BillQuery query = {month, bill_history_terms(history, history->today, FOR_PREVIEW), scope->filter};
+    const BillQuery query = {month, bill_history_terms(history, history->today, FOR_PREVIEW), scope->filter,
+                             .amounts_only = true};
     g_autoptr(Assessment) assessment = assessment_new(scope, &query, NULL, history->meters, error);
     Decimal families[FAMILY_COUNT] = {0}, amount = 0, prepaid = 0, invoiced;
     if (!assessment || !assessment_has_no_clash(assessment, error) || !find_invoiced(history, month, &invoiced, error))

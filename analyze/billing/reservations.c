@@ -1,5 +1,5 @@
-#include "analyze/billing/reservations.h"
-
+/* Charges the unused time of reservations. */
+#include "analyze/billing/usage_scan.h"
 #include "analyze/site/reserved.h"
 
 /* Each reservation has accounts of its own, so its cells hold nothing else. */
@@ -67,7 +67,7 @@ static void leave_out_typed_gpus(GArray *all, guint index) {
     }
 }
 
-bool reservations_add_unused(UsageScan *scan, GError **error) {
+bool usage_scan_reservations(UsageScan *scan, GError **error) {
     if (!editions_charge_reservations(scan->query->terms.editions) ||
         scan->usage->period.from >= scan->usage->period.to)
         return true;

@@ -88,11 +88,11 @@ void run_totals_table_add(Table *table, const Charger *charger, BillingAccount *
 
 /* "4 x 2.5 h, rate card line 3". A reservation that changes during the run shows as its mean. */
 static char *working(const PricedSlice *slice, const Charge *charge) {
-    const Wide one = quantity_per_hour(charge->resource) * MAX(slice->part.micros, 1) / ((Wide)HOUR * MICROS);
+    const Wide one = quantity_per_hour(charge->resource) * MAX(slice->micros, 1) / ((Wide)HOUR * MICROS);
     const NumberText count = decimal_format(decimal_scale(DECIMAL_ONE, charge->quantity, one, 6), 0);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s x %s h", charge->doubt == DOUBT_NO_QUANTITY ? "?" : count.text,
-                    decimal_format(quantity_hours("cpu", quantity_of_count(1, slice->part.micros)), 0).text);
+                    decimal_format(quantity_hours("cpu", quantity_of_count(1, slice->micros)), 0).text);
     if (charge->rate)
         g_string_append_printf(text, ", rate card line %" G_GINT64_FORMAT, charge->rate->line);
     if (slice->clash[0])
@@ -134,7 +134,7 @@ static void add_charge_row(const RunsListing *listing, const BillingAccount *acc
 static void list_run(RunsListing *listing, BillingAccount *account, const Run *run) {
     PricedSlice *slice = &listing->slice;
     for (Period rest = listing->period; charges_next_slice(listing->charger, account, run, &rest, slice);) {
-        const Charge cpus = cpus_alone(run, slice->part.micros);
+        const Charge cpus = cpus_alone(run, slice->micros);
         if (slice->count == 0)
             add_charge_row(listing, account, run, &cpus);
         for (size_t i = 0; i < slice->count; i++)
@@ -169,7 +169,6 @@ static bool list_period(RunsListing *listing, ChargerSpec terms, Period period, 
     const Filter *filter = terms.job_credits->len == 0 || filter_has_job(scope->filter) ? scope->filter : NULL;
     const bool read = charger && filter_each_run(filter, scope->runs, period, WITH_TEXT, list_batch, listing, error);
     priced_slice_clear(&listing->slice);
-    listing->slice = (PricedSlice){0};
     return read;
 }
 

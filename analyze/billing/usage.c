@@ -1,6 +1,5 @@
 #include "analyze/billing/usage.h"
 
-#include "analyze/billing/reservations.h"
 #include "analyze/billing/usage_scan.h"
 
 #define RUNAWAY_COLUMNS(COLUMN)                                                                                        \
@@ -67,47 +66,11 @@ static void list_runaway(Table *table, const Run *run, Period period) {
     TABLE_ADD(table, RUNAWAY_COLUMNS);
 }
 
-static bool costs_something(const PricedSlice *priced) {
-    for (size_t i = 0; i < priced->count; i++)
-        if (!priced->charges[i].rate || priced->charges[i].rate->price > 0)
-            return true;
-    return false;
-}
-
-/* A budget counts usage whether or not anyone is charged for it. What is free draws on nothing that is prepaid. */
-static bool counts_against(const Allocation *allocation, const PricedSlice *priced) {
-    if (allocation_is_money(allocation))
-        return false;
-    if (allocation->kind == ALLOCATION_PREPAID)
-        return resource_is_whole_job(allocation->unit) && costs_something(priced);
-    const Treatment treatment = priced->treatment;
-    return treatment != TREAT_WAIVED && treatment != TREAT_REFUNDED && treatment != TREAT_RUNAWAY;
-}
-
-static void add_units(AccountSlice *slice, const Run *run, const PricedSlice *priced) {
-    const GPtrArray *allocations = slice->account->allocations;
-    for (guint i = 0; allocations && i < allocations->len; i++) {
-        const Allocation *allocation = allocations->pdata[i];
-        if (!counts_against(allocation, priced))
-            continue;
-        const Wide quantity = charges_quantity(slice->account, run, priced->part, allocation->unit);
-        if (quantity == UNKNOWN)
-            slice->units[i].incomplete = true;
-        else
-            slice->units[i].quantity += quantity;
-    }
-}
-
 static void add_to_cell(UsageScan *scan, UsageCell *cell, const Run *run, Period piece) {
     BillingAccount *account = cell->slice->account;
     PricedSlice *priced = &scan->priced;
     for (Period rest = piece; charges_next_slice(scan->usage->charger, account, run, &rest, priced);) {
-        cell->cpu_time.by_treatment[priced->treatment] += quantity_of_count(run->shape->cpus, priced->part.micros);
-        if (priced->treatment == TREAT_BILLED)
-            cell->billed_gpus += quantity_of_count(run->shape->gpus, priced->part.micros);
-        for (size_t i = 0; i < priced->count; i++)
-            usage_cell_add_charge(cell, &priced->charges[i]);
-        add_units(cell->slice, run, priced);
+        usage_cell_add(cell, priced);
         if (priced->clash[0] && cell->selected && !scan->usage->clash)
             report_clash(scan, account, run);
     }
@@ -191,20 +154,37 @@ static void cell_free(void *cell) {
     g_free(cell);
 }
 
-BillUsage *bill_usage_new(const Scope *scope, const BillQuery *query, GError **error) {
+static bool add_runs(UsageScan *scan, bool from_summaries, bool *answered, GError **error) {
+    *answered = true;
+    if (!from_summaries)
+        return scan_runs(scan, error);
+    const RunSelection open = {.job = UNKNOWN, .only_open = true};
+    return usage_scan_summaries(scan, answered, error) &&
+           (!*answered ||
+            runs_select(scan->scope->runs, scan->query->period, WITHOUT_TEXT, open, add_batch, scan, error));
+}
+
+static BillUsage *usage_new(const Scope *scope, const BillQuery *query, bool from_summaries, GError **error) {
     g_autoptr(BillUsage) usage = g_new(BillUsage, 1);
     *usage = (BillUsage){.period = query->period,
                          .charger = charger_new(query->terms, scope->runs, error),
                          .slices = g_ptr_array_new_with_free_func(slice_free),
                          .cells = g_ptr_array_new_with_free_func(cell_free),
                          .runaways = TABLE_NEW(RUNAWAY_COLUMNS)};
-    if (!usage->charger)
-        return NULL;
     g_auto(UsageScan) scan = usage_scan_begin(scope, query, usage);
-    if (!scan_runs(&scan, error) || !reservations_add_unused(&scan, error) || !check_reconciles(usage, error))
+    bool answered;
+    if (!usage->charger || !add_runs(&scan, from_summaries, &answered, error))
+        return NULL;
+    if (!answered)
+        return usage_new(scope, query, false, error);
+    if (!usage_scan_reservations(&scan, error) || !check_reconciles(usage, error))
         return NULL;
     table_sort(usage->runaways, "cpu_hours", LARGEST_FIRST);
     return g_steal_pointer(&usage);
+}
+
+BillUsage *bill_usage_new(const Scope *scope, const BillQuery *query, GError **error) {
+    return usage_new(scope, query, query->amounts_only && !filter_is_by_run(query->filter), error);
 }
 
 void bill_usage_free(BillUsage *usage) {

@@ -47,6 +47,8 @@ typedef struct {
     bool selects_nothing; /* only what allocations are used for is wanted */
     const bool *owners;   /* by Owner.index: if not NULL, the allocations of no others matter */
     Grouping *grouping;   /* for the scope's period; may be NULL */
+    bool amounts_only;    /* on today's terms, and for no invoice or note, so that summaries may stand for the runs */
+    const Owner *const *stand_ins; /* with `selects_nothing`: from bill_stand_ins(), or NULL */
 } BillQuery;
 
 typedef struct {
@@ -65,6 +67,10 @@ typedef struct {
 BillUsage *bill_usage_new(const Scope *scope, const BillQuery *query, GError **error);
 void bill_usage_free(BillUsage *usage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BillUsage, bill_usage_free)
+
+/* By Owner.index: the first owner that has the same prices, payer and allocations, and whose account can take its
+ * summaries. The caller frees the array. */
+const Owner **bill_stand_ins(const Runs *runs, const ProjectList *projects);
 
 /* Whether the filter passes a run that is charged to `account`. */
 bool bill_filter_passes(const Filter *filter, const BillingAccount *account, const Run *run);

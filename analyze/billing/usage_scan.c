@@ -44,12 +44,8 @@ static Time next_cut(UsageScan *scan, const BillingAccount *account, Time time) 
         cut = MIN(cut, fund_span_at(account->funds, time)->period.to);
     for (guint i = 0; account->allocations && i < account->allocations->len; i++) {
         const Allocation *allocation = account->allocations->pdata[i];
-        if (allocation->period.from > time)
-            cut = MIN(cut, allocation->period.from);
-        if (!period_holds(allocation->period, time))
-            continue;
-        cut = MIN(cut, allocation_term(allocation, scan->scope->zone, time).to);
-        if (allocation->kind != ALLOCATION_PREPAID)
+        cut = MIN(cut, allocation_next_change(allocation, scan->scope->zone, time));
+        if (allocation->kind != ALLOCATION_PREPAID || !period_holds(allocation->period, time))
             continue;
         if (!scan->days)
             scan->days = slices_by_calendar(scan->usage->period, scan->scope->zone, BY_DAY);
@@ -128,4 +124,36 @@ void usage_cell_add_charge(UsageCell *cell, const Charge *charge) {
         }
     }
     g_array_append_vals(cell->charges, charge, 1);
+}
+
+static bool costs_something(const PricedSlice *priced) {
+    for (size_t i = 0; i < priced->count; i++)
+        if (!priced->charges[i].rate || priced->charges[i].rate->price > 0)
+            return true;
+    return false;
+}
+
+/* A budget counts usage whether or not anyone is charged for it. What is free draws on nothing that is prepaid. */
+static bool counts_against(const Allocation *allocation, const PricedSlice *priced) {
+    if (allocation_is_money(allocation))
+        return false;
+    if (allocation->kind == ALLOCATION_PREPAID)
+        return resource_is_whole_job(allocation->unit) && costs_something(priced);
+    const Treatment treatment = priced->treatment;
+    return treatment != TREAT_WAIVED && treatment != TREAT_REFUNDED && treatment != TREAT_RUNAWAY;
+}
+
+void usage_cell_add(UsageCell *cell, const PricedSlice *priced) {
+    cell->cpu_time.by_treatment[priced->treatment] += MAX(priced->allotments[ALLOTTED_CPUS].quantity, 0);
+    if (priced->treatment == TREAT_BILLED)
+        cell->billed_gpus += MAX(priced->allotments[ALLOTTED_GPUS].quantity, 0);
+    for (size_t i = 0; i < priced->count; i++)
+        usage_cell_add_charge(cell, &priced->charges[i]);
+    const GPtrArray *allocations = cell->slice->account->allocations;
+    for (guint i = 0; allocations && i < allocations->len; i++) {
+        const Allocation *allocation = allocations->pdata[i];
+        const Wide quantity = counts_against(allocation, priced) ? priced_slice_quantity(priced, allocation->unit) : 0;
+        cell->slice->units[i].incomplete |= quantity == UNKNOWN;
+        cell->slice->units[i].quantity += MAX(quantity, 0);
+    }
 }

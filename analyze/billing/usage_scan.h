@@ -23,3 +23,12 @@ UsageCell *usage_scan_cell(UsageScan *scan, BillingAccount *account, const Run *
                            Period *piece);
 
 void usage_cell_add_charge(UsageCell *cell, const Charge *charge);
+/* Adds its charges, its CPU time but for `imported`, and what it counts against allocations. */
+void usage_cell_add(UsageCell *cell, const PricedSlice *priced);
+
+/* Adds the runs that have ended from the ledger's summaries, if that gives what reading them would. Otherwise *answered
+ * is false, and the usage must be thrown away. */
+bool usage_scan_summaries(UsageScan *scan, bool *answered, GError **error);
+
+/* Charges the time in reservations that no job used, where the terms say so. */
+bool usage_scan_reservations(UsageScan *scan, GError **error);

@@ -6,7 +6,7 @@
 
 /* Raise it with any change to what a run adds to Sums, or to how they are packed. Each ledger's next import then works
  * its summaries out again, and until then views read the runs. */
-enum { SUMMARIES_VERSION = 2 };
+enum { SUMMARIES_VERSION = 3 };
 
 char *summaries_rules(Ledger *ledger, const Cluster *cluster, GError **error) {
     g_autoptr(GString) rules = g_string_new("");
@@ -42,6 +42,13 @@ static void visit_piece(const Piece *piece, void *data) {
     /* A new edition of the time zone's rules can have moved a midnight. */
     scan->fit &= piece->period.from >= scan->stretch.from && piece->period.to <= scan->stretch.to;
     scan->fit &= is_in_one_term(scan, piece->period);
+    const char *resource = piece->resource;
+    Span name = span_of(resource ? resource : "");
+    const State state = span_take(&name, "=") ? state_from_name(span_cut(&name, ' ')) : STATE_OTHER;
+    if (state != STATE_OTHER && !scan->query->with_states)
+        return;
+    if (state != STATE_OTHER)
+        resource = g_intern_string(name.at);
     for (Packed packed = packing_open(piece->sums); scan->fit && packed.at < packed.end;) {
         const uint64_t owner = packing_take(&packed);
         Summary summary;
@@ -50,7 +57,8 @@ static void visit_piece(const Piece *piece, void *data) {
         if (!scan->fit)
             return;
         summary.owner = owners->pdata[owner];
-        summary.resource = piece->resource;
+        summary.resource = resource;
+        summary.state = state;
         summary.slice = scan->slice;
         summary.time = piece->period.from;
         scan->query->visit(&summary, scan->query->data);

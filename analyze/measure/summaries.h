@@ -11,7 +11,13 @@ typedef struct {
     size_t slice;
     Time time; /* a moment in the term in which it all lies */
     Sums sums;
+    State state; /* STATE_OTHER, but see SummaryQuery.with_states */
 } Summary;
+
+/* Whether what runs were allocated is also kept apart for that state, as a bill may waive it. */
+static inline bool summaries_keep_apart(State state) {
+    return state > STATE_OUT_OF_MEMORY;
+}
 
 /* It may change the summary. */
 typedef void SummaryVisitor(Summary *summary, void *data);
@@ -22,6 +28,7 @@ typedef struct {
     bool with_resources;
     SummaryVisitor *visit;
     void *data;
+    bool with_states; /* with_resources: also visits, for each such state, `allocated` of every resource once more */
 } SummaryQuery;
 
 /* It takes no notice of the scope's filter. *answered is false if the summaries cannot tell, and whatever was visited

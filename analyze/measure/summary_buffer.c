@@ -1,4 +1,5 @@
 #include "analyze/measure/summary_buffer.h"
+#include "analyze/measure/summaries.h"
 
 enum {
     BYTES_MAX = 22 << 20,
@@ -29,7 +30,7 @@ typedef struct {
 
 struct SummaryBuffer {
     Ledger *ledger;
-    ResourceSet *extras;
+    ResourceSet *extras, *all;
     GHashTable *days, *months;          /* the start of each to its Buffered */
     Buffered *recent[HOURS_REMEMBERED]; /* days, by the hour of a time in them: the calendar is slow to ask */
     uint64_t uses;
@@ -118,7 +119,7 @@ static void buffered_free(void *data) {
 
 SummaryBuffer *summary_buffer_new(Ledger *ledger) {
     SummaryBuffer *buffer = g_new(SummaryBuffer, 1);
-    *buffer = (SummaryBuffer){ledger, resource_set_of_extras(),
+    *buffer = (SummaryBuffer){ledger, resource_set_of_extras(), resource_set_new("*", NULL),
                               g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, buffered_free),
                               g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, buffered_free)};
     return buffer;
@@ -128,6 +129,7 @@ void summary_buffer_free(SummaryBuffer *buffer) {
     if (!buffer)
         return;
     resource_set_free(buffer->extras);
+    resource_set_free(buffer->all);
     g_hash_table_unref(buffer->days);
     g_hash_table_unref(buffer->months);
     g_free(buffer);
@@ -182,6 +184,14 @@ static void add_resource(const char *resource, ResourceUse use, void *data) {
     add_carried(of, resource, &part);
 }
 
+/* The same, under a name such as "=NODE_FAIL cpu". */
+static void add_resource_of_state(const char *resource, ResourceUse use, void *data) {
+    const RunDay *of = data;
+    g_autofree char *name = g_strconcat("=", state_name(of->run->outcome->state), " ", resource, NULL);
+    if (use.allocated > 0)
+        stretch_sums(&of->day->own, g_intern_string(name), of->run->owner->index)->resource.allocated += use.allocated;
+}
+
 static void add_in_day(SummaryBuffer *buffer, RunDay of) {
     const Run *run = of.run;
     const Period day = of.day->own.period;
@@ -201,6 +211,8 @@ static void add_in_day(SummaryBuffer *buffer, RunDay of) {
         sums_add_running(own, run, part, false);
     if (ran)
         resource_set_each(buffer->extras, run, part, add_resource, &of);
+    if (ran && summaries_keep_apart(run->outcome->state))
+        resource_set_each(buffer->all, run, part, add_resource_of_state, &of);
 }
 
 void summary_buffer_add_run(SummaryBuffer *buffer, const Run *run, Period days) {

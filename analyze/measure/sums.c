@@ -28,6 +28,11 @@ void sums_add_running(Sums *sums, const Run *run, RunPart part, bool only_cpu) {
         return;
     sums_add_use(&sums->memory, resource_memory_use(run, part));
     sums_add_use(&sums->gpu, resource_gpu_use(run, part));
+    if (part.micros > 0) {
+        const double seconds = (double)part.micros / MICROS;
+        sums->nodes += run->shape->nodes == UNKNOWN ? NAN : (double)run->shape->nodes * seconds;
+        sums->billing += run->shape->billing == UNKNOWN ? NAN : (double)run->shape->billing * seconds;
+    }
     if (run->shape->time_limit > 0) {
         const double size = (double)MAX(run->shape->cpus, 1);
         sums->limit += size * (double)run->shape->time_limit * part.fraction;

@@ -29,6 +29,7 @@ typedef struct {
     double failed_jobs, failed_cpu; /* of those that ran, and their allocated CPU-seconds */
     double limit, limited;          /* CPU-seconds: within the time limits, and elapsed in the runs that have one */
     double waited;                  /* job-seconds */
+    double nodes, billing;          /* seconds of those, for charges; NAN if a run does not say */
     union {
         ResourceSums cpu;
         ResourceSums resource; /* a group with the key `resource` has that one alone */

@@ -30,6 +30,12 @@ Period allocation_term(const Allocation *allocation, const Zone *zone, Time time
     return period_within(renewal_term(zone, whole.from, allocation->every, inside), whole);
 }
 
+Time allocation_next_change(const Allocation *allocation, const Zone *zone, Time time) {
+    if (time < allocation->period.from)
+        return allocation->period.from;
+    return time < allocation->period.to ? allocation_term(allocation, zone, time).to : TIME_MAX;
+}
+
 Wide allocation_size(const Allocation *allocation, Period term) {
     if (allocation_is_money(allocation))
         return allocation->amount;

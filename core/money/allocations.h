@@ -38,6 +38,9 @@ static inline bool allocation_is_money(const Allocation *allocation) {
 /* The term that holds `time`, else the nearest. */
 Period allocation_term(const Allocation *allocation, const Zone *zone, Time time);
 
+/* The first moment after `time` at which a term begins or ends, else TIME_MAX. */
+Time allocation_next_change(const Allocation *allocation, const Zone *zone, Time time);
+
 /* What one term is worth: money, or a quantity as in core/money/quantity.h. */
 Wide allocation_size(const Allocation *allocation, Period term);
 

@@ -22,7 +22,7 @@ static int64_t later(GRand *random, const Zone *zone, int64_t time, int most) {
 }
 
 static GArray *draw_passes(GRand *random, const Zone *zone) {
-    static const char *const STATES[] = {"COMPLETED", "FAILED", "TIMEOUT", "REQUEUED", "CANCELLED"};
+    static const char *const STATES[] = {"COMPLETED", "FAILED", "TIMEOUT", "REQUEUED", "CANCELLED", "NODE_FAIL"};
     GArray *passes = g_array_new(false, false, sizeof(Pass));
     for (int job = 1; job <= JOBS; job++) {
         Pass pass = {job, later(random, zone, BEGIN, SPAN), .state = "REQUEUED"};
@@ -42,16 +42,18 @@ static GArray *draw_passes(GRand *random, const Zone *zone) {
 
 static void append_pass(GString *text, const Pass *pass, int64_t now, int correction) {
     const bool started = pass->start <= now && !g_str_equal(pass->state, "CANCELLED"), ended = pass->end <= now;
-    const int64_t elapsed = started ? MIN(pass->end, now) - pass->start : 0;
+    const int64_t span = started ? MIN(pass->end, now) - pass->start : 0;
+    const int64_t elapsed = pass->seed % 6 ? span : span * 5 / 7; /* it was suspended */
     const int cpus = 1 + pass->seed % 7, gpus = pass->seed % 3;
     const char *unfinished = started ? "RUNNING" : "PENDING";
     g_autofree char *start = started ? g_strdup_printf("%ld", pass->start) : g_strdup("None");
     g_autofree char *end = ended ? g_strdup_printf("%ld", pass->end) : g_strdup("Unknown");
-    g_string_append_printf(
-        text, "%d|c|u%d|p%d|%s|%ld|%s|%s|%ld|5-00:00:00|%d|%ld:00|cpu=%d,mem=%dG,gres/gpu=%d,gres/gpu:t%d=%d%s|\n",
-        pass->job, pass->job % 5, pass->job % 2, ended ? pass->state : unfinished, pass->submit, start, end, elapsed,
-        cpus, elapsed * (pass->seed % 9) / 60 + correction, cpus, 1 + pass->seed % 11, gpus, pass->seed % 2, gpus,
-        pass->seed % 4 ? "" : ",license/sim=2");
+    g_string_append_printf(text,
+                           "%d|c|u%d|p%d|%s|%ld|%s|%s|%ld|5-00:00:00|%d|%ld:00|billing=9,node=2,cpu=%d,mem=%dG,gres/"
+                           "gpu=%d,gres/gpu:t%d=%d%s|\n",
+                           pass->job, pass->job % 5, pass->job % 2, ended ? pass->state : unfinished, pass->submit,
+                           start, end, elapsed, cpus, elapsed * (pass->seed % 9) / 60 + correction, cpus,
+                           1 + pass->seed % 11, gpus, pass->seed % 2, gpus, pass->seed % 4 ? "" : ",license/sim=2");
     if (started && ended && pass->seed % 5)
         g_string_append_printf(text, "%d.batch|c|||COMPLETED|%s|%s|%s|%ld||%d|00:01|cpu=%d|mem=%dM,gres/gpuutil=%d\n",
                                pass->job, start, start, end, elapsed, cpus, cpus, 9 * pass->seed, pass->seed % 100);
@@ -124,14 +126,39 @@ static void expect_summaries_right(GRand *random) {
     expect_same("summed.db", g_rand_boolean(random) ? "efficiency --by day" : "load --by day,queue");
 }
 
+/* Money must agree to the last digit. Runs that have not ended are read in either case. */
+static void expect_same_output(const char *ledger, const char *command) {
+    shell(0, "%s --db scanned.db", command);
+    g_autofree char *scanned = g_strdup(last_output());
+    shell(0, "%s --db %s", command, ledger);
+    ck_assert_str_eq(last_output(), scanned);
+}
+
+static void expect_balances_right(const char *ledger, const char *rows) {
+    write_file("allocations.csv", "project,kind,amount,unit,from,to,every\n%s", rows);
+    expect_same_output(ledger, "jobledger balance --at 2027-03-01 --rates rates.csv --allocations allocations.csv "
+                               "--projects projects.csv --format csv");
+}
+
+static void expect_money_right(void) {
+    write_file("projects.csv", "project,user,payer,discount\np0,,dept,12.5%%\np1,,dept,\np1,u3,other,\n");
+    expect_balances_right("summed.db",
+                          "p0,budget,900,money,2026-10-27\ndept,budget,9,money,,2026-11-04\np1,prepaid,4000,money\n"
+                          "p0,budget,9,gpu\np0,budget,9,mem_gib\np1,budget,9,billing\np1,budget,9,license:sim\n");
+    expect_balances_right("summed.db", "p0,prepaid,90000,cpu,2026-10-26,2026-11-02\np1,prepaid,90000,gpu:t1\n");
+    /* Here the order of the runs decides, so they must be read. */
+    expect_balances_right("jobledger.db",
+                          "p0,prepaid,200,cpu\np0,prepaid,900,money\np0,budget,9,money\np1,prepaid,99,node\n");
+}
+
 START_TEST(summaries_equal_a_scan) {
     for (size_t i = 0; i < G_N_ELEMENTS(ZONES); i++) {
         g_autoptr(GRand) random = g_rand_new_with_seed((guint32)i);
         g_autoptr(Zone) zone = zone_new(ZONES[i], NULL);
         g_autoptr(GArray) passes = draw_passes(random, zone);
         shell(0, "rm -f jobledger.db");
-        write_file("rates.csv",
-                   "resource,price,from\ncpu,1,\ncpu,3,2026-11-03\ngpu,5,\ngpu:t1,7,2026-10-29\nlicense:sim,2,\n");
+        write_file("rates.csv", "resource,price,from\ncpu,1,\nmem_gib,0.005,\ncpu,3,2026-11-03\ngpu,5,\ngpu:t1,7,2026-"
+                                "10-29\nlicense:sim,2,\n");
         write_file("jobledger.conf", "[ledger]\ntime_zone = %s\n", ZONES[i]);
         for (int step = 0; step < EXPORTS; step++) {
             import_some(random, passes);
@@ -141,6 +168,9 @@ START_TEST(summaries_equal_a_scan) {
             }
             expect_summaries_right(random);
         }
+        expect_money_right();
+        expect_same_output("summed.db", "cost() { jobledger report --for director --year 2026 --rates rates.csv --out "
+                                        "out $@ && cat out/cost_by_month.csv; }; cost");
     }
 }
 

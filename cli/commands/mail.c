@@ -59,6 +59,8 @@ static Table *mail_period(Mailing *mailing, GError **error) {
         !mailing_post(mailing, session_flag(session, "all"), error))
         return NULL;
     Table *fates = post_finish(mailing->post, 1U << MESSAGE_USER | 1U << MESSAGE_LEADER | 1U << MESSAGE_ADMIN, error);
+    if (fates && mailing->addressees->len == 0)
+        table_note(fates, "The ledger has no such job in this period, so there is no message.");
     if (fates && mailing->unworthy > 0)
         table_note(fates, "Users whose findings are under mail_threshold, and who get no message: %d.",
                    mailing->unworthy);

@@ -180,7 +180,11 @@ static void list_admin(Mailing *mailing, const char *address, Fate fate) {
     Addressee *addressee = addressee_new(MESSAGE_ADMIN, person);
     g_ptr_array_extend(addressee->owners, (GPtrArray *)runs_owners(mailing->session->scope.runs), NULL, NULL);
     addressee->withheld = fate;
-    g_ptr_array_add(mailing->addressees, addressee);
+    /* The jobs may only not be imported yet, and an empty digest would use up the period's one. */
+    if (has_active_owner(mailing, addressee))
+        g_ptr_array_add(mailing->addressees, addressee);
+    else
+        addressee_free(addressee);
 }
 
 static bool list_admins(Mailing *mailing, GError **error) {

@@ -279,6 +279,16 @@ START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
 }
 END_TEST
 
+START_TEST(a_month_that_is_not_imported_yet_keeps_its_digest) {
+    set_up();
+    shell(0, MAIL SEND "--month 2025-07 --admins boss@example.org");
+    expect_delivered("");
+    FAMILY(.user = "cy", .busy = 8, .day = "2025-07-10");
+    shell(0, "jobledger import jobs.txt && " MAIL SEND "--month 2025-07 --admins boss@example.org");
+    expect_delivered("boss@example.org");
+}
+END_TEST
+
 START_TEST(a_cooldown_holds_and_advice_is_followed_up) {
     FAMILY(.cpus = 1, .busy = 1, .day = "2025-07-10", .jobs = 8);
     FAMILY(.cpus = 1, .busy = 1, .day = "2025-07-10", .jobs = 2, .state = "FAILED");
@@ -363,7 +373,7 @@ SUITE(mail, a_preview_goes_to_those_with_findings_and_records_nothing,
       mail_goes_only_where_the_stake_reaches_the_threshold,
       every_resource_is_among_the_figures_which_agree_with_the_review_or_say_why_not,
       msmtp_delivers_each_message_once_and_a_failure_is_retried,
-      a_trial_records_nothing_and_a_new_address_brings_nothing_again, a_cooldown_holds_and_advice_is_followed_up,
+      a_trial_records_nothing_and_a_new_address_brings_nothing_again, a_month_that_is_not_imported_yet_keeps_its_digest, a_cooldown_holds_and_advice_is_followed_up,
       a_delivery_cut_off_by_a_crash_is_listed_and_not_resent,
       output_that_fails_after_sending_does_not_say_that_nothing_changed, a_sendmail_that_hangs_stops_the_run,
       kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice)

@@ -73,7 +73,7 @@ static bool run(Session *session, GError **error) {
     g_autofree char *settings = settings_naming_files(keys);
     if (!write_unless_present(folder, "jobledger.conf", settings, error))
         return false;
-    console_say("Before you bill, check the prices in rates.csv: those of a new rate card are examples.");
+    console_say("The prices in a new rates.csv are examples. Put in yours: reports and mail show them too.");
     return true;
 }
 

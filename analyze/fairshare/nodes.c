@@ -27,7 +27,7 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_T
     X(FACTOR, level_fs, N_("LevelFS"), NEVER)                                                                          \
     X(FACTOR, priority, N_("Priority"), ALWAYS)                                                                        \
     X(FACTOR, proposed_priority, N_("New priority"), OF_TRIAL)                                                         \
-    X(FACTOR, fairshare, N_("Fairshare factor"), ALWAYS)                                                                      \
+    X(FACTOR, fairshare, N_("Fairshare factor"), ALWAYS)                                                               \
     X(FACTOR, proposed_fairshare, N_("New fairshare"), OF_TRIAL)                                                       \
     X(COUNT, fairshare_points, N_("Priority points"), IN_REVIEW)                                                       \
     X(FACTOR, fairshare_used, N_("Fairshare by use"), IF_MEASURED)                                                     \
@@ -39,8 +39,8 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_T
     X(HOURS, alloc_cpu_hours, N_("CPU-hours"), IF_NO_TREE)                                                             \
     X(HOURS, consumed_cpu_hours, N_("Consumed CPU-hours"), NEVER)                                                      \
     X(RATIO, measured_share, N_("Measured"), NEVER)                                                                    \
-    X(HOURS, wasted_cpu_hours, N_("Avoidable idle CPU-hours"), NEVER)                                                            \
-    X(RATIO, wasted_part, N_("Avoidable idle"), NEVER)                                                                      \
+    X(HOURS, wasted_cpu_hours, N_("Avoidable idle CPU-hours"), NEVER)                                                  \
+    X(RATIO, wasted_part, N_("Avoidable idle"), NEVER)                                                                 \
     X(HOURS, excess_cpu_hours, N_("CPU-hours over"), NEVER)                                                            \
     X(HOURS, missed_cpu_hours, N_("CPU-hours missed"), NEVER)                                                          \
     X(NUMBER, started, N_("Slots"), NEVER)                                                                             \

@@ -16,19 +16,19 @@ typedef struct {
 static const WhatifFigures NO_FIGURES = {UNKNOWN, NAN, NAN, NAN, {NAN, NAN, NAN}, NAN, NAN};
 
 #define WHATIF_COLUMNS(COLUMN)                                                                                         \
-    COLUMN(TEXT, "scenario", N_("Scenario"), scenario, 0, SCENARIOS)                                                       \
-    COLUMN(COUNT, "jobs", N_("Jobs"), jobs)                                                                                \
-    COLUMN(COUNT, "peak_running", N_("Most at once"), replayed.peak)                                                       \
-    COLUMN(HOURS, "mean_wait_hours", N_("Mean wait (h)"), replayed.wait)                                                   \
-    COLUMN(HOURS, "makespan_hours", N_("Total time (h)"), replayed.makespan)                                               \
+    COLUMN(TEXT, "scenario", N_("Scenario"), scenario, 0, SCENARIOS)                                                   \
+    COLUMN(COUNT, "jobs", N_("Jobs"), jobs)                                                                            \
+    COLUMN(COUNT, "peak_running", N_("Most at once"), replayed.peak)                                                   \
+    COLUMN(HOURS, "mean_wait_hours", N_("Mean wait (h)"), replayed.wait)                                               \
+    COLUMN(HOURS, "makespan_hours", N_("Total time (h)"), replayed.makespan)                                           \
     COLUMN(COUNT, "recorded_peak_running", "Recorded most at once", recorded.peak, COLUMN_DETAIL)                      \
     COLUMN(HOURS, "recorded_mean_wait_hours", "Recorded mean wait (h)", recorded.wait, COLUMN_DETAIL)                  \
     COLUMN(HOURS, "recorded_makespan_hours", "Recorded total time (h)", recorded.makespan, COLUMN_DETAIL)              \
     COLUMN(HOURS, "mean_error_hours", "Mean error (h)", replayed.error, COLUMN_DETAIL)                                 \
-    COLUMN(HOURS, "change_hours", N_("Change (h)"), replayed.change.mean)                                                  \
-    COLUMN(HOURS, "change_low_hours", N_("From"), replayed.change.low)                                                     \
-    COLUMN(HOURS, "change_high_hours", N_("To"), replayed.change.high)                                                     \
-    COLUMN(RATIO, "utilisation", N_("Utilisation"), replayed.utilisation)                                                  \
+    COLUMN(HOURS, "change_hours", N_("Change (h)"), replayed.change.mean)                                              \
+    COLUMN(HOURS, "change_low_hours", N_("From"), replayed.change.low)                                                 \
+    COLUMN(HOURS, "change_high_hours", N_("To"), replayed.change.high)                                                 \
+    COLUMN(RATIO, "utilisation", N_("Utilisation"), replayed.utilisation)                                              \
     COLUMN(RATIO, "gpu_utilisation", "GPU utilisation", replayed.gpu_utilisation, COLUMN_DETAIL)
 
 static WhatifFigures figures_of(const Prediction *prediction, const PredictedCase *of, size_t number) {
@@ -93,7 +93,8 @@ static void add_notes(Table *table, const Prediction *prediction) {
     note_lacks(table, prediction->lacks);
     if (!prediction->trusted)
         return;
-    table_note(table, "Both scenarios are the mean of %d replays, and From and To are the range of the change.", prediction->replays);
+    table_note(table, "Both scenarios are the mean of %d replays, and From and To are the range of the change.",
+               prediction->replays);
     if (prediction->by_real_order)
         table_note(table, "Jobs go in the order in which they really started.");
     if (prediction->new_accounts > 0)

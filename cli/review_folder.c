@@ -11,6 +11,14 @@
 /* Lists the review's files, one a line. Another reader's review has other files, which may name other people. */
 #define LIST_NAME ".review-files"
 
+/* The same for a review of version 0.1.0, which left no list. */
+static const char UNLISTED[] =
+    "advice.csv cost.csv coverage.csv coverage-gaps.csv cpus-over-time.csv efficiency-by-cluster.csv "
+    "efficiency-by-project.csv efficiency-by-queue.csv efficiency-by-user.csv efficiency-spread.csv fairshare.csv "
+    "fairshare-suggestions.csv fairshare-trend.csv guarantees.csv lsf-reservations.csv outcomes.csv summary.csv "
+    "waiting-by-category.csv waiting-by-reason.csv waiting-over-time.csv waiting-by-project.csv waiting-by-user.csv "
+    "waiting-percentiles.csv load.csv full-but-idle.csv full-but-idle-holders.csv stranded-cpus.csv";
+
 bool review_folder_find_group(const char *name, gid_t *group, GError **error) {
     const struct group *entry = getgrnam(name);
     guint64 number = entry ? entry->gr_gid : 0;
@@ -73,9 +81,10 @@ static bool is_among(const GArray *files, const char *name) {
 static bool remove_earlier(const char *folder, const GArray *files, GError **error) {
     g_autofree char *list_path = g_build_filename(folder, LIST_NAME, NULL);
     g_autofree char *list = NULL;
-    if (!g_file_get_contents(list_path, &list, NULL, NULL))
+    g_autofree char *pdf = g_build_filename(folder, "review.pdf", NULL);
+    if (!g_file_get_contents(list_path, &list, NULL, NULL) && !g_file_test(pdf, G_FILE_TEST_EXISTS))
         return true;
-    g_auto(GStrv) names = g_strsplit(list, "\n", -1);
+    g_auto(GStrv) names = list ? g_strsplit(list, "\n", -1) : g_strsplit(UNLISTED, " ", -1);
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         const bool stale = g_str_has_suffix(*name, ".csv") && !strchr(*name, '/') && !is_among(files, *name);

@@ -28,7 +28,7 @@ dist: packages $(DIST_ENV)/ready
 $(DIST_ENV)/ready: mk/dist.mk packaging/borrow-from-debian | packages
 	@tools/install-packages $(DEB_PACKAGES)
 	$(call conda_create,2.17,$(DIST_ENV),$(DIST_PACKAGES))
-	packaging/borrow-from-debian $(DIST_ENV) $(DIST_CC)
+	packaging/borrow-from-debian $(DIST_ENV)
 	touch $@
 
 $(DIST)/glibc-%/ready:

@@ -2,7 +2,7 @@
 RUN_PACKAGES   := fonts-wqy-microhei tzdata
 BUILD_PACKAGES := gcc libc6-dev pkg-config gettext libglib2.0-dev libsqlite3-dev zlib1g-dev libarchive-dev \
                   libjansson-dev libgmime-3.0-dev libharfbuzz-dev libcsv-dev libhpdf-dev libpng-dev \
-                  libxlsxwriter-dev $(RUN_PACKAGES)
+                  $(RUN_PACKAGES)
 TEST_PACKAGES  := check chromium poppler-utils qpdf sqlite3 msmtp python3 man-db strace xz-utils zstd bzip2
 LINT_PACKAGES  := clang-format clang-tidy
 DEB_PACKAGES   := dpkg-dev

@@ -32,18 +32,10 @@ typedef struct {
     GError *error; /* after which SQLite may have rolled back, and must be given nothing more */
 } Renderers;
 
-static GBytes *csv_part(const FilePart *part, const Zone *zone) {
-    g_autoptr(GBytes) csv = render_table_bytes(part->rows, FORMAT_SPREADSHEET, zone);
-    Span rows = {g_bytes_get_data(csv, NULL), g_bytes_get_size(csv)};
-    if (part->number > 0)
-        span_cut(&rows, '\n'); /* the header */
-    return g_bytes_new_from_bytes(csv, g_bytes_get_size(csv) - rows.size, rows.size);
-}
-
 static void make_part(void *task, void *data) {
     FilePart *part = task;
     const Renderers *renderers = data;
-    g_autoptr(GBytes) content = part->rows ? csv_part(part, renderers->zone)
+    g_autoptr(GBytes) content = part->rows ? render_csv_bytes(part->rows, (size_t)part->number, renderers->zone)
                                            : invoice_render(part->invoice, renderers->settings, renderers->zone,
                                                             renderers->language, &part->error);
     part->gzip = content ? gzip_pack(content, &part->error) : NULL;

@@ -8,7 +8,7 @@ char *text_from_bytes(Span bytes) {
 
 static bool is_unprintable(gunichar c) {
     const bool breaks_or_reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-    return g_unichar_iscntrl(c) || breaks_or_reorders;
+    return g_unichar_iscntrl(c) || breaks_or_reorders || c == 0xfffe || c == 0xffff; /* XML has no room for those two */
 }
 
 char *text_printable(const char *text) {

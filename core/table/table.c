@@ -1,31 +1,51 @@
 #include "core/table/table.h"
 
 #include "core/base/arena.h"
+#include <stdatomic.h>
+
+/* Copies of a table share these until one of them changes. */
+typedef struct {
+    GArray *cells; /* each element is a whole row */
+    Arena *text;
+    atomic_int sharers;
+} TableRows;
 
 struct Table {
     Column *columns;
     size_t column_count;
-    GArray *rows; /* each element is a whole row of cells */
-    Arena *text;
+    TableRows *rows;
     GPtrArray *notes;
 };
 
-Table *table_new(const Column *columns, size_t count) {
-    Table *table = g_new0(Table, 1);
-    table->columns = memcpy(g_new(Column, count), columns, count * sizeof *columns);
-    table->column_count = count;
-    table->rows = g_array_new(FALSE, FALSE, (guint)(count * sizeof(Cell)));
-    table->text = arena_new();
-    table->notes = g_ptr_array_new_with_free_func(g_free);
+static TableRows *rows_new(size_t width) {
+    TableRows *rows = g_new(TableRows, 1);
+    *rows = (TableRows){g_array_new(FALSE, FALSE, (guint)(width * sizeof(Cell))), arena_new(), 1};
+    return rows;
+}
+
+static void rows_release(TableRows *rows) {
+    if (--rows->sharers > 0)
+        return;
+    g_array_unref(rows->cells);
+    arena_free(rows->text);
+    g_free(rows);
+}
+
+static Table *table_with(const Column *columns, size_t count, TableRows *rows) {
+    Table *table = g_new(Table, 1);
+    *table = (Table){g_memdup2(columns, count * sizeof *columns), count, rows, g_ptr_array_new_with_free_func(g_free)};
     return table;
+}
+
+Table *table_new(const Column *columns, size_t count) {
+    return table_with(columns, count, rows_new(count));
 }
 
 void table_free(Table *table) {
     if (!table)
         return;
     g_free(table->columns);
-    g_array_unref(table->rows);
-    arena_free(table->text);
+    rows_release(table->rows);
     g_ptr_array_unref(table->notes);
     g_free(table);
 }
@@ -57,25 +77,42 @@ size_t table_column(const Table *table, const char *name) {
 }
 
 static Cell *row_at(const Table *table, size_t row) {
-    return (Cell *)(void *)table->rows->data + row * table->column_count;
+    return (Cell *)(void *)table->rows->cells->data + row * table->column_count;
+}
+
+static void append_row(Table *table, const Cell *cells) {
+    g_array_append_vals(table->rows->cells, cells, 1);
+    Cell *row = row_at(table, table->rows->cells->len - 1);
+    for (size_t i = 0; i < table->column_count; i++)
+        if (column_holds_text(&table->columns[i]))
+            row[i].text = arena_text(table->rows->text, row[i].text);
+}
+
+/* Call it before any change. */
+static GArray *own_rows(Table *table) {
+    const Table shared = *table;
+    if (shared.rows->sharers > 1) {
+        table->rows = rows_new(table->column_count);
+        for (size_t row = 0; row < shared.rows->cells->len; row++)
+            append_row(table, row_at(&shared, row));
+        rows_release(shared.rows);
+    }
+    return table->rows->cells;
 }
 
 void table_add(Table *table, const Cell *cells) {
-    g_array_append_vals(table->rows, cells, 1);
-    Cell *row = row_at(table, table->rows->len - 1);
-    for (size_t i = 0; i < table->column_count; i++)
-        if (column_holds_text(&table->columns[i]))
-            row[i].text = arena_text(table->text, row[i].text);
+    own_rows(table);
+    append_row(table, cells);
 }
 
 void table_clear(Table *table) {
-    g_array_set_size(table->rows, 0);
-    arena_reset(table->text);
+    g_array_set_size(own_rows(table), 0);
+    arena_reset(table->rows->text);
     g_ptr_array_set_size(table->notes, 0);
 }
 
 size_t table_row_count(const Table *table) {
-    return table->rows->len;
+    return table->rows->cells->len;
 }
 
 const Cell *table_row(const Table *table, size_t row) {
@@ -129,7 +166,7 @@ static int compare_rows(const void *first, const void *second, void *data) {
 
 void table_sort(Table *table, const char *column, SortOrder order) {
     const size_t at = table_column(table, column);
-    g_array_sort_with_data(table->rows, compare_rows, &(SortKey){&table->columns[at], at, order});
+    g_array_sort_with_data(own_rows(table), compare_rows, &(SortKey){&table->columns[at], at, order});
 }
 
 void table_note(Table *table, const char *format, ...) {
@@ -148,20 +185,20 @@ Table *table_new_like(const Table *table) {
 }
 
 Table *table_copy(const Table *table) {
-    Table *copy = table_new_like(table);
+    table->rows->sharers++;
+    Table *copy = table_with(table->columns, table->column_count, table->rows);
     for (Column *column = copy->columns; column < copy->columns + copy->column_count; column++) {
         column->name = g_intern_string(column->name);
         column->title = g_intern_string(column->title);
     }
-    for (size_t row = 0; row < table->rows->len; row++)
-        table_add(copy, row_at(table, row));
     for (guint i = 0; i < table->notes->len; i++)
         table_note(copy, "%s", (const char *)table->notes->pdata[i]);
     return copy;
 }
 
 void table_truncate(Table *table, size_t count) {
-    g_array_set_size(table->rows, (guint)MIN(count, table->rows->len));
+    if (count < table_row_count(table))
+        g_array_set_size(own_rows(table), (guint)count);
 }
 
 static bool column_holds_integer(const Column *column) {
@@ -170,7 +207,7 @@ static bool column_holds_integer(const Column *column) {
 
 static Cell *typed_cell(const Table *table, size_t row, const char *column, bool (*holds)(const Column *)) {
     const size_t at = table_column(table, column);
-    if (!holds(&table->columns[at]) || row >= table->rows->len)
+    if (!holds(&table->columns[at]) || row >= table->rows->cells->len)
         g_error("column %s has no cell of that type in row %zu", column, row);
     return &row_at(table, row)[at];
 }
@@ -188,19 +225,22 @@ double table_real(const Table *table, size_t row, const char *column) {
 }
 
 void table_set_text(Table *table, size_t row, const char *column, const char *text) {
-    typed_cell(table, row, column, column_holds_text)->text = arena_text(table->text, text);
+    own_rows(table);
+    typed_cell(table, row, column, column_holds_text)->text = arena_text(table->rows->text, text);
 }
 
 void table_set_real(Table *table, size_t row, const char *column, double real) {
+    own_rows(table);
     typed_cell(table, row, column, column_holds_real)->real = real;
 }
 
 void table_move_last(Table *table, const char *column) {
+    own_rows(table);
     for (size_t at = table_column(table, column); at + 1 < table->column_count; at++) {
         const Column moved = table->columns[at];
         table->columns[at] = table->columns[at + 1];
         table->columns[at + 1] = moved;
-        for (size_t row = 0; row < table->rows->len; row++) {
+        for (size_t row = 0; row < table->rows->cells->len; row++) {
             Cell *cells = row_at(table, row);
             const Cell cell = cells[at];
             cells[at] = cells[at + 1];

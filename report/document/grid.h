@@ -3,6 +3,8 @@
 
 #include "report/document/blocks.h"
 
+enum { TREE_LEVELS_SHOWN = 12 }; /* deeper rows are indented no further */
+
 typedef struct {
     const Column *column;
     size_t index; /* in the table */

@@ -5,6 +5,7 @@
 #include "report/review/workbook.h"
 #include "report/text/human.h"
 #include "report/text/render.h"
+#include <pthread.h>
 
 enum { FINDINGS_LEAST = 3, FINDINGS_MOST = 7, OWN_PAGES = 3 };
 
@@ -334,24 +335,31 @@ GBytes *review_pdf(const Review *review, GError **error) {
     return pdf_render(review->title, error);
 }
 
-/* Takes `content`. False if there is none. */
-static bool add_file(GArray *files, const char *stem, const char *ending, GBytes *content) {
-    if (content)
-        g_array_append_vals(files, &(ReviewFile){g_strconcat(stem, ending, NULL), content}, 1);
-    return content != NULL;
+static void add_file(GArray *files, const char *stem, const char *ending, GBytes *content) {
+    g_array_append_vals(files, &(ReviewFile){g_strconcat(stem, ending, NULL), content}, 1);
 }
 
+static void *draw_workbook(void *data) {
+    const Review *review = data;
+    return workbook_render(review->tables, review->zone, review->language);
+}
+
+/* The workbook takes as long as all the rest, so it is drawn beside them. */
 GArray *review_files(const Review *review, GError **error) {
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(ReviewFile));
     g_array_set_clear_func(files, clear_file);
-    if (!add_file(files, "review", ".pdf", review_pdf(review, error)) ||
-        !add_file(files, "review", ".html", html_render(review->title, error)) ||
-        !add_file(files, "review", ".xlsx",
-                  workbook_render(review->tables, review->subject.period.to, review->zone, review->language, error)))
-        return NULL;
+    pthread_t beside;
+    const bool is_beside = pthread_create(&beside, NULL, draw_workbook, (void *)review) == 0;
+    GBytes *pdf = review_pdf(review, error), *html = pdf ? html_render(review->title, error) : NULL;
+    add_file(files, "review", ".pdf", pdf);
+    add_file(files, "review", ".html", html);
     for (guint i = 0; i < review->tables->len; i++) {
         const TitledTable *titled = &g_array_index(review->tables, TitledTable, i);
-        add_file(files, titled->name, ".csv", render_table_bytes(titled->table, FORMAT_SPREADSHEET, review->zone));
+        add_file(files, titled->name, ".csv", render_csv_bytes(titled->table, 0, review->zone));
     }
-    return g_steal_pointer(&files);
+    void *workbook = is_beside ? NULL : draw_workbook((void *)review);
+    if (is_beside)
+        pthread_join(beside, &workbook);
+    add_file(files, "review", ".xlsx", workbook);
+    return html ? g_steal_pointer(&files) : NULL;
 }

@@ -11,6 +11,6 @@ typedef struct {
     Table *table;
 } TitledTable;
 
-/* A sheet for each TitledTable of `tables`. The file says that it was made at `made`, so the same input gives the same
- * bytes. */
-GBytes *workbook_render(const GArray *tables, Time made, const Zone *zone, const Language *language, GError **error);
+/* A sheet for each TitledTable of `tables`, and more for one that has more rows than Excel. The same input gives the
+ * same bytes. */
+GBytes *workbook_render(const GArray *tables, const Zone *zone, const Language *language);

@@ -27,6 +27,8 @@ static char *take_literal(Span *format, int64_t *place) {
 
 /* The arguments with which `format` gives `note`, or NULL. *letters is how much of the note is the format's own. */
 static GPtrArray *find_arguments(const char *format, const char *note, size_t *letters) {
+    if (strncmp(format, note, strcspn(format, "%")) != 0)
+        return NULL;
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
     Span pattern = span_of(format), rest = span_of(note);
     int64_t place = UNKNOWN;

@@ -32,22 +32,28 @@ static void append_json(const Table *page, size_t rows_before, bool last, const 
     g_string_append(text, last ? "\n]\n" : "");
 }
 
+static GString *plain_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
+                           bool for_terminal) {
+    GString *text = g_string_new(format == FORMAT_SPREADSHEET && !rows_before ? BYTE_ORDER_MARK : "");
+    if (format == FORMAT_JSON) {
+        append_json(page, rows_before, last, zone, text);
+        return text;
+    }
+    if (!rows_before)
+        plain_csv_header(page, text);
+    for (size_t row = 0; row < table_row_count(page); row++)
+        plain_csv_row(page, row, zone, for_terminal, text);
+    return text;
+}
+
 void render_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
                  const Language *language, FILE *out) {
     if (format == FORMAT_TABLE) {
         write_terminal(page, rows_before, last, zone, language, out);
         return;
     }
-    g_autoptr(GString) text = g_string_new(format == FORMAT_SPREADSHEET && !rows_before ? BYTE_ORDER_MARK : "");
-    if (format == FORMAT_JSON) {
-        append_json(page, rows_before, last, zone, text);
-    } else {
-        const bool terminal = fileno(out) >= 0 && isatty(fileno(out));
-        if (!rows_before)
-            plain_csv_header(page, text);
-        for (size_t row = 0; row < table_row_count(page); row++)
-            plain_csv_row(page, row, zone, terminal, text);
-    }
+    g_autoptr(GString) text =
+        plain_page(page, rows_before, last, format, zone, fileno(out) >= 0 && isatty(fileno(out)));
     fwrite(text->str, 1, text->len, out);
 }
 
@@ -55,13 +61,6 @@ void render_table(const Table *table, Format format, const Zone *zone, FILE *out
     render_page(table, 0, true, format, zone, NULL, out);
 }
 
-GBytes *render_table_bytes(const Table *table, Format format, const Zone *zone) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&bytes, &size);
-    if (memory)
-        render_table(table, format, zone, memory);
-    if (!memory || ferror(memory) || fclose(memory) != 0)
-        g_error("out of memory"); /* as GLib's own allocations end */
-    return g_bytes_new_with_free_func(bytes, size, free, bytes);
+GBytes *render_csv_bytes(const Table *page, size_t rows_before, const Zone *zone) {
+    return g_string_free_to_bytes(plain_page(page, rows_before, true, FORMAT_SPREADSHEET, zone, false));
 }

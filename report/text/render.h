@@ -22,5 +22,5 @@ void render_table(const Table *table, Format format, const Zone *zone, FILE *out
 void render_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
                  const Language *language, FILE *out);
 
-/* render_table(), in memory. */
-GBytes *render_table_bytes(const Table *table, Format format, const Zone *zone);
+/* A page of FORMAT_SPREADSHEET, in memory. */
+GBytes *render_csv_bytes(const Table *page, size_t rows_before, const Zone *zone);

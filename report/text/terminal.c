@@ -44,7 +44,7 @@ static size_t take_width(const char **text, size_t limit) {
     return width;
 }
 
-static size_t width_of(const char *text) {
+size_t terminal_width(const char *text) {
     return take_width(&text, SIZE_MAX);
 }
 
@@ -69,7 +69,7 @@ static void draw_branches(GPtrArray *texts, const Table *table) {
 static size_t cells_width(const GPtrArray *texts, bool may_fold) {
     size_t widest = 0, total = 0;
     for (size_t row = 0; row < texts->len; row++) {
-        const size_t width = width_of(texts->pdata[row]);
+        const size_t width = terminal_width(texts->pdata[row]);
         widest = MAX(widest, width);
         total += width;
     }
@@ -80,11 +80,11 @@ static size_t cells_width(const GPtrArray *texts, bool may_fold) {
 /* The blank that leaves the shortest lines, or NULL if the title fits `width` or has none. */
 static const char *title_break(const char *title, size_t width) {
     const char *best = NULL;
-    size_t best_width = width_of(title);
+    size_t best_width = terminal_width(title);
     if (best_width <= width)
         return NULL;
     for (const char *blank = title; (blank = strchr(blank, ' ')); blank++) {
-        const size_t longer = MAX(width_of(title) - width_of(blank), width_of(blank + 1));
+        const size_t longer = MAX(terminal_width(title) - terminal_width(blank), terminal_width(blank + 1));
         if (longer < best_width) {
             best = blank;
             best_width = longer;
@@ -106,12 +106,23 @@ static Track track_new(const Table *table, size_t index, const Zone *zone, const
     g_ptr_array_insert(track.texts, 0, g_strndup(title, blank ? (size_t)(blank - title) : 0));
     g_ptr_array_insert(track.texts, 1, g_strdup(blank ? blank + 1 : title));
     for (size_t line = 0; line < TITLE_LINES; line++)
-        track.width = MAX(track.width, width_of(track.texts->pdata[line]));
+        track.width = MAX(track.width, terminal_width(track.texts->pdata[line]));
     return track;
 }
 
 static void clear_track(void *track) {
     g_ptr_array_unref(((Track *)track)->texts);
+}
+
+/* As take_width(), but text that goes on ends after a blank if it has one, so that no word is cut. */
+static size_t take_line(const char **text, size_t limit) {
+    const char *start = *text;
+    const size_t width = take_width(text, limit);
+    const char *blank = **text ? memrchr(start, ' ', (size_t)(*text - start) + 1) : NULL;
+    if (!blank || blank == start)
+        return width;
+    *text = blank;
+    return terminal_width(start) - terminal_width(blank);
 }
 
 /* Takes a line's worth from the rest of each track. Returns whether any has more. */
@@ -120,7 +131,7 @@ static bool append_line(GString *out, Track *tracks, size_t count) {
     size_t blanks = 0; /* owed to the next text, so that no line ends in any */
     for (Track *track = tracks; track < tracks + count; track++) {
         const char *text = track->rest;
-        const size_t spare = track->width - take_width(&track->rest, track->width), size = (size_t)(track->rest - text);
+        const size_t spare = track->width - take_line(&track->rest, track->width), size = (size_t)(track->rest - text);
         blanks += track->right ? spare : 0;
         if (size) {
             const size_t end = out->len;
@@ -130,6 +141,7 @@ static bool append_line(GString *out, Track *tracks, size_t count) {
             blanks = 0;
         }
         blanks += (track->right ? 0 : spare) + COLUMN_GAP;
+        track->rest += strspn(track->rest, " ");
         more |= *track->rest != '\0';
     }
     g_string_append_c(out, '\n');

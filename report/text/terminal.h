@@ -1,4 +1,4 @@
-/* A table as people read it in a terminal. Only report/text/render.c calls this. */
+/* A table as people read it in a terminal. */
 #pragma once
 
 #include "core/table/table.h"
@@ -8,3 +8,6 @@
 #include <stdio.h>
 
 void terminal_write(const Table *table, const Zone *zone, const Language *language, FILE *out);
+
+/* In character cells. */
+size_t terminal_width(const char *text);

@@ -119,6 +119,15 @@ START_TEST(an_earlier_review_does_not_pass_for_this_one) {
 }
 END_TEST
 
+START_TEST(a_folder_without_a_list_loses_its_logins_too) {
+    import_site();
+    shell(0, "mkdir out && cd out && echo annika | tee review.pdf advice.csv waiting-by-user.csv "
+             "efficiency-by-user.csv mine.csv");
+    report(0, "--quarter 2025-Q2 --for director");
+    shell(0, "test \"$(grep -l annika out/*)\" = out/mine.csv");
+}
+END_TEST
+
 START_TEST(files_are_private_unless_a_group_is_named) {
     import_site();
     report(0, "--month 2025-06 --each project");
@@ -198,8 +207,9 @@ START_TEST(a_wait_that_grew_leads_page_one) {
 }
 END_TEST
 
-SUITE(readers, a_wait_that_grew_leads_page_one, small_share_trees_are_one_table, each_project_has_its_own_figures,
-      one_of_many_is_the_same_as_one_alone, a_list_of_subjects_is_not_shown_to_each,
-      nobody_is_named_outside_their_subject, a_large_group_still_has_three_pages,
-      the_director_sees_levels_and_newcomers, an_earlier_review_does_not_pass_for_this_one,
-      files_are_private_unless_a_group_is_named, a_reader_needs_a_subject, one_user_with_a_third_of_the_cluster_is_news)
+SUITE(readers, a_folder_without_a_list_loses_its_logins_too, a_wait_that_grew_leads_page_one,
+      small_share_trees_are_one_table, each_project_has_its_own_figures, one_of_many_is_the_same_as_one_alone,
+      a_list_of_subjects_is_not_shown_to_each, nobody_is_named_outside_their_subject,
+      a_large_group_still_has_three_pages, the_director_sees_levels_and_newcomers,
+      an_earlier_review_does_not_pass_for_this_one, files_are_private_unless_a_group_is_named, a_reader_needs_a_subject,
+      one_user_with_a_third_of_the_cluster_is_news)

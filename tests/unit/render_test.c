@@ -13,8 +13,12 @@ static const Column COLUMNS[] = {
 
 static char *rendered(const Table *table, Format format) {
     g_autoptr(Zone) zone = zone_new("Asia/Shanghai", NULL);
-    g_autoptr(GBytes) bytes = render_table_bytes(table, format, zone);
-    return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    render_table(table, format, zone, memory);
+    ck_assert_int_eq(fclose(memory), 0);
+    return text;
 }
 
 static void expect_rendered(const Table *table, Format format, const char *expected) {
@@ -67,6 +71,29 @@ START_TEST(one_long_name_does_not_widen_the_terminal_table) {
         add(table, "a", 0);
     g_autofree char *text = rendered(table, FORMAT_TABLE);
     ck_assert_msg(strstr(text, "\n一二三四五六七八九十一二三四  1,200\n五六\n"), "%s", text);
+}
+END_TEST
+
+START_TEST(the_terminal_folds_between_words) {
+    g_autoptr(Table) table = table_new(COLUMNS, 1);
+    for (int i = 0; i < 9; i++)
+        table_add(table, &(Cell){i ? "x" : "#SBATCH --time=1:00:00 --mem=32G"});
+    g_autofree char *text = rendered(table, FORMAT_TABLE);
+    ck_assert_msg(strstr(text, "#SBATCH --time=1:00:00\n--mem=32G\nx\n"), "%s", text);
+}
+END_TEST
+
+START_TEST(a_copy_keeps_its_rows_when_the_table_changes) {
+    Table *table = table_new(COLUMNS, 1);
+    table_add(table, &(Cell){"b"});
+    table_add(table, &(Cell){"a"});
+    g_autoptr(Table) copy = table_copy(table), renamed = table_copy(table);
+    table_sort(table, "name", SMALLEST_FIRST);
+    table_set_text(renamed, 0, "name", "c");
+    expect_rendered(table, FORMAT_CSV, "name\na\nb\n");
+    table_free(table);
+    expect_rendered(copy, FORMAT_CSV, "name\nb\na\n");
+    expect_rendered(renamed, FORMAT_CSV, "name\nc\na\n");
 }
 END_TEST
 
@@ -125,5 +152,6 @@ START_TEST(any_text_and_number_survives_json) {
 }
 END_TEST
 
-SUITE(render, csv_and_json_hold_plain_values, the_terminal_aligns_chinese_and_hides_controls, the_terminal_draws_trees,
+SUITE(render, the_terminal_folds_between_words, a_copy_keeps_its_rows_when_the_table_changes,
+      csv_and_json_hold_plain_values, the_terminal_aligns_chinese_and_hides_controls, the_terminal_draws_trees,
       one_long_name_does_not_widen_the_terminal_table, csv_text_stays_text, any_text_and_number_survives_json)

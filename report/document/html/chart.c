@@ -8,14 +8,14 @@ enum { BAR_HEIGHT = 14, LABELS_ON_A_PHONE = 4, LABELS_AT_MOST = 12, DOTS_AT_MOST
 static void write_values(HtmlPage *page, const Plot *plot, size_t row, double left, double width) {
     g_string_append_printf(page->out, "<rect class=\"hover\" x=\"%.2f%%\" width=\"%.2f%%\" height=\"100%%\"><title>",
                            left, width);
-    html_text(page, plot->labels->pdata[row]);
+    markup_append(page->out, plot->labels->pdata[row]);
     for (size_t i = 0; i < plot->series_count; i++) {
         if (plot->stacked && !(fabs(plot_value(plot, row, i)) > 0))
             continue;
         g_autofree char *line = g_strdup_printf(tr(page->document->language, "%s: %s"), plot->series[i].title,
                                                 (const char *)plot->series[i].texts->pdata[row]);
         g_string_append_c(page->out, '\n');
-        html_text(page, line);
+        markup_append(page->out, line);
     }
     g_string_append(page->out, "</title></rect>\n");
 }

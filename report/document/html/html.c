@@ -3,18 +3,12 @@
 #include "core/base/embedded.h"
 #include "report/document/html/page.h"
 
-void html_text(HtmlPage *page, const char *text) {
-    g_autofree char *printable = text_printable(text);
-    g_autofree char *escaped = strpbrk(printable, "<>&\"'") ? g_markup_escape_text(printable, -1) : NULL;
-    g_string_append(page->out, escaped ? escaped : printable);
-}
-
 void html_element(HtmlPage *page, const char *tag, const char *text) {
     g_string_append_printf(page->out, "<%s>", tag);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_string_append(page->out, line == lines ? "" : "<br>");
-        html_text(page, *line);
+        markup_append(page->out, *line);
     }
     g_string_append_printf(page->out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
 }
@@ -145,7 +139,7 @@ static void write_head(HtmlPage *page, const EmbeddedFile *script) {
     html_element(page, "title", page->document->title);
     g_string_append_printf(page->out, "<style>\n%s</style>\n</head>\n<body data-filter=\"",
                            embedded_find("report/templates/html/page.css")->data);
-    html_text(page, tr(language, "Filter rows"));
+    markup_append(page->out, tr(language, "Filter rows"));
     g_string_append(page->out, "\">\n<main>\n");
 }
 

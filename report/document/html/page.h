@@ -3,6 +3,7 @@
 
 #include "report/document/blocks.h"
 #include "report/document/palette.h"
+#include "report/text/markup.h"
 
 typedef struct {
     const Document *document;
@@ -11,8 +12,6 @@ typedef struct {
     guint block; /* the number of the one being written, for ids */
 } HtmlPage;
 
-/* Appends any text so that it stays text, in an element or in a quoted attribute. */
-void html_text(HtmlPage *page, const char *text);
 /* Appends <TAG>text</TAG>. `tag` may have attributes. */
 void html_element(HtmlPage *page, const char *tag, const char *text);
 

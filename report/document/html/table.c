@@ -3,7 +3,7 @@
 #include "report/document/html/page.h"
 #include "report/text/human.h"
 
-enum { ROWS_AT_FIRST = 50, TREE_LEVELS_SHOWN = 12 };
+enum { ROWS_AT_FIRST = 50, SORTED_DECIMALS = 6 };
 
 static const GridColumn *column_at(const GArray *columns, guint index) {
     return &g_array_index(columns, GridColumn, index);
@@ -14,13 +14,13 @@ static void write_cell(HtmlPage *page, const Table *table, size_t row, const Gri
     const double value = column->column->type == COLUMN_TEXT ? NAN : grid_number(table, row, column->index);
     g_string_append(page->out, human_aligns_right(column->column) ? "<td class=n" : "<td");
     if (!isnan(value))
-        g_string_append_printf(page->out, " data-v=%.12g", value);
+        markup_append_number(g_string_append(page->out, " data-v="), value, SORTED_DECIMALS);
     if (column->column->flags & COLUMN_BRANCH)
         g_string_append_printf(page->out, " class=\"branch%s\" style=\"--depth:%d\"",
                                grid_is_parent(table, row) ? " parent" : "",
                                (int)MIN(human_depth(table, row), TREE_LEVELS_SHOWN));
     g_string_append_c(page->out, '>');
-    html_text(page, column->texts->pdata[row]);
+    markup_append(page->out, column->texts->pdata[row]);
 }
 
 static void write_rows(HtmlPage *page, const Table *table, const GArray *columns, size_t from, size_t to) {

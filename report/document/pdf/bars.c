@@ -41,7 +41,6 @@ static void draw_grid(const Plot *plot, Box *box, Area field) {
 }
 
 static void draw_series(const Plot *plot, Box *box, Area field, size_t series) {
-
     const double thickness = bar_thickness(plot), size = plot->series_count == 1 ? TICK_SIZE : 6.5;
     const double pitch = field.height / (double)plot->rows;
 

@@ -13,8 +13,8 @@ void pdf_note(PdfLayout *document, const char *text);
 /* Says that a table or chart leaves rows out. */
 void pdf_note_rows(PdfLayout *document, int64_t shown, int64_t all);
 void pdf_note_excerpt(PdfLayout *document, int64_t shown, int64_t all);
-/* Lists the sections of `rest`, which must then be appended. */
-void pdf_contents(PdfLayout *document, const PdfLayout *rest);
+/* Lists, in the empty box at `index`, the sections that follow it. */
+void pdf_contents(PdfLayout *document, size_t index);
 void pdf_figures(PdfLayout *document, const Figure *figures, size_t count);
 void pdf_facts(PdfLayout *document, const Figure *facts, size_t count, FactsStyle style);
 /* The first `rows` of `table`, which stands for `all` rows. */

@@ -9,6 +9,7 @@ struct Font {
     hb_face_t *face;
     hb_font_t *metrics;
     double em; /* in the font's units */
+    double ascii_widths[128];
 };
 
 static char *default_path(void) {
@@ -25,6 +26,12 @@ static bool has_truetype_outlines(const hb_face_t *face) {
     return found;
 }
 
+static double character_width(const Font *font, gunichar character) {
+    hb_codepoint_t glyph = 0;
+    hb_font_get_nominal_glyph(font->metrics, character, &glyph);
+    return hb_font_get_glyph_h_advance(font->metrics, glyph) / font->em;
+}
+
 Font *font_open(const char *path, GError **error) {
     Font *font = g_new0(Font, 1);
     font->path = path ? g_strdup(path) : default_path();
@@ -33,6 +40,8 @@ Font *font_open(const char *path, GError **error) {
     hb_blob_destroy(file);
     font->metrics = hb_font_create(font->face);
     font->em = hb_face_get_upem(font->face);
+    for (gunichar character = 0; character < G_N_ELEMENTS(font->ascii_widths); character++)
+        font->ascii_widths[character] = character_width(font, character);
     if (has_truetype_outlines(font->face))
         return font;
     fail(error,
@@ -60,7 +69,7 @@ char *font_drawable(const Font *font, const char *text) {
     g_autofree char *printable = text_printable(text);
     /* libharu does not place combining accents. */
     g_autofree char *composed = g_str_is_ascii(printable) ? NULL : g_utf8_normalize(printable, -1, G_NORMALIZE_NFC);
-    if (!composed || !font)
+    if (!composed)
         return g_steal_pointer(&printable);
     GString *drawable = g_string_new("");
     for (const char *at = composed; *at; at = g_utf8_next_char(at)) {
@@ -77,11 +86,8 @@ char *font_drawable(const Font *font, const char *text) {
 
 double font_width(const Font *font, Span text) {
     double width = 0;
-    for (const char *at = text.at; font && at < span_end(text); at = g_utf8_next_char(at)) {
-        hb_codepoint_t glyph = 0;
-        hb_font_get_nominal_glyph(font->metrics, g_utf8_get_char(at), &glyph);
-        width += hb_font_get_glyph_h_advance(font->metrics, glyph) / font->em;
-    }
+    for (const char *at = text.at; at < span_end(text); at = g_utf8_next_char(at))
+        width += *at & 0x80 ? character_width(font, g_utf8_get_char(at)) : font->ascii_widths[(guchar)*at];
     return width;
 }
 

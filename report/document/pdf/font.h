@@ -10,12 +10,13 @@ typedef struct Font Font;
  * told that the system keeps it. */
 Font *font_open(const char *path, GError **error);
 void font_free(Font *font);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Font, font_free)
 const char *font_path(const Font *font);
 
 /* Any text as one line that can be drawn: a character that cannot becomes "[U+1F600]". The caller frees it. */
 char *font_drawable(const Font *font, const char *text);
 
-/* In ems. A NULL `font` makes everything 0 wide. */
+/* In ems. */
 double font_width(const Font *font, Span text);
 
 /* A TrueType file with only the characters of `text`. */

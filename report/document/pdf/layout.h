@@ -2,7 +2,7 @@
  * Lengths are in points. Within a box x runs from the left margin and y runs down from the box's top. */
 #pragma once
 
-#include "report/document/document.h"
+#include "report/document/blocks.h"
 #include "report/document/palette.h"
 #include "report/document/pdf/font.h"
 
@@ -57,12 +57,7 @@ struct Box {
 
 typedef struct {
     const Document *source;
-    char *title;
-    const Settings *settings;
-    const Zone *zone;
-    const Language *language;
-    Font *font;    /* NULL if it could not be opened */
-    GError *error; /* why */
+    const Font *font;
     double paper_width, paper_height;
     Area frame;       /* where boxes go, from the paper's top left */
     GPtrArray *boxes; /* of Box * */

@@ -42,10 +42,10 @@ static void end_page(const PdfLayout *document, Pages *pages, PlacedBox *at) {
 
 static void write_footer(const PdfLayout *document, Box *footer, int64_t page, int64_t count) {
     const double width = document->frame.width;
-    const char *site = settings_text(document->settings, "report.site_name");
-    g_autofree char *name = g_strconcat(site ? site : "", site ? "  ·  " : "", document->title, NULL);
-    g_autofree char *number =
-        g_strdup_printf(tr(document->language, "Page %s of %s"), human_count(page).text, human_count(count).text);
+    const char *site = settings_text(document->source->settings, "report.site_name");
+    g_autofree char *name = g_strconcat(site ? site : "", site ? "  ·  " : "", document->source->title, NULL);
+    g_autofree char *number = g_strdup_printf(tr(document->source->language, "Page %s of %s"), human_count(page).text,
+                                              human_count(count).text);
     box_line(footer, (Area){0, 0, width, 0}, 0.5, RULE);
     box_text(footer, (Area){0, 5, width - PAGE_NUMBER_WIDTH}, (Style){7.5, MUTED, .max_lines = 1}, name);
     box_text(footer, (Area){0, 5, width}, (Style){7.5, MUTED, .align = ALIGN_RIGHT}, number);

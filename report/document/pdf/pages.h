@@ -21,3 +21,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pages, pages_clear)
 
 /* Where a box of the document first stands. */
 const PlacedBox *pages_find(const Pages *pages, const Box *box);
+
+/* The bytes of the PDF file; see write.c. */
+GBytes *pdf_write(const PdfLayout *document, const Pages *pages, GError **error);

@@ -1,55 +1,10 @@
 #include "report/document/pdf/pdf.h"
 
-#include "report/document/blocks.h"
 #include "report/document/grid.h"
 #include "report/document/pdf/blocks.h"
 #include "report/document/pdf/pages.h"
-#include "report/document/pdf/write.h"
 
-enum { SIDE_MARGIN = 52, TOP_MARGIN = 52, BOTTOM_MARGIN = 64 };
-
-static PdfLayout *pdf_layout_new(const Document *source) {
-    const Settings *settings = source->settings;
-    const bool letter = strcmp(settings_text(settings, "report.paper"), "Letter") == 0;
-    PdfLayout *document = g_new(PdfLayout, 1);
-    *document = (PdfLayout){
-        .source = source,
-        .title = g_strdup(source->title),
-        .settings = settings,
-        .zone = source->zone,
-        .language = source->language,
-        .paper_width = letter ? 612 : 595.276,
-        .paper_height = letter ? 792 : 841.89,
-        .boxes = g_ptr_array_new_with_free_func((GDestroyNotify)box_free),
-    };
-    document->font = font_open(settings_text(settings, "report.font"), &document->error);
-    document->frame = (Area){SIDE_MARGIN, TOP_MARGIN, document->paper_width - 2 * SIDE_MARGIN,
-                             document->paper_height - TOP_MARGIN - BOTTOM_MARGIN};
-    return document;
-}
-
-static void pdf_layout_free(PdfLayout *document) {
-    if (!document)
-        return;
-    g_ptr_array_unref(document->boxes);
-    font_free(document->font);
-    g_clear_error(&document->error);
-    g_free(document->title);
-    g_free(document);
-}
-
-static void pdf_append(PdfLayout *document, PdfLayout *rest) {
-    for (size_t i = 0; i < rest->boxes->len; i++) {
-        Box *box = g_steal_pointer(&rest->boxes->pdata[i]);
-        box->font = document->font;
-        box->room = i == 0 && document->page_ended ? INFINITY : box->room;
-        g_ptr_array_add(document->boxes, box);
-    }
-    document->page_ended = rest->boxes->len ? rest->page_ended : document->page_ended;
-    g_ptr_array_set_size(rest->boxes, 0);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PdfLayout, pdf_layout_free)
+enum { SIDE_MARGIN = 52, TOP_MARGIN = 52, BOTTOM_MARGIN = 64, CONTENTS_GAP = 6 };
 
 /* What is given up, step by step, until a short document fits its pages. */
 typedef struct {
@@ -89,40 +44,40 @@ static void add_block(PdfLayout *layout, const Block *block, Squeeze squeeze, Pa
     case BLOCK_FACTS:      pdf_facts(layout, block->figures, block->count, block->style); break;
     case BLOCK_TABLE:      add_table(layout, block, squeeze); break;
     case BLOCK_CHART:      add_chart(layout, block, palette); break;
-    case BLOCK_DRILL:
-    case BLOCK_CONTENTS:   break;
+    case BLOCK_CONTENTS:   pdf_add_box(layout, CONTENTS_GAP); break;
+    case BLOCK_DRILL:      break;
     }
     /* clang-format on */
 }
 
-/* The blocks from `first` on. The contents point at headings, so what follows them is laid out first. */
-static PdfLayout *lay_out(const Document *document, guint first, Squeeze squeeze, Palette *palette) {
-    PdfLayout *layout = pdf_layout_new(document);
-    for (guint i = first; i < document->blocks->len; i++) {
-        const Block *block = document->blocks->pdata[i];
-        if (block->kind == BLOCK_CONTENTS) {
-            g_autoptr(PdfLayout) rest = lay_out(document, i + 1, squeeze, palette);
-            pdf_contents(layout, rest);
-            pdf_append(layout, rest);
-            break;
-        }
+static void lay_out(PdfLayout *layout, Squeeze squeeze) {
+    g_autoptr(Palette) palette = palette_new();
+    const GPtrArray *blocks = layout->source->blocks;
+    int64_t contents = UNKNOWN; /* the place of its box, which is filled once the headings are known */
+    g_ptr_array_set_size(layout->boxes, 0);
+    layout->page_ended = false;
+    for (guint i = 0; i < blocks->len; i++) {
+        const Block *block = blocks->pdata[i];
+        if (block->kind == BLOCK_CONTENTS)
+            contents = layout->boxes->len;
         add_block(layout, block, squeeze, palette);
     }
-    return layout;
-}
-
-static bool fits(const PdfLayout *layout) {
-    if (layout->source->most_pages == 0)
-        return true;
-    g_auto(Pages) pages = pages_cut(layout);
-    return pages.footers->len <= layout->source->most_pages;
+    if (contents != UNKNOWN)
+        pdf_contents(layout, (size_t)contents);
 }
 
 GBytes *pdf_render(const Document *document, GError **error) {
-    for (size_t step = 0;; step++) {
-        g_autoptr(Palette) palette = palette_new();
-        g_autoptr(PdfLayout) layout = lay_out(document, 0, SQUEEZES[step], palette);
-        if (step + 1 == G_N_ELEMENTS(SQUEEZES) || fits(layout))
-            return pdf_write(layout, error);
+    g_autoptr(Font) font = font_open(settings_text(document->settings, "report.font"), error);
+    g_autoptr(GPtrArray) boxes = g_ptr_array_new_with_free_func((GDestroyNotify)box_free);
+    const bool letter = strcmp(settings_text(document->settings, "report.paper"), "Letter") == 0;
+    PdfLayout layout = {document, font, letter ? 612 : 595.276, letter ? 792 : 841.89, .boxes = boxes};
+    layout.frame = (Area){SIDE_MARGIN, TOP_MARGIN, layout.paper_width - 2 * SIDE_MARGIN,
+                          layout.paper_height - TOP_MARGIN - BOTTOM_MARGIN};
+    for (size_t step = 0; font; step++) {
+        lay_out(&layout, SQUEEZES[step]);
+        g_auto(Pages) pages = pages_cut(&layout);
+        if (!document->most_pages || pages.footers->len <= document->most_pages || step + 1 == G_N_ELEMENTS(SQUEEZES))
+            return pdf_write(&layout, &pages, error);
     }
+    return NULL;
 }

@@ -12,7 +12,7 @@
 #define TYPE_SIZE 8.3
 #define TITLE_SCALE 0.92
 
-enum { TREE_LEVELS_SHOWN = 12, CELL_LINES = 24, TITLE_LINES = 3, ROWS_NEVER_SPLIT = 12 };
+enum { CELL_LINES = 24, TITLE_LINES = 3, ROWS_NEVER_SPLIT = 12 };
 
 /* Widths are in ems and include the padding. */
 typedef struct {
@@ -163,7 +163,7 @@ void pdf_table(PdfLayout *document, const Table *table, const char *columns, siz
     g_autofree ColumnTrack *tracks = g_new(ColumnTrack, shown->len);
     TableLayout layout = {document, table, rows, tracks, shown->len, TYPE_SIZE};
     if (all == 0) {
-        pdf_note(document, tr(document->language, "Nothing to show."));
+        pdf_note(document, tr(document->source->language, "Nothing to show."));
         return;
     }
     for (size_t i = 0; i < layout.count; i++)

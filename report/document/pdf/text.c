@@ -14,11 +14,11 @@ static void set_bookmark(Box *box, int level, const char *text) {
 }
 
 void pdf_title(PdfLayout *document, const char *title, const char *subtitle) {
-    const char *site = settings_text(document->settings, "report.site_name");
+    const char *site = settings_text(document->source->settings, "report.site_name");
     const double width = document->frame.width;
     Box *box = pdf_add_box(document, 0);
     Area area = {0, 0, width};
-    if (settings_text(document->settings, "report.logo")) {
+    if (settings_text(document->source->settings, "report.logo")) {
         box_mark(box, (Mark){MARK_LOGO, {width - LOGO_WIDTH, 0, LOGO_WIDTH, LOGO_HEIGHT}});
         area.width -= LOGO_WIDTH + 12;
     }
@@ -86,14 +86,14 @@ void pdf_note(PdfLayout *document, const char *text) {
 }
 
 /* In two columns, to leave page one to the news. */
-void pdf_contents(PdfLayout *document, const PdfLayout *rest) {
+void pdf_contents(PdfLayout *document, size_t index) {
     const double gutter = 24, width = (document->frame.width - gutter) / 2, pitch = 17;
     g_autoptr(GPtrArray) headings = g_ptr_array_new();
-    for (size_t i = 0; i < rest->boxes->len; i++)
-        if (((const Box *)rest->boxes->pdata[i])->level == 1)
-            g_ptr_array_add(headings, rest->boxes->pdata[i]);
+    for (size_t i = index; i < document->boxes->len; i++)
+        if (((const Box *)document->boxes->pdata[i])->level == 1)
+            g_ptr_array_add(headings, document->boxes->pdata[i]);
     const size_t rows = (headings->len + 1) / 2;
-    Box *box = pdf_add_box(document, 6);
+    Box *box = document->boxes->pdata[index];
     for (size_t i = 0; i < headings->len; i++) {
         const Box *heading = headings->pdata[i];
         const Area line = {i < rows ? 0 : width + gutter, (double)(i < rows ? i : i - rows) * pitch, width,
@@ -113,12 +113,13 @@ G_GNUC_PRINTF(2, 0) static void note_counts(PdfLayout *document, const char *for
 void pdf_note_rows(PdfLayout *document, int64_t shown, int64_t all) {
     note_counts(document,
                 document->source->most_pages
-                    ? tr(document->language, "The first %s of %s rows are shown.")
-                    : tr(document->language, "The first %s of %s rows are shown; the CSV file has them all."),
+                    ? tr(document->source->language, "The first %s of %s rows are shown.")
+                    : tr(document->source->language, "The first %s of %s rows are shown; the CSV file has them all."),
                 shown, all);
 }
 
 void pdf_note_excerpt(PdfLayout *document, int64_t shown, int64_t all) {
-    note_counts(document, tr(document->language, "The largest %s of %s rows are shown; the CSV file has them all."),
+    note_counts(document,
+                tr(document->source->language, "The largest %s of %s rows are shown; the CSV file has them all."),
                 shown, all);
 }

@@ -1,5 +1,4 @@
 /* Draws a document's pages with libharu. */
-#include "report/document/pdf/write.h"
 #include "report/document/pdf/logo.h"
 #include "report/document/pdf/pages.h"
 #include "report/text/human.h"
@@ -190,11 +189,11 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     HPDF_SetCompressionMode(writer->pdf, HPDF_COMP_ALL);
     HPDF_UseUTFEncodings(writer->pdf);
     HPDF_SetCurrentEncoder(writer->pdf, "UTF-8");
-    const char *logo = settings_text(writer->document->settings, "report.logo");
+    const char *logo = settings_text(writer->document->source->settings, "report.logo");
     if (!load_font(writer, error) || (logo && !(writer->logo = logo_load(writer->pdf, logo, error))))
         return NULL;
     write_unicode_map(writer->font);
-    g_autofree char *title = font_drawable(writer->document->font, writer->document->title);
+    g_autofree char *title = font_drawable(writer->document->font, writer->document->source->title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_TITLE, title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_CREATOR, "jobledger");
     add_sheets(writer);
@@ -209,14 +208,9 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     return g_bytes_new_take(bytes, size);
 }
 
-GBytes *pdf_write(const PdfLayout *document, GError **error) {
-    if (document->error) {
-        g_propagate_error(error, g_error_copy(document->error));
-        return NULL;
-    }
-    g_auto(Pages) pages = pages_cut(document);
+GBytes *pdf_write(const PdfLayout *document, const Pages *pages, GError **error) {
     g_autoptr(GPtrArray) sheets = g_ptr_array_new();
-    Writer writer = {document, &pages, .sheets = sheets};
+    Writer writer = {document, pages, .sheets = sheets};
     writer.pdf = HPDF_New(remember_failure, &writer);
     GBytes *bytes = write_pdf(&writer, error);
     HPDF_Free(writer.pdf);

@@ -39,8 +39,11 @@ const Reader *reader_detect(Input *input, const ReadOptions *options, GError **e
         cure = "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
     for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
         cure = span_starts(head, unreadable[i].magic) ? unreadable[i].cure : cure;
-    if (!cure && (reader = first_match(head, false, options)))
+    reader = cure ? NULL : first_match(head, false, options);
+    if (reader && reader->read)
         return reader;
+    if (reader)
+        cure = reader->refusal;
     fail_at(error, input_name(input), 1, "%s",
             cure ? cure
                  : "not a format that jobledger knows. If it is a sacct export without a header, name its columns "

@@ -14,17 +14,18 @@ typedef struct {
     const char *fields;    /* --fields, or NULL */
     const char *delimiter; /* --delimiter, or NULL */
     bool undated_ok;       /* runs without dates can be used, because they are not being stored */
+    bool has_all_nodes;    /* a listing of nodes is known to be of the whole cluster */
 } ReadOptions;
 
 typedef struct {
     const char *name; /* such as "bacct -l" */
     /* Whether a file that begins with `head` (up to 64 KiB) is of this format. It must allow for a shell prompt, a
-     * title or empty lines first, and claim nothing else. A format that holds nothing usable still has a reader,
-     * which fails with the command to run. */
+     * title or empty lines first, and claim nothing else. */
     bool (*detect)(Span head, const ReadOptions *options);
     /* Reads the whole input. Returning false refuses the file, and nothing of it is stored. */
     bool (*read)(Input *input, const ReadOptions *options, Sink *sink, GError **error);
-    bool decodes; /* it is given the bytes as they are, and decodes them from input_encoding() itself */
+    bool decodes;        /* it is given the bytes as they are, and decodes them from input_encoding() itself */
+    const char *refusal; /* in place of `read`, for a format that holds nothing usable: what to import instead */
 } Reader;
 
 /* The reader for what `input` holds, consuming nothing. NULL, with the cause, if there is none. */

@@ -3,23 +3,58 @@
  * guarantees. */
 #include "analyze/guarantees/tally.h"
 #include "analyze/waiting/waits.h"
+#include "core/time/slices.h"
 
-typedef struct {
-    const Cluster *cluster;
-    double *seconds; /* by Owner.index */
+struct Blocked {
+    const GPtrArray *owners;
+    const GArray *stretches;
+    GPtrArray *seconds; /* for each of those, a GTree from Owner.index to a double */
     bool waited, explained;
-} Blocked;
+};
+
+static int by_index(const void *a, const void *b, void *data G_GNUC_UNUSED) {
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
+
+static void add_wait(const Blocked *blocked, const Run *run, Period wait) {
+    void *owner = GUINT_TO_POINTER(run->owner->index);
+    SLICES_FOR_EACH (i, blocked->stretches, wait) {
+        double *seconds = g_tree_lookup(blocked->seconds->pdata[i], owner);
+        if (!seconds) {
+            seconds = g_new0(double, 1);
+            g_tree_insert(blocked->seconds->pdata[i], owner, seconds);
+        }
+        *seconds += (double)(period_overlap(wait, slices_at(blocked->stretches, i)) * run_job_count(run));
+    }
+}
 
 static void visit(const Run *run, const WaitPart *parts, size_t count, void *data) {
     Blocked *blocked = data;
-    if (run->owner->cluster != blocked->cluster)
-        return;
     blocked->waited = true;
     for (const WaitPart *part = parts; part < parts + count; part++) {
         blocked->explained |= part->evidence == EVIDENCE_SAMPLED || part->category == WAIT_GUARANTEE;
         if (part->category == WAIT_GUARANTEE)
-            blocked->seconds[run->owner->index] += (double)((part->period.to - part->period.from) * run_job_count(run));
+            add_wait(blocked, run, part->period);
     }
+}
+
+Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches, GError **error) {
+    g_autoptr(Blocked) blocked = g_new(Blocked, 1);
+    *blocked =
+        (Blocked){runs_owners(scope->runs), stretches, g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
+    while (blocked->seconds->len < stretches->len)
+        g_ptr_array_add(blocked->seconds, g_tree_new_full(by_index, NULL, NULL, g_free));
+    g_autoptr(Filter) in_cluster = filter_new(scope->runs);
+    filter_add(in_cluster, (Condition){keys_find(scope->keys, span_of("cluster"), false, NULL),
+                                       (char *[]){(char *)cluster->name, NULL}});
+    const Scope whole = scope_with_filter(scope, in_cluster);
+    return waits_each(&whole, true, WITHOUT_TEXT, visit, blocked, error) ? g_steal_pointer(&blocked) : NULL;
+}
+
+void blocked_free(Blocked *blocked) {
+    if (blocked)
+        g_ptr_array_unref(blocked->seconds);
+    g_free(blocked);
 }
 
 static bool may_block(const Pool *pool, const SiteLayout *layout, const Owner *owner) {
@@ -35,7 +70,9 @@ static bool may_block(const Pool *pool, const SiteLayout *layout, const Owner *o
 }
 
 static double weight(const Guarantee *guarantee, const char *own_class) {
-    return g_strcmp0(guarantee->service_class, own_class) == 0 ? 0 : guarantee->amount > 0 ? guarantee->amount : 1;
+    if (g_strcmp0(guarantee->service_class, own_class) == 0)
+        return 0;
+    return guarantee->amount > 0 ? guarantee->amount : 1;
 }
 
 static double pool_weight(const Pool *pool, const char *own_class) {
@@ -65,26 +102,28 @@ static bool divide(const GArray *pools, const SiteLayout *layout, const Owner *o
     return suspects->len > 0;
 }
 
-bool tally_blocked(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error) {
-    const GPtrArray *owners = runs_owners(scope->runs);
-    g_autofree double *seconds = g_new0(double, owners->len);
-    Blocked blocked = {setup->cluster, seconds};
-    g_autoptr(Filter) in_cluster = filter_new(scope->runs);
-    filter_add(in_cluster, (Condition){keys_find(scope->keys, span_of("cluster"), false, NULL),
-                                       (char *[]){(char *)setup->cluster->name, NULL}});
-    const Scope whole = scope_with_filter(scope, in_cluster);
-    if (!waits_each(&whole, true, WITHOUT_TEXT, visit, &blocked, error))
-        return false;
-    for (guint i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
-        if (seconds[i] > 0 &&
-            !divide(setup->pools, setup->layout, owner, guarantee_class_of(setup, owner), seconds[i], tallies))
-            divide(setup->pools, NULL, owner, NULL, seconds[i], tallies);
-    }
+typedef struct {
+    const Blocked *blocked;
+    const Setup *setup;
+    GPtrArray *tallies;
+} BlockedDivision;
+
+static gboolean divide_owner(void *index, void *seconds, void *data) {
+    const BlockedDivision *division = data;
+    const Setup *setup = division->setup;
+    const Owner *owner = division->blocked->owners->pdata[GPOINTER_TO_UINT(index)];
+    if (!divide(setup->pools, setup->layout, owner, guarantee_class_of(setup, owner), *(double *)seconds,
+                division->tallies))
+        divide(setup->pools, NULL, owner, NULL, *(double *)seconds, division->tallies);
+    return false;
+}
+
+void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallies) {
+    GTree *seconds = blocked->seconds->pdata[slices_find(blocked->stretches, setup->period.from)];
+    g_tree_foreach(seconds, divide_owner, &(BlockedDivision){blocked, setup, tallies});
     for (guint i = 0; i < tallies->len; i++) {
         GuaranteeSums *tally = tallies->pdata[i];
-        tally->waited |= blocked.waited;
-        tally->explained |= blocked.explained;
+        tally->waited = blocked->waited;
+        tally->explained = blocked->explained;
     }
-    return true;
 }

@@ -1,5 +1,7 @@
 #include "analyze/guarantees/guarantees.h"
 #include "analyze/guarantees/tally.h"
+#include "analyze/site/capacity.h"
+#include "core/time/slices.h"
 
 static const Label TYPES[] = {
     {"slots", N_("slots")}, {"hosts", N_("hosts")}, {"package", N_("packages")}, {"resource", N_("tokens")}, {NULL}};
@@ -20,8 +22,8 @@ static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
     COLUMN(HOURS, "unused_hours", N_("Unused h"), hours *unused)                                                       \
     COLUMN(HOURS, "blocked_wait_hours", N_("Others waited h"),                                                         \
            tally->waited && !tally->explained ? NAN : tally->blocked / HOUR)                                           \
-    COLUMN(SECONDS, "own_wait_seconds", N_("Its mean wait"), mean_delay(tally, tally->own_delay))                      \
-    COLUMN(SECONDS, "others_wait_seconds", N_("Others' mean wait"), mean_delay(tally, tally->others_delay))            \
+    COLUMN(SECONDS, "own_wait_seconds", N_("Its mean wait"), mean_delay(tally, delays.own))                            \
+    COLUMN(SECONDS, "others_wait_seconds", N_("Others' mean wait"), mean_delay(tally, delays.others))                  \
     COLUMN(HOURS, "loaned_hours", N_("On loan h"), hours * tally->loaned)                                              \
     COLUMN(RATIO, "used_share", N_("Share used"), known * tally->used / tally->guaranteed)                             \
     COLUMN(HOURS, "guaranteed_hours", N_("Guaranteed h"), tally->guaranteed / HOUR, COLUMN_DETAIL)                     \
@@ -54,97 +56,133 @@ static int64_t mean_delay(const GuaranteeSums *tally, StartDelay delay) {
 static void add_row(Table *table, const Cluster *cluster, const GuaranteeSums *tally, double capacity, bool personal) {
     const double known = is_measured(tally) ? 1 : NAN, hours = known / HOUR;
     const double unused = tally->guaranteed - tally->used;
+    const QueueDelays delays = tally_delays(tally);
     TABLE_ADD(table, GUARANTEE_COLUMNS);
 }
 
-static void note_once(Table *table, char *note) {
+/* `format` takes `name`, or nothing. */
+static void note_once(Table *table, const char *format, const char *name) {
+    g_autofree char *note = g_strdup_printf(format, name);
     if (!g_ptr_array_find_with_equal_func((GPtrArray *)table_notes(table), note, g_str_equal, NULL))
-        table_note(table, "%s", note);
-    g_free(note);
+        table_note(table, format, name);
 }
 
 static void add_notes(Table *table, const GuaranteeSums *tally) {
     const char *pool = tally->pool, *class = tally->service_class;
     if (tally->inferred)
-        note_once(table, g_strdup_printf("The use of %s is inferred: runs that name no service class were attached by "
-                                         "its access rules.",
-                                         class));
+        note_once(table,
+                  N_("The use of %s is inferred: runs that name no service class were attached by its access rules."),
+                  class);
     if (tally->unattached)
-        note_once(table, g_strdup_printf("Not all runs of %s can be told. Import lsb.acct, or lsb.resources and "
-                                         "lsb.serviceclasses.",
-                                         class));
+        note_once(table,
+                  N_("Not all runs of %s can be told. Import lsb.acct, or lsb.resources and lsb.serviceclasses."),
+                  class);
     if (isnan(tally->guaranteed))
-        note_once(table, g_strdup_printf("Pool %s is divided by percentages of a size that is not known. Import bhosts "
-                                         "or bresources -g -l.",
-                                         pool));
+        note_once(
+            table,
+            N_("Pool %s is divided by percentages of a size that is not known. Import bhosts or bresources -g -l."),
+            pool);
     if (tally->hosts_unknown)
-        note_once(table,
-                  g_strdup_printf("No run or listing names a host of pool %s. Import bhosts and bmgroup -w.", pool));
+        note_once(table, N_("No run or listing names a host of pool %s. Import bhosts and bmgroup -w."), pool);
     else if (tally->hosts_inexact)
-        note_once(table, g_strdup_printf("Which hosts are in pool %s is not exactly known, so runs on others may count "
-                                         "as its use.",
-                                         pool));
+        note_once(table, N_("Which hosts are in pool %s is not exactly known, so runs on others may count as its use."),
+                  pool);
     else if (isnan(tally->loaned))
-        note_once(table, g_strdup("Loans show only where a pool's size is known. Import bhosts or bresources -g -l."));
+        note_once(table, N_("Loans show only where a pool's size is known. Import bhosts or bresources -g -l."), NULL);
     if (tally->waited && !tally->explained)
-        note_once(table,
-                  g_strdup("Only samples of bjobs -p show who waited for reserved resources; collect takes them."));
+        note_once(table, N_("Only samples of bjobs -p show who waited for reserved resources; collect takes them."),
+                  NULL);
 }
 
-static bool tally_period(const Scope *scope, const Cluster *cluster, Site *site, GPtrArray *tallies, GError **error) {
-    g_autoptr(GArray) pools = site_pools(site, scope->period.from, error);
+/* Use is capped at each moment, so a meter must hold its runs until it has met them all. Each scan therefore takes only
+ * so much time, and so many configurations. */
+enum { SCAN_SECONDS = 8 * DAY, SCAN_SETUPS = 32 };
+
+/* `period` in stretches that one scan can take, and in which the configuration does not change. */
+static GArray *stretches_new(Site *site, Period period, GError **error) {
+    g_autoptr(GArray) unchanged = site_periods(site, SITE_GUARANTEES, period, error);
+    if (!unchanged)
+        return NULL;
+    GArray *stretches = g_array_new(false, false, sizeof(Period));
+    for (guint i = 0; i < unchanged->len; i++)
+        for (Period rest = slices_at(unchanged, i); rest.from < rest.to; rest.from += SCAN_SECONDS)
+            g_array_append_vals(stretches, &(Period){rest.from, MIN(rest.from + SCAN_SECONDS, rest.to)}, 1);
+    return stretches;
+}
+
+static void setup_clear(void *data) {
+    const Setup *setup = data;
+    site_layout_free(setup->layout);
+    g_array_unref(setup->pools);
+    g_free(setup->classes);
+}
+
+/* Adds none if there were no pools. */
+static bool add_setup(const Scope *scope, const Cluster *cluster, Site *site, Period period, GArray *setups,
+                      GError **error) {
+    g_autoptr(GArray) pools = site_pools(site, period.from, error);
     if (!pools || !pools->len)
         return pools != NULL;
-    g_autofree const char **classes = site_admitting_classes(site, scope->period.from, runs_owners(scope->runs), error);
-    g_autoptr(SiteLayout) layout = classes ? site_layout(site, scope->period.from, error) : NULL;
-    const Setup setup = {cluster, layout, pools, classes};
-    return layout && tally_use(scope, &setup, tallies, error) && tally_blocked(scope, &setup, tallies, error);
+    Setup setup = {cluster, period, site_layout(site, period.from, error), g_steal_pointer(&pools)};
+    if (setup.layout)
+        setup.classes = site_admitting_classes(site, period.from, runs_owners(scope->runs), error);
+    g_array_append_val(setups, setup);
+    return setup.classes != NULL;
 }
 
-/* *seconds is the CPU time that the scope's clusters have in its period, as far as it is known; else NAN. */
-static bool total_capacity(const Scope *scope, double *seconds, GError **error) {
+static bool tally_cluster(const Scope *scope, const Cluster *cluster, Site *site, Period period, GPtrArray *tallies,
+                          GError **error) {
+    g_autoptr(GArray) stretches = stretches_new(site, period, error);
+    g_autoptr(Blocked) blocked = NULL;
+    for (guint next = 0; stretches && next < stretches->len;) {
+        g_autoptr(GArray) setups = g_array_new(false, false, sizeof(Setup));
+        g_array_set_clear_func(setups, setup_clear);
+        const Time until = slices_at(stretches, next).from + SCAN_SECONDS;
+        for (; next < stretches->len && slices_at(stretches, next).to <= until && setups->len < SCAN_SETUPS; next++)
+            if (!add_setup(scope, cluster, site, slices_at(stretches, next), setups, error))
+                return false;
+        if (setups->len == 0)
+            continue;
+        if (!blocked)
+            blocked = blocked_new(scope, cluster, stretches, error);
+        if (!blocked || !tally_use(scope, setups, tallies, error))
+            return false;
+        for (guint i = 0; i < setups->len; i++)
+            tally_blocked(blocked, &g_array_index(setups, Setup, i), tallies);
+    }
+    return stretches != NULL;
+}
+
+/* The CPU-seconds that the scope's clusters had in `period`, as far as they are known; else NAN. */
+static double total_capacity(const Scope *scope, const Capacities *capacities, Period period) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
     double cpus = 0;
-    for (guint i = 0; i < clusters->len; i++) {
-        if (!filter_passes_cluster(scope->filter, clusters->pdata[i]))
-            continue;
-        g_autoptr(Site) site = site_new(scope->ledger, clusters->pdata[i]);
-        g_autoptr(SiteLayout) layout = site_layout(site, scope->period.from, error);
-        if (!layout)
-            return false;
-        cpus += (double)MAX(layout->cpus, 0);
-    }
-    *seconds = cpus > 0 ? cpus * (double)(scope->period.to - scope->period.from) : NAN;
-    return true;
+    for (guint i = 0; i < clusters->len; i++)
+        if (filter_passes_cluster(scope->filter, clusters->pdata[i]))
+            cpus += fmax(capacity_mean(capacities, clusters->pdata[i], NULL, "cpu", period), 0);
+    return cpus > 0 ? cpus * (double)(period.to - period.from) : NAN;
 }
 
 static bool add_cluster(const Scope *scope, const Cluster *cluster, Table *table, GError **error) {
-    g_autoptr(Site) site = site_new(scope->ledger, cluster);
-    const Period extent = runs_extent(scope->runs, cluster);
-    const Period period = scope->period_given ? scope->period : extent;
-    g_autoptr(GArray) periods = site_periods(site, SITE_GUARANTEES, period, error);
-    g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; periods && i < periods->len; i++) {
-        Scope part = *scope;
-        part.period = g_array_index(periods, Period, i);
-        if (!tally_period(&part, cluster, site, tallies, error))
-            return false;
-    }
-    double capacity = NAN;
-    if (tallies->len && !total_capacity(scope, &capacity, error))
+    g_autoptr(Capacities) capacities = capacities_new(scope, error);
+    const Period period =
+        scope->period_given ? capacity_period_with_runs(scope, cluster) : runs_extent(scope->runs, cluster);
+    g_autoptr(GPtrArray) tallies = tallies_new();
+    if (!capacities || !tally_cluster(scope, cluster, capacities_site(capacities, cluster), period, tallies, error))
         return false;
-    const bool personal = filter_is_personal(scope->filter);
+    const double capacity = tallies->len ? total_capacity(scope, capacities, period) : NAN;
     for (guint i = 0; i < tallies->len; i++) {
         const GuaranteeSums *tally = tallies->pdata[i];
         if (tally->wanted || !filter_goes_beyond(scope->filter, "cluster")) {
-            add_row(table, cluster, tally, capacity, personal);
+            add_row(table, cluster, tally, capacity, filter_is_personal(scope->filter));
             add_notes(table, tally);
         }
     }
-    if (tallies->len && (extent.from - period.from > DAY || period.to - extent.to > DAY))
-        table_note(table, "The runs of %s do not span the whole period. The time without them counts as unused.",
+    const bool is_cut = scope->period_given && (period.from != scope->period.from || period.to != scope->period.to);
+    if (period.from >= period.to || (is_cut && tallies->len))
+        table_note(table, "The runs of %s do not span the whole period. The time without them is left out.",
                    cluster->name);
-    return periods != NULL;
+    return true;
 }
 
 Table *guarantees_table(const Scope *scope, GError **error) {
@@ -156,7 +194,7 @@ Table *guarantees_table(const Scope *scope, GError **error) {
             !add_cluster(scope, cluster, table, error))
             return NULL;
     }
-    if (!table_row_count(table) && !filter_goes_beyond(scope->filter, "cluster"))
+    if (!table_row_count(table) && !table_notes(table)->len && !filter_goes_beyond(scope->filter, "cluster"))
         table_note(table, "No guaranteed pools are known. On LSF, import lsb.resources or bresources -g -l.");
     return g_steal_pointer(&table);
 }

@@ -116,7 +116,9 @@ bool meter_add(Meter *meter, const Run *run, int consumer) {
     if (pool->type == POOL_HOSTS)
         return placement.inside > 0;
     /* A class's run on hosts that are not recorded is taken to be in its pool. */
-    const double part = placement.all > 0 ? placement.inside / placement.all : !pool->hosts || consumer != UNKNOWN;
+    double part = !pool->hosts || consumer != UNKNOWN;
+    if (placement.all > 0)
+        part = placement.inside / placement.all;
     const double amount =
         pool->type == POOL_RESOURCE ? tokens_held(meter, run->shape) : part * (double)run->shape->cpus;
     const double bytes = part * (double)MAX(run->shape->mem_bytes, 0);
@@ -159,8 +161,9 @@ static void accrue(const Meter *meter, const PoolLevel *levels, double occupied,
 
 /* Counts a run on or off a host, and returns the change in the number of hosts that have any. */
 static int count_on_host(int32_t *runs, int sign) {
+    const bool had_any = *runs > 0;
     *runs += sign;
-    return *runs == (sign > 0) ? sign : 0;
+    return (*runs > 0) - had_any;
 }
 
 Metered *meter_read(Meter *meter) {

@@ -9,6 +9,15 @@ typedef struct {
     double runs, seconds;
 } StartDelay;
 
+static inline void start_delay_add(StartDelay *sum, StartDelay part) {
+    sum->runs += part.runs;
+    sum->seconds += part.seconds;
+}
+
+typedef struct {
+    StartDelay own, others; /* of the class, and of the runs of no class of its pool */
+} QueueDelays;
+
 /* Amounts are in the pool's units, and sums in those times seconds. */
 typedef struct {
     const char *pool, *service_class;
@@ -16,7 +25,7 @@ typedef struct {
     PoolType type;
     double amount;
     const char *access, *loans, *resource;
-    StartDelay own_delay, others_delay; /* of the class, and of the other runs that it is compared with */
+    GHashTable *delays; /* a queue, or "", to its QueueDelays */
     double peak, peak_used, guaranteed, consumed, used, loaned;
     double unused_slots;     /* slot-seconds; NAN for a resource */
     double blocked;          /* seconds that jobs waited */
@@ -27,19 +36,32 @@ typedef struct {
     bool wanted; /* a run of the class passes the filter */
 } GuaranteeSums;
 
-/* The tally of that guarantee among `tallies` (a GPtrArray that owns them), added if it is new. */
+/* An empty GPtrArray that owns its GuaranteeSums. */
+GPtrArray *tallies_new(void);
+/* That of the guarantee, added if it is new. */
 GuaranteeSums *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *guarantee);
+/* The class is compared with the other runs in its queues or, if it had those to itself, in the cluster. */
+QueueDelays tally_delays(const GuaranteeSums *tally);
 
+/* A cluster's configuration in a stretch of time in which it does not change. */
 typedef struct {
     const Cluster *cluster;
-    const SiteLayout *layout;
-    const GArray *pools;        /* of Pool */
-    const char *const *classes; /* by Owner.index: the class whose rules admit it, or NULL */
+    Period period;
+    SiteLayout *layout;
+    GArray *pools;        /* of Pool; never empty */
+    const char **classes; /* by Owner.index: the class whose rules admit it, or NULL */
 } Setup;
 
-/* These add what happened in the scope's period, throughout which the cluster had `setup`. */
-bool tally_use(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error);
-bool tally_blocked(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error);
+/* Adds what was used under `setups`, a GArray of Setup in order, in one scan. */
+bool tally_use(const Scope *scope, const GArray *setups, GPtrArray *tallies, GError **error);
+
+/* How long each owner's jobs waited for what was guaranteed to others, in each of `stretches` (of Period). */
+typedef struct Blocked Blocked;
+Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches, GError **error);
+void blocked_free(Blocked *blocked);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blocked, blocked_free)
+/* Adds those of the stretch that is the setup's. */
+void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallies);
 
 /* The class that the owner's runs name or, if the export does not say, that admits them. May be NULL. */
 static inline const char *guarantee_class_of(const Setup *setup, const Owner *owner) {

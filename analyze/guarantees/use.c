@@ -3,36 +3,22 @@
 #include "analyze/guarantees/tally.h"
 #include "core/run/holding.h"
 
-GuaranteeSums *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *guarantee) {
-    for (guint i = 0; i < tallies->len; i++) {
-        GuaranteeSums *tally = tallies->pdata[i];
-        if (tally->type == pool->type && strcmp(tally->pool, pool->name) == 0 &&
-            strcmp(tally->service_class, guarantee->service_class) == 0)
-            return tally;
-    }
-    GuaranteeSums *tally = g_new(GuaranteeSums, 1);
-    *tally = (GuaranteeSums){pool->name, guarantee->service_class, pool->type};
-    g_ptr_array_add(tallies, tally);
-    return tally;
-}
-
+/* One pool under one setup. */
 typedef struct {
-    const Cluster *cluster;
+    const Setup *setup;
     const Pool *pool;
-    Period period;
     Meter *meter;
-    int *consumers; /* by Owner.index, as are these: */
-    bool *ran, *counted;
-    StartDelay *delays;
+    struct PoolOwner {
+        int consumer; /* a position in pool->guarantees, or UNKNOWN */
+        bool ran, counted;
+        StartDelay delay;
+    } * owners; /* by Owner.index */
 } PoolWatch;
 
 static void watch_clear(void *data) {
     PoolWatch *watch = data;
     meter_free(watch->meter);
-    g_free(watch->consumers);
-    g_free(watch->ran);
-    g_free(watch->counted);
-    g_free(watch->delays);
+    g_free(watch->owners);
 }
 
 static int consumer_of(const Pool *pool, const char *service_class) {
@@ -40,11 +26,6 @@ static int consumer_of(const Pool *pool, const char *service_class) {
         if (strcmp(g_array_index(pool->guarantees, Guarantee, i).service_class, service_class) == 0)
             return (int)i;
     return UNKNOWN;
-}
-
-static void add_delay(StartDelay *sum, StartDelay part) {
-    sum->runs += part.runs;
-    sum->seconds += part.seconds;
 }
 
 /* No guarantee shortens the time for which a job was held or waited for its begin time. */
@@ -55,21 +36,34 @@ static double seconds_eligible(const Run *run) {
     return (double)MAX(MIN(by_time, by_count), 0);
 }
 
+static void watch_runs(const PoolWatch *watch, const Run *batch, size_t count) {
+    const Period period = watch->setup->period;
+    for (const Run *run = batch; run < batch + count; run++) {
+        if (run->start == UNKNOWN || !run_ran_in(run, period) || run->owner->cluster != watch->setup->cluster)
+            continue;
+        struct PoolOwner *owner = &watch->owners[run->owner->index];
+        owner->ran = true;
+        /* What follows a resize is no new start. */
+        if (period_holds(period, run->start) && !(run->outcome->flags & RUN_AFTER_RESIZE))
+            start_delay_add(&owner->delay, (StartDelay){1, seconds_eligible(run)});
+        owner->counted |= meter_add(watch->meter, run, owner->consumer);
+    }
+}
+
 static void visit(const Run *batch, size_t count, void *data) {
     const GArray *watches = data;
-    for (guint w = 0; w < watches->len; w++) {
-        const PoolWatch *watch = &g_array_index(watches, PoolWatch, w);
-        for (const Run *run = batch; run < batch + count; run++) {
-            const uint32_t owner = run->owner->index;
-            if (run->owner->cluster != watch->cluster || run->start == UNKNOWN)
-                continue;
-            watch->ran[owner] = true;
-            if (period_holds(watch->period, run->start))
-                add_delay(&watch->delays[owner], (StartDelay){1, seconds_eligible(run)});
-            if (meter_add(watch->meter, run, watch->consumers[owner]))
-                watch->counted[owner] = true;
-        }
+    for (guint i = 0; i < watches->len; i++)
+        watch_runs(&g_array_index(watches, PoolWatch, i), batch, count);
+}
+
+static void note_delay(GuaranteeSums *tally, const Owner *owner, bool is_own, StartDelay delay) {
+    const char *queue = owner->queue ? owner->queue : "";
+    QueueDelays *delays = g_hash_table_lookup(tally->delays, queue);
+    if (!delays) {
+        delays = g_new0(QueueDelays, 1);
+        g_hash_table_insert(tally->delays, (char *)queue, delays);
     }
+    start_delay_add(is_own ? &delays->own : &delays->others, delay);
 }
 
 static void note_owners(const Scope *scope, const PoolWatch *watch, int consumer, GuaranteeSums *tally) {
@@ -77,47 +71,39 @@ static void note_owners(const Scope *scope, const PoolWatch *watch, int consumer
     const bool inferable = g_array_index(watch->pool->guarantees, Guarantee, consumer).inferable;
     for (guint i = 0; i < owners->len; i++) {
         const Owner *owner = owners->pdata[i];
-        const bool own = watch->ran[i] && watch->consumers[i] == consumer;
-        tally->wanted |= own && filter_passes_owner(scope->filter, owner);
-        tally->recorded |= own && watch->counted[i] && owner->service_class;
-        tally->inferred |= own && watch->counted[i] && !owner->service_class;
-        tally->hosts_unknown |= own && !meter_knows_hosts(watch->meter);
-        tally->unattached |= watch->ran[i] && !owner->service_class && watch->consumers[i] == UNKNOWN && !inferable;
+        const struct PoolOwner *seen = &watch->owners[i];
+        if (seen->ran && seen->consumer == UNKNOWN) {
+            tally->unattached |= !owner->service_class && !inferable;
+            note_delay(tally, owner, false, seen->delay);
+        } else if (seen->ran && seen->consumer == consumer) {
+            tally->wanted |= filter_passes_owner(scope->filter, owner);
+            tally->recorded |= seen->counted && owner->service_class;
+            tally->inferred |= seen->counted && !owner->service_class;
+            tally->hosts_unknown |= !meter_knows_hosts(watch->meter);
+            note_delay(tally, owner, true, seen->delay);
+        }
     }
 }
 
-/* The class is compared with the other runs in its queues or, if it had those to itself, in the cluster. */
-static void compare_delays(const Scope *scope, const PoolWatch *watch, int consumer, GuaranteeSums *tally) {
-    const GPtrArray *owners = runs_owners(scope->runs);
-    g_autoptr(GHashTable) queues = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
-        if (watch->consumers[i] != consumer || watch->delays[i].runs == 0)
-            continue;
-        add_delay(&tally->own_delay, watch->delays[i]);
-        g_hash_table_add(queues, (char *)(owner->queue ? owner->queue : ""));
-    }
-    StartDelay beside = {0}, anywhere = {0};
-    for (guint i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
-        if (watch->consumers[i] != UNKNOWN)
-            continue;
-        add_delay(&anywhere, watch->delays[i]);
-        if (g_hash_table_contains(queues, owner->queue ? owner->queue : ""))
-            add_delay(&beside, watch->delays[i]);
-    }
-    add_delay(&tally->others_delay, beside.runs > 0 ? beside : anywhere);
-}
-
+/* A host counts as the mean of those in the pool. NAN if that is not known, and for tokens. */
 static double slots_in_unit(const SiteLayout *layout, const Pool *pool) {
-    if (pool->type == POOL_HOSTS)
-        return layout->cpus == UNKNOWN ? NAN : (double)layout->cpus / layout->nodes->len;
-    return pool->type == POOL_RESOURCE ? NAN : (double)pool->package_slots;
+    if (pool->type != POOL_HOSTS)
+        return pool->type == POOL_RESOURCE ? NAN : (double)pool->package_slots;
+    double slots = 0, hosts = 0;
+    for (guint i = 0; i < layout->nodes->len; i++) {
+        const SiteNode *node = &g_array_index(layout->nodes, SiteNode, i);
+        if (!pool->hosts || g_hash_table_contains(pool->hosts, node->name)) {
+            slots += site_node_amount(node, "cpu");
+            hosts++;
+        }
+    }
+    return hosts > 0 ? slots / hosts : NAN;
 }
 
-static void add_readings(const Scope *scope, const SiteLayout *layout, const PoolWatch *watch, GPtrArray *tallies) {
-    const double seconds = (double)(scope->period.to - scope->period.from);
+static void add_readings(const Scope *scope, const PoolWatch *watch, GPtrArray *tallies) {
     const Pool *pool = watch->pool;
+    const double seconds = (double)(watch->setup->period.to - watch->setup->period.from);
+    const double slots = slots_in_unit(watch->setup->layout, pool);
     g_autofree Metered *metered = meter_read(watch->meter);
     for (guint i = 0; i < pool->guarantees->len; i++) {
         const Guarantee *guarantee = &g_array_index(pool->guarantees, Guarantee, i);
@@ -130,41 +116,44 @@ static void add_readings(const Scope *scope, const SiteLayout *layout, const Poo
         tally->peak = fmax(tally->peak, metered[i].peak);
         tally->peak_used = fmax(tally->peak_used, fmin(metered[i].peak, guarantee->amount));
         tally->guaranteed += guarantee->amount * seconds;
-        tally->unused_slots += slots_in_unit(layout, pool) * (guarantee->amount * seconds - metered[i].used);
+        tally->unused_slots += slots * (guarantee->amount * seconds - metered[i].used);
         tally->consumed += metered[i].consumed;
         tally->used += metered[i].used;
         tally->loaned += meter_knows_hosts(watch->meter) ? metered[i].loaned : NAN;
         /* bsla does not say which resource a pool holds. */
         tally->unattached |= pool->type == POOL_RESOURCE && !pool->resource;
         note_owners(scope, watch, (int)i, tally);
-        compare_delays(scope, watch, (int)i, tally);
     }
 }
 
-bool tally_use(const Scope *scope, const Setup *setup, GPtrArray *tallies, GError **error) {
-    const Cluster *cluster = setup->cluster;
-    const GArray *pools = setup->pools;
+static PoolWatch watch_of(const Scope *scope, const Setup *setup, const Pool *pool) {
     const GPtrArray *owners = runs_owners(scope->runs);
-    const int64_t mem_unit = holding_rules(scope->settings, cluster->name).mem_unit;
+    const int64_t mem_unit = holding_rules(scope->settings, setup->cluster->name).mem_unit;
+    const PoolWatch watch = {setup, pool, meter_new(pool, setup->period, mem_unit),
+                             g_new0(struct PoolOwner, owners->len)};
+    for (guint i = 0; i < owners->len; i++)
+        watch.owners[i].consumer = consumer_of(pool, guarantee_class_of(setup, owners->pdata[i]));
+    return watch;
+}
+
+bool tally_use(const Scope *scope, const GArray *setups, GPtrArray *tallies, GError **error) {
     g_autoptr(GArray) watches = g_array_new(FALSE, FALSE, sizeof(PoolWatch));
     g_array_set_clear_func(watches, watch_clear);
-    for (guint p = 0; p < pools->len; p++) {
-        const Pool *pool = &g_array_index(pools, Pool, p);
-        const PoolWatch watch = {cluster,
-                                 pool,
-                                 scope->period,
-                                 meter_new(pool, scope->period, mem_unit),
-                                 g_new(int, owners->len),
-                                 g_new0(bool, owners->len),
-                                 g_new0(bool, owners->len),
-                                 g_new0(StartDelay, owners->len)};
-        for (guint i = 0; i < owners->len; i++)
-            watch.consumers[i] = consumer_of(pool, guarantee_class_of(setup, owners->pdata[i]));
-        g_array_append_val(watches, watch);
+    Period reach = g_array_index(setups, Setup, 0).period;
+    RunDetail detail = WITHOUT_TEXT;
+    for (guint i = 0; i < setups->len; i++) {
+        const Setup *setup = &g_array_index(setups, Setup, i);
+        reach.to = setup->period.to;
+        for (guint p = 0; p < setup->pools->len; p++) {
+            const PoolWatch watch = watch_of(scope, setup, &g_array_index(setup->pools, Pool, p));
+            g_array_append_val(watches, watch);
+            if (watch.pool->hosts || watch.pool->type == POOL_HOSTS)
+                detail = WITH_TEXT;
+        }
     }
-    if (!runs_each(scope->runs, scope->period, WITH_TEXT, visit, watches, error))
+    if (!runs_each(scope->runs, reach, detail, visit, watches, error))
         return false;
-    for (guint w = 0; w < watches->len; w++)
-        add_readings(scope, setup->layout, &g_array_index(watches, PoolWatch, w), tallies);
+    for (guint i = 0; i < watches->len; i++)
+        add_readings(scope, &g_array_index(watches, PoolWatch, i), tallies);
     return true;
 }

@@ -1,4 +1,5 @@
 #include "analyze/site/capacity.h"
+#include "core/time/slices.h"
 
 static const Capacity NO_CAPACITY = {{0, TIME_MAX}, {UNKNOWN, UNKNOWN, UNKNOWN}};
 
@@ -16,35 +17,49 @@ typedef struct {
     SiteAmounts tokens;
 } TokenEra;
 
+/* An item of the setting queue_sizes. */
+typedef struct {
+    const char *queue;
+    Room room;
+} StatedRoom;
+
 typedef struct {
     const Cluster *cluster;
     Site *site;
-    GArray *eras, *token_eras; /* in order */
+    Arena *arena;
+    double stated_cpus; /* NAN unless the settings say */
+    GArray *stated;     /* of StatedRoom */
+    GArray *periods;    /* all time, cut where the layout changes */
+    GPtrArray *eras;    /* of Era *, for each of those; NULL until it is asked for */
+    GArray *token_eras; /* in order */
 } ClusterHistory;
 
 struct Capacities {
     GArray *clusters; /* of ClusterHistory */
-    Arena *arena;
 };
 
-static void era_clear(void *data) {
-    const Era *era = data;
+static void era_free(void *data) {
+    Era *era = data;
+    if (!era)
+        return;
     g_hash_table_unref(era->queues);
     site_layout_free(era->layout);
+    g_free(era);
 }
 
 static void history_clear(void *data) {
-    const ClusterHistory *history = data;
-    g_array_unref(history->eras);
+    ClusterHistory *history = data;
+    g_clear_pointer(&history->periods, g_array_unref);
+    g_ptr_array_unref(history->eras);
+    g_array_unref(history->stated);
     g_array_unref(history->token_eras);
+    arena_free(history->arena);
     site_free(history->site);
 }
 
 void capacities_free(Capacities *capacities) {
-    if (!capacities)
-        return;
-    g_array_unref(capacities->clusters);
-    arena_free(capacities->arena);
+    if (capacities)
+        g_array_unref(capacities->clusters);
     g_free(capacities);
 }
 
@@ -141,77 +156,90 @@ static bool parse_room(Span text, Room *room) {
            (gpus.size == 0 || parse_count(gpus, &room->gpus));
 }
 
-static bool add_settings(Era *era, const Cluster *cluster, const Settings *settings, GError **error) {
-    const Period period = era->whole.period;
-    const double cpus = settings_cluster_number(settings, cluster->name, "cpus");
-    const char *sizes = settings_cluster_text(settings, cluster->name, "queue_sizes");
-    if (!isnan(cpus))
-        era->whole = (Capacity){period, {(int64_t)cpus, UNKNOWN, UNKNOWN}, .layout = era->layout, .is_cluster = true};
+static bool read_settings(ClusterHistory *history, const Settings *settings, GError **error) {
+    history->stated_cpus = settings_cluster_number(settings, history->cluster->name, "cpus");
+    const char *sizes = settings_cluster_text(settings, history->cluster->name, "queue_sizes");
     for (Span rest = span_of(sizes ? sizes : ""); rest.size;) {
         const Span item = span_trim(span_cut(&rest, ','));
         Span value = item;
-        g_autofree char *name = span_dup(span_trim(span_cut(&value, '=')));
-        Capacity capacity = {period, .layout = era->layout, .queue = site_layout_queue(era->layout, name)};
-        if (!parse_room(value, &capacity.total))
+        StatedRoom stated = {arena_span(history->arena, span_trim(span_cut(&value, '=')))};
+        if (!parse_room(value, &stated.room))
             return fail(error,
                         "the setting queue_sizes has \"" SPAN_FORMAT "\"; write NAME=CPUS[/MEMORY[/GPUS]], "
                         "such as gpu=64/1T/8",
                         SPAN_ARGS(item));
-        set_queue(era, name, capacity);
+        g_array_append_val(history->stated, stated);
     }
     return true;
 }
 
-static bool add_era(ClusterHistory *history, Period period, const Settings *settings, Arena *arena, GError **error) {
-    SiteLayout *layout = site_layout(history->site, period.from, error);
-    if (!layout)
-        return false;
-    const Era blank = {.queues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), .layout = layout};
-    g_array_append_val(history->eras, blank);
-    Era *era = &g_array_index(history->eras, Era, history->eras->len - 1);
-    add_layout(era, history->cluster, period, arena);
-    if (!add_settings(era, history->cluster, settings, error))
-        return false;
-    list_amounts(&era->whole, arena);
-    g_autoptr(GList) queues = g_hash_table_get_values(era->queues);
-    for (const GList *queue = queues; queue; queue = queue->next)
-        list_amounts(queue->data, arena);
-    /* Where Slurm's queues are known, one that is missing is gone or is a list such as "cpu,gpu". */
-    const bool shared = cluster_traits(history->cluster)->queues_share_hosts || !queues;
-    era->unlisted = shared ? era->whole : (Capacity){period, NO_CAPACITY.total, .layout = layout};
-    era->unlisted.shared = shared;
-    return true;
+static void add_settings(Era *era, const ClusterHistory *history, Period period) {
+    if (!isnan(history->stated_cpus))
+        era->whole = (Capacity){
+            period, {(int64_t)history->stated_cpus, UNKNOWN, UNKNOWN}, .layout = era->layout, .is_cluster = true};
+    for (guint i = 0; i < history->stated->len; i++) {
+        const StatedRoom *stated = &g_array_index(history->stated, StatedRoom, i);
+        set_queue(era, stated->queue,
+                  (Capacity){period, stated->room, .layout = era->layout,
+                             .queue = site_layout_queue(era->layout, stated->queue)});
+    }
 }
 
-static bool add_cluster(Capacities *capacities, const Scope *scope, const Cluster *cluster, GError **error) {
-    ClusterHistory history = {cluster, site_new(scope->ledger, cluster), g_array_new(false, false, sizeof(Era)),
-                              g_array_new(false, false, sizeof(TokenEra))};
-    g_array_set_clear_func(history.eras, era_clear);
-    g_array_append_val(capacities->clusters, history);
-    g_autoptr(GArray) layouts = site_periods(history.site, SITE_LAYOUT, ALL_TIME, error);
-    g_autoptr(GArray) licenses = layouts ? site_periods(history.site, SITE_LICENSES, ALL_TIME, error) : NULL;
-    if (!licenses)
+/* site_periods() has read all that the layout rests on, so this cannot fail. */
+static Era *era_new(const ClusterHistory *history, Period period) {
+    Era *era = g_new0(Era, 1);
+    era->queues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    era->layout = site_layout(history->site, period.from, NULL);
+    add_layout(era, history->cluster, period, history->arena);
+    add_settings(era, history, period);
+    list_amounts(&era->whole, history->arena);
+    g_autoptr(GList) queues = g_hash_table_get_values(era->queues);
+    for (const GList *queue = queues; queue; queue = queue->next)
+        list_amounts(queue->data, history->arena);
+    /* Where Slurm's queues are known, one that is missing is gone or is a list such as "cpu,gpu". */
+    const bool shared = cluster_traits(history->cluster)->queues_share_hosts || !queues;
+    era->unlisted = shared ? era->whole : (Capacity){period, NO_CAPACITY.total, .layout = era->layout};
+    era->unlisted.shared = shared;
+    return era;
+}
+
+static const Era *era_at(const ClusterHistory *history, size_t index) {
+    if (!history->eras->pdata[index])
+        history->eras->pdata[index] = era_new(history, slices_at(history->periods, index));
+    return history->eras->pdata[index];
+}
+
+static bool read_history(ClusterHistory *history, const Settings *settings, GError **error) {
+    history->periods = site_periods(history->site, SITE_LAYOUT, ALL_TIME, error);
+    g_autoptr(GArray) licenses = history->periods ? site_periods(history->site, SITE_LICENSES, ALL_TIME, error) : NULL;
+    if (!licenses || !read_settings(history, settings, error))
         return false;
-    for (guint i = 0; i < layouts->len; i++)
-        if (!add_era(&history, g_array_index(layouts, Period, i), scope->settings, capacities->arena, error))
-            return false;
+    g_ptr_array_set_size(history->eras, (int)history->periods->len);
     for (guint i = 0; i < licenses->len; i++) {
         TokenEra era = {g_array_index(licenses, Period, i)};
-        if (!site_licenses(history.site, scope->settings, era.period.from, &era.tokens, error))
+        if (!site_licenses(history->site, settings, era.period.from, &era.tokens, error))
             return false;
-        g_array_append_val(history.token_eras, era);
+        g_array_append_val(history->token_eras, era);
     }
     return true;
 }
 
 Capacities *capacities_new(const Scope *scope, GError **error) {
     g_autoptr(Capacities) capacities = g_new(Capacities, 1);
-    *capacities = (Capacities){g_array_new(false, false, sizeof(ClusterHistory)), arena_new()};
+    capacities->clusters = g_array_new(false, false, sizeof(ClusterHistory));
     g_array_set_clear_func(capacities->clusters, history_clear);
     const GPtrArray *clusters = runs_clusters(scope->runs);
-    for (size_t i = 0; i < clusters->len; i++)
-        if (!add_cluster(capacities, scope, clusters->pdata[i], error))
+    for (guint i = 0; i < clusters->len; i++) {
+        const ClusterHistory blank = {clusters->pdata[i],
+                                      site_new(scope->ledger, clusters->pdata[i]),
+                                      arena_new(),
+                                      .stated = g_array_new(false, false, sizeof(StatedRoom)),
+                                      .eras = g_ptr_array_new_with_free_func(era_free),
+                                      .token_eras = g_array_new(false, false, sizeof(TokenEra))};
+        g_array_append_val(capacities->clusters, blank);
+        if (!read_history(&g_array_index(capacities->clusters, ClusterHistory, i), scope->settings, error))
             return NULL;
+    }
     return g_steal_pointer(&capacities);
 }
 
@@ -227,17 +255,14 @@ Site *capacities_site(const Capacities *capacities, const Cluster *cluster) {
 }
 
 const Capacity *capacity_at(const Capacities *capacities, const Cluster *cluster, const char *queue, Time time) {
-    const GArray *eras = history_of(capacities, cluster)->eras;
-    for (guint i = 0; i < eras->len; i++) {
-        const Era *era = &g_array_index(eras, Era, i);
-        if (!period_holds(era->whole.period, time))
-            continue;
-        if (!queue)
-            return &era->whole;
-        const Capacity *capacity = g_hash_table_lookup(era->queues, queue);
-        return capacity ? capacity : &era->unlisted;
-    }
-    return &NO_CAPACITY;
+    if (!period_holds(ALL_TIME, time))
+        return &NO_CAPACITY;
+    const ClusterHistory *history = history_of(capacities, cluster);
+    const Era *era = era_at(history, slices_find(history->periods, time));
+    if (!queue)
+        return &era->whole;
+    const Capacity *capacity = g_hash_table_lookup(era->queues, queue);
+    return capacity ? capacity : &era->unlisted;
 }
 
 const SiteNode *capacity_node(const Capacity *capacity, const char *name) {
@@ -275,11 +300,10 @@ void capacity_add_to(const Capacities *capacities, const Cluster *cluster, const
         }
         return;
     }
-    for (guint i = 0; i < history->eras->len; i++) {
-        const Period era = g_array_index(history->eras, Era, i).whole.period;
-        if (period_overlap(era, period) > 0)
-            curve_add(curve, period_within(era, period),
-                      amount_at(capacities, cluster, capacity_at(capacities, cluster, queue, era.from), resource));
+    SLICES_FOR_EACH (i, history->periods, period) {
+        const Period era = slices_at(history->periods, i);
+        curve_add(curve, period_within(era, period),
+                  amount_at(capacities, cluster, capacity_at(capacities, cluster, queue, era.from), resource));
     }
 }
 
@@ -299,11 +323,20 @@ static void add_names(GPtrArray *resources, SiteAmounts amounts) {
 GPtrArray *capacity_resources(const Capacities *capacities, const Cluster *cluster, Period period) {
     const ClusterHistory *history = history_of(capacities, cluster);
     GPtrArray *resources = g_ptr_array_new();
-    for (guint i = 0; i < history->eras->len; i++)
-        if (period_overlap(g_array_index(history->eras, Era, i).whole.period, period) > 0)
-            add_names(resources, g_array_index(history->eras, Era, i).whole.amounts);
+    SLICES_FOR_EACH (i, history->periods, period)
+        add_names(resources, era_at(history, i)->whole.amounts);
     for (guint i = 0; i < history->token_eras->len; i++)
         if (period_overlap(g_array_index(history->token_eras, TokenEra, i).period, period) > 0)
             add_names(resources, g_array_index(history->token_eras, TokenEra, i).tokens);
     return resources;
+}
+
+Period capacity_period_with_runs(const Scope *scope, const Cluster *cluster) {
+    const Period extent = runs_extent(scope->runs, cluster);
+    Period period = scope->period;
+    if (extent.from - period.from > DAY)
+        period.from = extent.from;
+    if (period.to - extent.to > DAY)
+        period.to = extent.to;
+    return period;
 }

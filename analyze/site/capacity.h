@@ -28,6 +28,7 @@ typedef struct {
     bool is_cluster;
 } Capacity;
 
+/* Each layout is worked out when it is first asked for, so threads must not share one. */
 typedef struct Capacities Capacities;
 
 Capacities *capacities_new(const Scope *scope, GError **error);
@@ -54,3 +55,7 @@ GPtrArray *capacity_resources(const Capacities *capacities, const Cluster *clust
 
 /* The Site from which the cluster's capacities were read. */
 Site *capacities_site(const Capacities *capacities, const Cluster *cluster);
+
+/* The scope's period, less the time before the cluster's first run and after its last where that is over a day. Nothing
+ * says that the cluster stood unused then. If none is left, `from` is not before `to`. */
+Period capacity_period_with_runs(const Scope *scope, const Cluster *cluster);

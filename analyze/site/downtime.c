@@ -1,7 +1,6 @@
 #include "analyze/site/downtime.h"
 
 #include "analyze/site/private.h"
-#include "core/run/hosts.h"
 
 /* Whatever was said last of an event holds. */
 #define LATEST (TIME_MAX - 1)
@@ -34,81 +33,100 @@ static Time known_since(const GArray *events) {
     return since;
 }
 
-/* Ends the last period of that name where the next begins. `last` maps names to periods. */
-static void follow(GHashTable *last, const char *name, Period *next) {
-    Period *before = g_hash_table_lookup(last, name);
-    if (before)
-        before->to = MIN(before->to, next->from);
-    g_hash_table_insert(last, (char *)name, next);
+/* A listing of the nodes' states. */
+typedef struct {
+    Time at;
+    GHashTable *down; /* a set of names that site_keep() gave */
+} NodeStates;
+
+static void states_clear(void *states) {
+    g_hash_table_unref(((NodeStates *)states)->down);
 }
 
-/* A listing with at most half as many nodes as the one before was of some nodes only. */
-static bool is_partial(ValueHistory lists, size_t index) {
-    return index > 0 && 2 * lists.at[index].number <= lists.at[index - 1].number;
+/* A listing with at most half of the nodes that the cluster had then was of some only. `most` is the most in any. */
+static bool is_partial(const Site *site, const DatedValue *list, double most) {
+    if (2 * list->number > most)
+        return false;
+    g_autoptr(GArray) nodes = timeline_entries(site->topics[TOPIC_NODE], list->from);
+    return 2 * list->number <= nodes->len;
 }
 
-/* A node that a listing shows as down is so until the next that does not. Returns when the first was taken. */
-static Time add_states(Site *site, GArray *outages) {
+/* Of NodeStates, in order: those of the whole cluster. */
+static GArray *whole_states(Site *site) {
+    GArray *all = g_array_new(false, false, sizeof(NodeStates));
+    g_array_set_clear_func(all, states_clear);
     const ValueHistory lists = entry_history(timeline_find(site->topics[TOPIC_NODE_STATE], "", LATEST), "down");
-    g_autoptr(GHashTable) down = g_hash_table_new(NULL, NULL); /* a kept name to the place of its outage plus 1 */
+    double most = 0;
     for (size_t i = 0; i < lists.count; i++) {
         const DatedValue *list = &lists.at[i];
-        if (is_partial(lists, i))
+        most = MAX(most, list->number);
+        if (is_partial(site, list, most))
             continue;
-        g_autoptr(GHashTable) before = g_steal_pointer(&down);
-        down = g_hash_table_new(NULL, NULL);
+        const NodeStates states = {list->from, g_hash_table_new(NULL, NULL)};
         g_auto(GStrv) names = g_strsplit(list->text ? list->text : "", " ", -1);
-        for (char **name = names; *name; name++) {
-            const char *node = site_keep(site, *name);
-            void *place = g_hash_table_lookup(before, node);
-            if (!g_hash_table_remove(before, node) && !g_hash_table_contains(down, node)) {
-                g_array_append_vals(outages, &(SiteOutage){node, {list->from, TIME_MAX}}, 1);
-                place = GUINT_TO_POINTER(outages->len);
-            }
-            if (place)
-                g_hash_table_insert(down, (char *)node, place);
-        }
-        g_autoptr(GList) ended = g_hash_table_get_values(before);
-        for (const GList *place = ended; place; place = place->next)
-            g_array_index(outages, SiteOutage, GPOINTER_TO_UINT(place->data) - 1).period.to = list->from;
+        for (char **name = names; *name; name++)
+            g_hash_table_add(states.down, (char *)site_keep(site, *name));
+        g_array_append_val(all, states);
     }
-    return lists.count ? lists.at[0].from : TIME_MAX;
+    return all;
 }
 
-/* When a listing of nodes, taken after the outage was first seen, no longer showed it; else TIME_MAX. */
-static Time back_in_service(const Site *site, SiteEntry event) {
-    const ValueHistory lists = entry_history(timeline_find(site->topics[TOPIC_NODE_STATE], "", LATEST), "down");
-    for (size_t i = 0; i < lists.count; i++) {
-        if (lists.at[i].from <= entry_taken(event, "from") || is_partial(lists, i))
-            continue;
-        g_auto(GStrv) names = g_strsplit(lists.at[i].text ? lists.at[i].text : "", " ", -1);
-        if (!g_strv_contains((const char *const *)names, entry_text(event, "node")))
-            return lists.at[i].from;
-    }
+/* When the first of the listings from `first` on that does not show the node as down was taken; else TIME_MAX. */
+static Time back_in_service(const GArray *states, guint first, const char *node) {
+    for (guint i = first; i < states->len; i++)
+        if (!g_hash_table_contains(g_array_index(states, NodeStates, i).down, node))
+            return g_array_index(states, NodeStates, i).at;
     return TIME_MAX;
 }
 
-static void add_events(const Site *site, const GArray *events, GArray *outages) {
-    for (guint i = 0; i < events->len; i++) {
-        const SiteEntry event = g_array_index(events, SiteEntry, i);
-        SiteOutage outage = {entry_text(event, "node"), period_of(event)};
-        if (!outage.node)
-            continue;
-        if (outage.period.to == TIME_MAX)
-            outage.period.to = back_in_service(site, event);
-        g_array_append_val(outages, outage);
+static void add_states(const GArray *states, GArray *outages) {
+    for (guint i = 0; i < states->len; i++) {
+        const NodeStates *now = &g_array_index(states, NodeStates, i);
+        g_autoptr(GList) nodes = g_list_sort(g_hash_table_get_keys(now->down), (GCompareFunc)strcmp);
+        for (const GList *node = nodes; node; node = node->next)
+            if (i == 0 || !g_hash_table_contains(now[-1].down, node->data))
+                g_array_append_vals(outages,
+                                    &(SiteOutage){node->data, {now->at, back_in_service(states, i, node->data)}}, 1);
     }
+}
+
+/* An event that was still open when it was listed is ended by the states that were listed later. */
+static void add_event(Site *site, SiteEntry event, const GArray *states, GArray *outages) {
+    SiteOutage outage = {site_keep(site, entry_text(event, "node")), period_of(event)};
+    if (outage.period.to == TIME_MAX) {
+        guint later = 0;
+        while (later < states->len && g_array_index(states, NodeStates, later).at <= entry_taken(event, "from"))
+            later++;
+        outage.period.to = back_in_service(states, later, outage.node);
+    }
+    g_array_append_val(outages, outage);
 }
 
 static void load_outages(Site *site, SiteDowntime *downtime) {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(SiteOutage));
     g_autoptr(GArray) events = timeline_entries(site->topics[TOPIC_OUTAGE], LATEST);
-    add_events(site, events, all);
-    downtime->outages_known = events->len ? known_since(events) : add_states(site, all);
+    g_autoptr(GArray) states = whole_states(site);
+    for (guint i = 0; i < events->len; i++)
+        if (entry_text(g_array_index(events, SiteEntry, i), "node"))
+            add_event(site, g_array_index(events, SiteEntry, i), states, all);
+    downtime->outages_known = known_since(events);
+    downtime->outages_listed = timeline_last_listed(site->topics[events->len ? TOPIC_OUTAGE : TOPIC_NODE_STATE]);
+    if (!events->len && states->len) {
+        add_states(states, all);
+        downtime->outages_known = g_array_index(states, NodeStates, 0).at;
+    }
     g_array_sort(all, outages_by_start);
-    g_autoptr(GHashTable) last = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < all->len; i++)
-        follow(last, g_array_index(all, SiteOutage, i).node, &g_array_index(all, SiteOutage, i).period);
+
+    /* A node's outage ends at the latest where its next begins. */
+    g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        SiteOutage *next = &g_array_index(all, SiteOutage, i), *before = g_hash_table_lookup(last, next->node);
+        if (before)
+            before->period.to = MIN(before->period.to, next->period.from);
+        g_hash_table_insert(last, (char *)next->node, next);
+        /* A listing that was dated too early still shows how far it reaches. */
+        downtime->outages_listed = MAX(downtime->outages_listed, next->period.from);
+    }
     downtime->outages = g_array_new(false, false, sizeof(SiteOutage));
     for (guint i = 0; i < all->len; i++)
         if (period_overlap(g_array_index(all, SiteOutage, i).period, ALL_TIME) > 0)
@@ -130,21 +148,16 @@ static const char *const *keep_allowed(Site *site, SiteEntry entry, const char *
     return keep_names(site, names, *names && **names == '-' ? 0 : g_strv_length(names));
 }
 
-static void add_host(const char *host, int64_t cpus G_GNUC_UNUSED, void *names) {
-    names_add(names, host);
-}
-
 static SiteReservation reservation_of(Site *site, SiteEntry entry) {
     g_autoptr(Names) nodes = names_new();
     if (entry_text(entry, "hosts"))
-        hosts_each(entry_text(entry, "hosts"), add_host, nodes);
+        names_add_hosts(nodes, entry_text(entry, "hosts"));
     return (SiteReservation){
         .name = entry_text(entry, "name"),
         .period = period_of(entry),
         .nodes = keep_names(site, (char **)nodes->list->pdata, nodes->list->len),
         .amounts = site_amounts(site, entry, "amounts"),
         .maintenance = entry_count(entry, "maintenance") == 1,
-        .ignores_jobs = entry_count(entry, "ignores_jobs") == 1,
         .users = keep_allowed(site, entry, "users"),
         .accounts = keep_allowed(site, entry, "accounts"),
     };
@@ -176,6 +189,7 @@ static void load_reservations(Site *site, SiteDowntime *downtime) {
     g_autoptr(GArray) entries = timeline_entries(site->topics[TOPIC_RESERVATION], LATEST);
     g_autoptr(GHashTable) gone = deletions(site);
     downtime->reservations_known = known_since(entries);
+    downtime->reservations_listed = timeline_last_listed(site->topics[TOPIC_RESERVATION]);
     for (guint i = 0; i < entries->len; i++) {
         const SiteEntry entry = g_array_index(entries, SiteEntry, i);
         if (!entry_text(entry, "name"))
@@ -196,30 +210,17 @@ static void load_reservations(Site *site, SiteDowntime *downtime) {
         if (before)
             before->period.to = MIN(before->period.to, next->period.from);
         g_hash_table_insert(last, (char *)next->name, next);
+        downtime->reservations_listed = MAX(downtime->reservations_listed, next->period.from);
     }
     downtime->reservations = g_steal_pointer(&all);
 }
 
 const SiteDowntime *site_downtime(Site *site, GError **error) {
-    if (!site_load(site, SITE_DOWNTIME, error))
+    if (!site_load(site, SITE_DOWNTIME | SITE_LAYOUT, error))
         return NULL;
-    SiteDowntime *downtime = &site->downtime;
-    if (downtime->outages)
-        return downtime;
-    const Topic outages = timeline_is_listed(site->topics[TOPIC_OUTAGE]) ? TOPIC_OUTAGE : TOPIC_NODE_STATE;
-    if (!snapshots_last_of_topic(site->ledger, site->cluster, outages, &downtime->outages_listed, error) ||
-        !snapshots_last_of_topic(site->ledger, site->cluster, TOPIC_RESERVATION, &downtime->reservations_listed, error))
-        return NULL;
-    load_outages(site, downtime);
-    load_reservations(site, downtime);
-    /* A listing that was dated too early still shows how far it reaches. */
-    if (downtime->outages->len)
-        downtime->outages_listed =
-            MAX(downtime->outages_listed,
-                g_array_index(downtime->outages, SiteOutage, downtime->outages->len - 1).period.from);
-    if (downtime->reservations->len)
-        downtime->reservations_listed =
-            MAX(downtime->reservations_listed,
-                g_array_index(downtime->reservations, SiteReservation, downtime->reservations->len - 1).period.from);
-    return downtime;
+    if (!site->downtime.outages) {
+        load_outages(site, &site->downtime);
+        load_reservations(site, &site->downtime);
+    }
+    return &site->downtime;
 }

@@ -15,7 +15,6 @@ typedef struct {
     SiteAmounts amounts;      /* `cpu`, and any licences or GRES that it names. Fewer CPUs than its nodes have means
                                  that it takes part of them. */
     bool maintenance;         /* Flags=MAINT */
-    bool ignores_jobs;        /* it began without waiting for running jobs */
     const char *const *users, *const *accounts; /* who may use it; each ends with NULL */
 } SiteReservation;
 

@@ -10,9 +10,9 @@ static const Holding *phased_holding(const Shape *shape, const char *resource) {
     return NULL;
 }
 
-void held_add(Curve *curve, const Run *run, const char *resource, ResourceUse use, RunPart part, Period bounds) {
+HeldAmount held_amount(const Run *run, const char *resource, ResourceUse use, RunPart part) {
     if (run->start == UNKNOWN || part.micros == 0 || isnan(use.allocated))
-        return;
+        return (HeldAmount){{0}};
     double amount = use.allocated * MICROS / (double)part.micros;
     int64_t seconds = run->elapsed;
     const Holding *phased = phased_holding(run->shape, resource);
@@ -20,5 +20,5 @@ void held_add(Curve *curve, const Run *run, const char *resource, ResourceUse us
         amount = (double)phased->peak / (phased->resource ? 1000 : (double)GIB);
         seconds = (int64_t)(holding_integral(phased, run->elapsed * MICROS) / phased->peak / MICROS);
     }
-    curve_add(curve, period_within((Period){run->start, MIN(run->start + seconds, run->end)}, bounds), amount);
+    return (HeldAmount){{run->start, MIN(run->start + seconds, run->end)}, amount};
 }

@@ -49,7 +49,7 @@ static uint32_t add_node(Site *site, SiteLayout *layout, const char *name, SiteE
     const SiteEntry cards = entry_has(entry, "gpus") ? entry : hardware;
     SiteNode node = {
         .name = name,
-        .cpus = entry_count(entry_has(entry, "cpus") ? entry : hardware, "cpus"),
+        .cpus = entry_count(entry, "cpus"),
         .threads_per_core = entry_count(entry, "threads"),
         .mem_bytes = entry_count(entry_has(entry, "mem") ? entry : hardware, "mem"),
         .gpus = entry_count(cards, "gpus"),
@@ -57,6 +57,10 @@ static uint32_t add_node(Site *site, SiteLayout *layout, const char *name, SiteE
         .weight = entry_count(entry, "weight"),
         .billing = entry_count(entry, "billing"),
     };
+    if (node.cpus == UNKNOWN)
+        node.cpus = entry_count(hardware, "cpus");
+    if (node.cpus == UNKNOWN)
+        node.cpus = entry_count(entry, "least_cpus");
     if (node.gpus == UNKNOWN && timeline_knows(site->topics[TOPIC_HARDWARE], ""))
         node.gpus = 0;
     node.gres_known = entry_has(cards, "gres") || node.gpus == 0;
@@ -87,11 +91,9 @@ static SiteQueue *add_queue(Site *site, SiteLayout *layout, const char *name, Si
         .cpus = entry_count(entry, "cpus"),
         .mem_bytes = entry_count(entry, "mem"),
         .gpus = entry_count(entry, "gpus"),
-        .slot_limit = entry_count(entry, "slot_limit"),
         .default_mem_per_gpu = entry_count(setter_of(entry, cluster, "mem_per_gpu", "mem_per_gpu"), "mem_per_gpu"),
         .max_mem_per_cpu = entry_count(most, "max_mem_per_cpu"),
         .max_mem_per_node = entry_count(most, "max_mem_per_node"),
-        .default_time = entry_count(entry, "default_time"),
         .priority_tier = entry_count(entry, "priority_tier"),
         .priority_factor = entry_count(entry, "priority_factor"),
     };

@@ -50,6 +50,10 @@ static void add_host(const char *host, int64_t cpus G_GNUC_UNUSED, void *names) 
     names_add(names, host);
 }
 
+void names_add_hosts(Names *names, const char *list) {
+    hosts_each(list, add_host, names);
+}
+
 /* `pattern` may be NULL. */
 static void add_matching(Names *into, const Names *from, const char *pattern) {
     for (guint i = 0; i < from->list->len; i++)
@@ -71,7 +75,7 @@ static void add_word(Expansion *work, const char *word, Names *into) {
     else if (strchr(word, '*'))
         add_matching(into, work->everyone, word);
     else
-        hosts_each(word, add_host, into);
+        names_add_hosts(into, word);
 }
 
 static Names *expand(Expansion *work, const char *list) {

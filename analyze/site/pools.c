@@ -34,7 +34,9 @@ static double host_size(const Pool *pool, SiteEntry node) {
     const double slots = entry_number(node, "cpus");
     if (pool->type == POOL_HOSTS)
         return node.name ? 1 : NAN;
-    return pool->type == POOL_SLOTS ? slots : pool->package_mem ? NAN : floor(slots / (double)pool->package_slots);
+    if (pool->type == POOL_SLOTS)
+        return slots;
+    return pool->package_mem ? NAN : floor(slots / (double)pool->package_slots);
 }
 
 static void find_hosts(Site *site, Pool *pool, SiteEntry entry, const Names *listed) {
@@ -117,7 +119,8 @@ GArray *site_pools(Site *site, Time time, GError **error) {
 enum { BY_QUEUE, BY_USER, BY_PROJECT, RULE_COUNT };
 
 static const char *owner_value(const Owner *owner, int rule) {
-    return rule == BY_QUEUE ? owner->queue : rule == BY_USER ? owner->user : owner->project;
+    const char *const values[RULE_COUNT] = {owner->queue, owner->user, owner->project};
+    return values[rule];
 }
 
 static bool is_charged_to_any(const Owner *owner, char **groups) {

@@ -43,6 +43,8 @@ void names_free(Names *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
 /* Adds a copy, and returns whether it is new. */
 bool names_add(Names *names, const char *name);
+/* Adds those of a list such as "cn[01-03],gpu1". */
+void names_add_hosts(Names *names, const char *list);
 bool names_have(const Names *names, const char *name);
 
 /* The users or hosts that `list` stands for at `time`. `groups` is the topic that defines its groups, or NULL, and

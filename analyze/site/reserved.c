@@ -56,7 +56,7 @@ static void add_reservation(Withheld *withheld, guint index, UnusedReservation u
 
 static bool add_cluster(const Scope *scope, const Capacities *capacities, const Cluster *cluster, const GArray *slices,
                         GArray *all, GError **error) {
-    g_autoptr(Withheld) withheld = withheld_new(scope, capacities, cluster, error);
+    g_autoptr(Withheld) withheld = withheld_new(scope, capacities, cluster, (WithheldQuery){(GArray *)slices}, error);
     if (!withheld)
         return false;
     const GPtrArray *reservations = withheld_reservations(withheld);

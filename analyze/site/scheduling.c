@@ -9,7 +9,6 @@ bool site_scheduling(Site *site, Time time, SiteScheduling *scheduling, GError *
     *scheduling = (SiteScheduling){
         .multifactor = (int)entry_count(entry, "multifactor"),
         .weight_age = entry_number(entry, "weight_age"),
-        .weight_association = entry_number(entry, "weight_association"),
         .weight_job_size = entry_number(entry, "weight_job_size"),
         .weight_queue = entry_number(entry, "weight_queue"),
         .weight_qos = entry_number(entry, "weight_qos"),
@@ -19,15 +18,10 @@ bool site_scheduling(Site *site, Time time, SiteScheduling *scheduling, GError *
         .flags = entry_text(entry, "flags"),
         .backfill = (int)entry_count(entry, "backfill"),
         .interval = entry_count(entry, "interval"),
-        .queue_depth = entry_count(entry, "queue_depth"),
         .backfill_interval = entry_count(entry, "backfill_interval"),
         .backfill_window = entry_count(entry, "backfill_window"),
-        .backfill_resolution = entry_count(entry, "backfill_resolution"),
         .backfill_jobs = entry_count(entry, "backfill_jobs"),
-        .backfill_jobs_per_user = entry_count(entry, "backfill_jobs_per_user"),
         .allocates_memory = (int)entry_count(entry, "allocates_memory"),
-        .allocates_cores = (int)entry_count(entry, "allocates_cores"),
-        .preempts = (int)entry_count(entry, "preempts"),
         .started = entry_count(entry, "started"),
     };
     return true;

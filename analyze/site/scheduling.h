@@ -6,7 +6,7 @@
 typedef struct {
     int multifactor; /* 1; 0 for priority/basic, which is first come, first served; or UNKNOWN */
     /* PriorityWeight*; those of fairshare are in SitePolicy. */
-    double weight_age, weight_association, weight_job_size, weight_queue, weight_qos;
+    double weight_age, weight_job_size, weight_queue, weight_qos;
     SiteAmounts weight_resources;
     int64_t max_age; /* seconds */
     bool favour_small;
@@ -15,13 +15,10 @@ typedef struct {
     int backfill; /* 1, 0 or UNKNOWN */
     /* SchedulerParameters, with Slurm's defaults for those that it leaves out. Times are seconds. On LSF `interval`
      * is MBD_SLEEP_TIME or JOB_SCHEDULING_INTERVAL, and the rest are UNKNOWN. */
-    int64_t interval, queue_depth;
-    int64_t backfill_interval, backfill_window, backfill_resolution, backfill_jobs;
-    int64_t backfill_jobs_per_user; /* 0 for no limit */
+    int64_t interval;
+    int64_t backfill_interval, backfill_window, backfill_jobs;
 
     int allocates_memory; /* memory is a consumable resource: 1, 0 or UNKNOWN */
-    int allocates_cores;  /* a job gets all the threads of a core: likewise */
-    int preempts;         /* likewise */
     Time started;         /* the controller's last start, from which its periodic passes count */
 } SiteScheduling;
 

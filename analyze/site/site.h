@@ -109,10 +109,8 @@ typedef struct {
     int64_t max_time; /* seconds; UNKNOWN also if there is no limit */
     int64_t default_mem_per_cpu, default_mem_per_node; /* bytes; the cluster's if the queue sets neither */
     int64_t cpus, mem_bytes, gpus;                     /* totals */
-    int64_t slot_limit;                                /* LSF's QJOB_LIMIT */
     int64_t default_mem_per_gpu;                       /* bytes; the cluster's if the queue has none */
     int64_t max_mem_per_cpu, max_mem_per_node;         /* bytes; the cluster's if the queue sets neither */
-    int64_t default_time;                              /* seconds */
     int64_t priority_tier;   /* higher queues are served first: Slurm's PriorityTier, LSF's PRIORITY */
     int64_t priority_factor; /* PriorityJobFactor */
 } SiteQueue;

@@ -1,11 +1,11 @@
 #include "analyze/site/timeline.h"
 
-/* Files imported this close together are parts of one picture: none of them takes away what another says. */
-#define SURVEY_WINDOW HOUR
+#include "analyze/site/repeats.h"
 
 typedef struct {
     const char *name; /* interned, as is the text of its values */
     GArray *values;   /* of DatedValue, in time order */
+    Time stated;      /* when a listing last gave it a value */
 } Property;
 
 struct SiteSubject {
@@ -23,6 +23,7 @@ struct Timeline {
     GArray *changes;
     Time first;    /* when the first listing was taken */
     Time complete; /* when the first was taken that named every subject; TIME_MAX if none has */
+    Time last;     /* when the last was taken; UNKNOWN if there is none */
 };
 
 static void subject_free(void *data) {
@@ -82,11 +83,16 @@ static SiteSubject *list_subject(Timeline *timeline, const char *name, Time at) 
 }
 
 /* NULL if nothing has been said of it. `subject` may be NULL. */
-static GArray *values_of(const SiteSubject *subject, const char *property) {
+static Property *property_of(const SiteSubject *subject, const char *name) {
     for (guint i = 0; subject && i < subject->properties->len; i++)
-        if (strcmp(g_array_index(subject->properties, Property, i).name, property) == 0)
-            return g_array_index(subject->properties, Property, i).values;
+        if (strcmp(g_array_index(subject->properties, Property, i).name, name) == 0)
+            return &g_array_index(subject->properties, Property, i);
     return NULL;
+}
+
+static GArray *values_of(const SiteSubject *subject, const char *name) {
+    const Property *property = property_of(subject, name);
+    return property ? property->values : NULL;
 }
 
 /* The place of the value that holds at `time`: an override, else the last by then, else the first. */
@@ -116,44 +122,51 @@ static void append_value(Timeline *timeline, SiteSubject *subject, const char *p
     GArray *values = values_of(subject, property);
     if (!values) {
         values = g_array_sized_new(FALSE, FALSE, sizeof(DatedValue), 1);
-        g_array_append_vals(subject->properties, &(Property){intern(timeline, property), values}, 1);
+        g_array_append_vals(subject->properties, &(Property){intern(timeline, property), values, value.from}, 1);
     }
     g_array_append_val(values, value);
 }
 
-static void set_value(Timeline *timeline, SiteSubject *subject, const char *property, DatedValue value) {
-    GArray *values = values_of(subject, property);
-    if (!values) {
-        append_value(timeline, subject, property, value);
+static void set_value(Timeline *timeline, SiteSubject *subject, const char *name, DatedValue value) {
+    Property *property = property_of(subject, name);
+    if (!property) {
+        append_value(timeline, subject, name, value);
         return;
     }
-    DatedValue *last = &g_array_index(values, DatedValue, values->len - 1);
-    const bool same_survey = value.from - last->from <= SURVEY_WINDOW;
-    const bool equal =
-        last->text == value.text && (isnan(value.number) ? isnan(last->number) : last->number == value.number);
-    if (equal || (same_survey && !is_set(&value)))
+    if (is_set(&value))
+        property->stated = value.from;
+    else if (value.from - property->stated <= SURVEY_WINDOW)
         return;
-    if (value.from == last->from || (same_survey && !is_set(last))) {
+    DatedValue *last = &g_array_index(property->values, DatedValue, property->values->len - 1);
+    if (last->text == value.text && (isnan(value.number) ? isnan(last->number) : last->number == value.number))
+        return;
+    const bool fills_in = !is_set(last) && value.from - last->from <= SURVEY_WINDOW;
+    if (value.from == last->from || fills_in) {
         last->text = value.text;
         last->number = value.number;
     } else {
-        g_array_append_val(values, value);
+        g_array_append_val(property->values, value);
         note_change(timeline, value.from);
     }
+}
+
+static bool says_it_is_whole(const Table *facts) {
+    for (size_t row = 0; row < table_row_count(facts); row++)
+        if (!table_row(facts, row)[FACT_SUBJECT].text)
+            return true;
+    return false;
 }
 
 /* A command's output does not say whether it was asked for everything. Where a subject that lingers would falsify
  * capacity, a listing counts as complete if it overlaps what is known and is more than half its size. */
 static bool is_complete(const Timeline *timeline, const Table *facts) {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t row = 0; row < table_row_count(facts); row++) {
-        const char *name = table_row(facts, row)[FACT_SUBJECT].text;
-        if (!name)
-            return true;
-        g_hash_table_add(names, (char *)name);
-    }
+    if (says_it_is_whole(facts))
+        return true;
     if (timeline->topic != TOPIC_NODE && timeline->topic != TOPIC_POOL && timeline->topic != TOPIC_CLASS)
         return false;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t row = 0; row < table_row_count(facts); row++)
+        g_hash_table_add(names, (char *)table_row(facts, row)[FACT_SUBJECT].text);
     guint known = 0;
     bool overlaps = false;
     for (guint i = 0; i < timeline->subjects->len; i++) {
@@ -177,10 +190,12 @@ static void add_listing(Timeline *timeline, const Table *facts, Time at) {
             set_value(timeline, list_subject(timeline, fact[FACT_SUBJECT].text, at), fact[FACT_PROPERTY].text,
                       value_of(timeline, fact, at));
     }
+    /* One command lists all the nodes, so there is no other part of the picture to wait for. */
+    const int64_t window = timeline->topic == TOPIC_NODE && says_it_is_whole(facts) ? 0 : SURVEY_WINDOW;
     for (guint i = 0; complete && i < timeline->subjects->len; i++) {
         const SiteSubject *subject = timeline->subjects->pdata[i];
         Period *life = present_life(subject);
-        if (life && at - subject->listed > SURVEY_WINDOW) {
+        if (life && at - subject->listed > window) {
             life->to = at;
             note_change(timeline, at);
         }
@@ -198,7 +213,9 @@ Timeline *timeline_load(Ledger *ledger, const Cluster *cluster, Topic topic, GEr
                            g_hash_table_new(g_str_hash, g_str_equal),
                            g_array_new(FALSE, FALSE, sizeof(Time)),
                            TIME_MAX,
-                           TIME_MAX};
+                           TIME_MAX,
+                           listings->len ? g_array_index(listings, Dated, listings->len - 1).at : UNKNOWN};
+    repeats_drop(listings);
     for (guint i = 0; i < listings->len; i++) {
         const Dated listing = g_array_index(listings, Dated, i);
         g_autoptr(Table) facts = snapshots_facts(ledger, &listing, topic, error);
@@ -233,6 +250,10 @@ void timeline_override(Timeline *timeline, const Table *all_facts) {
 
 bool timeline_is_listed(const Timeline *timeline) {
     return timeline->subjects->len > 0 || timeline->complete != TIME_MAX;
+}
+
+Time timeline_last_listed(const Timeline *timeline) {
+    return timeline->last;
 }
 
 const GArray *timeline_changes(const Timeline *timeline) {

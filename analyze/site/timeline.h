@@ -18,6 +18,9 @@ void timeline_override(Timeline *timeline, const Table *facts);
 /* Whether any file spoke of the topic, if only to say that it has no subjects. */
 bool timeline_is_listed(const Timeline *timeline);
 
+/* When the last did, if only to repeat another; UNKNOWN if none did. */
+Time timeline_last_listed(const Timeline *timeline);
+
 /* Of Time: when something changed, in order. */
 const GArray *timeline_changes(const Timeline *timeline);
 

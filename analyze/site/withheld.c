@@ -1,6 +1,7 @@
 #include "analyze/site/withheld.h"
 
 #include "analyze/site/reservation_use.h"
+#include "core/time/slices.h"
 
 /* What is worked out for one Supply. */
 typedef struct {
@@ -12,6 +13,7 @@ struct Withheld {
     const Capacities *capacities;
     const Cluster *cluster;
     Period period;
+    WithheldQuery query; /* its slices are held, and NULL only without bookings */
     const SiteDowntime *downtime;
     GPtrArray *reservations; /* of const SiteReservation * */
     GPtrArray *bookings;     /* of Booking *, for each of those */
@@ -33,6 +35,7 @@ void withheld_free(Withheld *withheld) {
         return;
     g_ptr_array_unref(withheld->reservations);
     g_ptr_array_unref(withheld->bookings);
+    g_clear_pointer(&withheld->query.slices, g_array_unref);
     g_hash_table_unref(withheld->out);
     g_hash_table_unref(withheld->supplies);
     g_free(withheld);
@@ -84,7 +87,8 @@ static void find_nodes_out(Withheld *withheld) {
         merge_periods(periods->data);
 }
 
-Withheld *withheld_new(const Scope *scope, const Capacities *capacities, const Cluster *cluster, GError **error) {
+Withheld *withheld_new(const Scope *scope, const Capacities *capacities, const Cluster *cluster, WithheldQuery query,
+                       GError **error) {
     const SiteDowntime *downtime = site_downtime(capacities_site(capacities, cluster), error);
     if (!downtime)
         return NULL;
@@ -93,23 +97,30 @@ Withheld *withheld_new(const Scope *scope, const Capacities *capacities, const C
         .capacities = capacities,
         .cluster = cluster,
         .period = scope->period,
+        .query = {query.slices ? g_array_ref(query.slices) : NULL, query.only_down},
         .downtime = downtime,
         .reservations = g_ptr_array_new(),
         .bookings = g_ptr_array_new_with_free_func((GDestroyNotify)booking_free),
         .out = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .supplies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, supply_curves_free),
     };
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (guint i = 0; i < downtime->reservations->len; i++) {
         SiteReservation *reservation = &g_array_index(downtime->reservations, SiteReservation, i);
         const Period period = period_within(reservation->period, scope->period);
         if (period.from >= period.to)
             continue;
+        if (!withheld->query.slices)
+            withheld->query.slices = slices_by_calendar(scope->period, scope->zone, BY_HOUR);
+        Booking *booking = booking_new(reservation, period, withheld->query.slices,
+                                       capacity_at(capacities, cluster, NULL, period.from));
         g_ptr_array_add(withheld->reservations, reservation);
-        g_ptr_array_add(withheld->bookings,
-                        booking_new(reservation, period, capacity_at(capacities, cluster, NULL, period.from)));
+        g_ptr_array_add(withheld->bookings, booking);
+        if (reservation->maintenance || !query.only_down)
+            g_ptr_array_add(wanted, booking);
     }
     find_nodes_out(withheld);
-    return bookings_find_use(withheld->bookings, scope, cluster, error) ? g_steal_pointer(&withheld) : NULL;
+    return bookings_find_use(wanted, scope, cluster, error) ? g_steal_pointer(&withheld) : NULL;
 }
 
 const GPtrArray *withheld_reservations(const Withheld *withheld) {
@@ -264,6 +275,8 @@ double withheld_down(Withheld *withheld, Supply supply, Period period) {
 }
 
 double withheld_reserved(Withheld *withheld, Supply supply, Period period) {
+    if (withheld->query.only_down)
+        return NAN;
     return if_listed(sum_unused(withheld, false, supply, period), period, withheld->downtime->reservations_known,
                      withheld->downtime->reservations_listed);
 }

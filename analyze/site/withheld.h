@@ -9,9 +9,15 @@
 
 typedef struct Withheld Withheld;
 
+typedef struct {
+    GArray *slices; /* of Period: the scope's period, cut wherever one that is asked about may begin. NULL for hours. */
+    bool only_down; /* reserved time is left unknown, which mostly spares reading the runs */
+} WithheldQuery;
+
 /* Of one cluster in the scope's period, whatever its filter. It reads the runs if there were reservations.
  * `capacities` must outlive it. */
-Withheld *withheld_new(const Scope *scope, const Capacities *capacities, const Cluster *cluster, GError **error);
+Withheld *withheld_new(const Scope *scope, const Capacities *capacities, const Cluster *cluster, WithheldQuery query,
+                       GError **error);
 void withheld_free(Withheld *withheld);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Withheld, withheld_free)
 

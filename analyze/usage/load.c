@@ -196,7 +196,7 @@ static void add_resource_notes(Table *table) {
 
 static Table *table_of_resources(const Scope *scope, const Capacities *capacities, UtilisationQuery query,
                                  GError **error) {
-    g_autoptr(Utilisation) utilisation = utilisation_new(scope, capacities, error);
+    g_autoptr(Utilisation) utilisation = utilisation_new(scope, capacities, true, error);
     return utilisation ? utilisation_table(utilisation, query, error) : NULL;
 }
 

@@ -33,7 +33,7 @@ struct Utilisation {
     GHashTable *withheld; /* each Cluster * that passes the filter to its Withheld * */
 };
 
-Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, GError **error) {
+Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, bool with_reserved, GError **error) {
     g_autoptr(Utilisation) utilisation = g_new(Utilisation, 1);
     *utilisation =
         (Utilisation){*scope, capacities, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)withheld_free)};
@@ -41,7 +41,8 @@ Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, G
     for (guint i = 0; i < clusters->len; i++) {
         if (!filter_passes_cluster(scope->filter, clusters->pdata[i]))
             continue;
-        Withheld *withheld = withheld_new(scope, capacities, clusters->pdata[i], error);
+        Withheld *withheld =
+            withheld_new(scope, capacities, clusters->pdata[i], (WithheldQuery){.only_down = !with_reserved}, error);
         if (!withheld)
             return NULL;
         g_hash_table_insert(utilisation->withheld, clusters->pdata[i], withheld);
@@ -73,7 +74,6 @@ static void scan_clear(UtilisationScan *work) {
     totals_free(work->all);
     load_keys_clear(&work->keys);
     g_ptr_array_unref(work->curves);
-
     g_hash_table_unref(work->uncounted);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UtilisationScan, scan_clear)
@@ -85,8 +85,9 @@ static void follow_run(const Contribution *contribution, const void *data) {
         *curve = curve_new();
         g_ptr_array_add(((const UtilisationScan *)data)->curves, *curve);
     }
-    held_add(*curve, contribution->run, contribution->resource, contribution->use, contribution->part,
-             contribution->slice);
+    const HeldAmount held =
+        held_amount(contribution->run, contribution->resource, contribution->use, contribution->part);
+    curve_add(*curve, period_within(held.period, contribution->slice), held.amount);
 }
 
 static Totals *scan(const UtilisationScan *work, const Scope *scope, bool with_peaks, GError **error) {
@@ -208,13 +209,10 @@ static bool gather(UtilisationScan *work, GError **error) {
 }
 
 static Period period_of(const UtilisationScan *work, const Group *group) {
-    Period period = grouping_period(totals_grouping(work->own), group->slice);
-    const Period extent = runs_extent(work->scope->runs, group->owner->cluster), asked = work->scope->period;
-    if (work->query.within_runs && extent.from - asked.from > DAY)
-        period.from = MAX(period.from, extent.from);
-    if (work->query.within_runs && asked.to - extent.to > DAY)
-        period.to = MIN(period.to, extent.to);
-    return period;
+    const Period period = grouping_period(totals_grouping(work->own), group->slice);
+    if (!work->query.within_runs)
+        return period;
+    return period_within(period, capacity_period_with_runs(work->scope, group->owner->cluster));
 }
 
 static double mean_allocated(const Sums *sums, double seconds) {

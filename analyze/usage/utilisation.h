@@ -7,8 +7,9 @@
 /* What the clusters had and what was kept from jobs in the scope's period, for several questions about it. */
 typedef struct Utilisation Utilisation;
 
-/* It copies the Scope, but what that points to must outlive it, as must `capacities`. */
-Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, GError **error);
+/* It copies the Scope, but what that points to must outlive it, as must `capacities`. `with_reserved` makes it
+ * read the runs where there were reservations; without, `reserved` is unknown. */
+Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, bool with_reserved, GError **error);
 void utilisation_free(Utilisation *utilisation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Utilisation, utilisation_free)
 

@@ -115,7 +115,7 @@ static bool run(Session *session, GError **error) {
     collector.cluster = (Cluster){.name = given ? given : own_name, .scheduler = routine->scheduler};
     collector.options.read.cluster = collector.cluster.name;
     collector.options.read.zone = utc;
-
+    collector.options.read.has_all_nodes = true;
     collector.options.quiet = !session_flag(session, "verbose");
     return prepare(&collector, routine, error) && collect_all(&collector, routine, error);
 }

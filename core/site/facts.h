@@ -15,14 +15,15 @@ typedef enum {
      * whole_nodes, LSF's factors as in SitePolicy, a queue's settings of memory, version, gpus_accounted,
      * lsf_mem_scope and lsf_mem_unit */
     TOPIC_CLUSTER,
-    /* hosts, weights (NAME=WEIGHT), whole_nodes, max_time, default_time, max_nodes, mem_per_cpu, mem_per_node,
+    /* hosts, weights (NAME=WEIGHT), whole_nodes, max_time, max_nodes, mem_per_cpu, mem_per_node,
      * mem_per_gpu, max_mem_per_cpu, max_mem_per_node, cpus, mem, gpus, priority_tier, priority_factor, qos, slot_limit,
      * user_slot_limit, shares (NAME=COUNT), listed (the same, as the scheduler expanded it), share_queues, and LSF's
      * factors */
     TOPIC_QUEUE,
     /* usage_factor, priority, flags, limits */
     TOPIC_QOS,
-    /* cpus, threads, mem, gpus, gres (amounts), billing, weight, queues */
+    /* cpus (or least_cpus, where the listing may show too few), threads, mem, gpus, gres (amounts), billing, weight,
+       queues */
     TOPIC_NODE,
     /* members, shares, listed */
     TOPIC_USER_GROUP,
@@ -50,7 +51,7 @@ typedef enum {
     TOPIC_NODE_STATE,
     /* Of fact_event(): node, from, and `to` once it is over. Of "": listed */
     TOPIC_OUTAGE,
-    /* Of fact_event(): name, from, to, hosts, amounts, maintenance, ignores_jobs, users, accounts. Of "": listed, and
+    /* Of fact_event(): name, from, to, hosts, amounts, maintenance, users, accounts. Of "": listed, and
      * current (the subjects that the controller still had) */
     TOPIC_RESERVATION,
     TOPIC_COUNT

@@ -38,18 +38,6 @@ static bool read_spent(Span row, int64_t spent[static SPENT_COUNT]) {
     return row.size > 0; /* TOTAL, so the column before it is whole */
 }
 
-/* The limits stand in a row under their names, and only those of time are in minutes: "2.0 min of host". */
-static int64_t read_run_limit(Span names, Span values) {
-    int earlier = 0;
-    for (Span name; (name = span_word(&names)).size > 0 && !span_is(name, "RUNLIMIT");)
-        earlier += span_is(name, "CPULIMIT");
-    int64_t seconds = UNKNOWN;
-    for (Span number = span_word(&values), unit; (unit = span_word(&values)).size > 0; number = unit)
-        if (span_is(unit, "min") && earlier-- == 0)
-            return parse_scaled(number, MINUTE, &seconds) && seconds > 0 ? seconds : UNKNOWN;
-    return UNKNOWN;
-}
-
 /* This line is never wrapped, so it has all its blanks. */
 static bool take_summary_title(Span *text) {
     return *text->at == 'S' && span_take(text, "Summary of time in seconds spent in various states by") &&
@@ -77,7 +65,7 @@ static void read_figures(LongJob *job, const LongLine *line, size_t after, JobHi
         history->cpu_peak_milli = peak > 0 ? peak : UNKNOWN;
     } else if (span_ends(text, "LIMIT")) {
         if (after >= 1 && span_find(text, "RUNLIMIT"))
-            job->draft.time_limit = read_run_limit(text, line[1].text);
+            job->draft.time_limit = words_run_limit(text, line[1].text);
     } else if (last && last->kind == EVENT_CHANGED && words_occur(text, "changes to")) {
         add_event(history, EVENT_CHANGED, text, last->stamp);
     }

@@ -38,6 +38,8 @@ void host_list_clear(HostList *list) {
 
 static bool read_entry(Span entry, HostSlots *host) {
     *host = (HostSlots){entry, 1};
+    if (entry.size == 0)
+        return false;
     const Span count = words_take_number(&entry);
     if (span_take(&entry, "*")) {
         host->name = entry;

@@ -9,13 +9,9 @@ static bool is_short_bhist(Span head, const ReadOptions *options G_GNUC_UNUSED) 
            (long_text_has_line(head, "Job <") && span_find(head, "> submitted from host <"));
 }
 
-static bool refuse_short_bhist(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink G_GNUC_UNUSED,
-                               GError **error) {
-    return fail_at(error, input_name(input), 1,
-                   "this is bhist without -l, which does not give each job's dates, slots and CPU time; "
-                   "run: " BHIST_COMMAND);
-}
-
-static const Reader short_bhist_reader = {"bhist", is_short_bhist, refuse_short_bhist};
+static const Reader short_bhist_reader = {
+    "bhist", is_short_bhist,
+    .refusal =
+        "this is bhist without -l, which does not give each job's dates, slots and CPU time; run: " BHIST_COMMAND};
 
 const Reader *const lsf_job_readers[] = {&acct_log_reader, &bacct_reader, &bhist_reader, &short_bhist_reader, NULL};

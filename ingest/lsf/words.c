@@ -60,3 +60,15 @@ int64_t words_number_after(Span text, const char *words, int64_t scale) {
     int64_t value = 0;
     return parse_scaled(number, scale, &value) ? value : UNKNOWN;
 }
+
+/* Only the limits of time are in minutes. */
+int64_t words_run_limit(Span names, Span values) {
+    int earlier = 0;
+    for (Span name; (name = span_word(&names)).size > 0 && !span_is(name, "RUNLIMIT");)
+        earlier += span_is(name, "CPULIMIT");
+    int64_t seconds = UNKNOWN;
+    for (Span number = span_word(&values), unit; (unit = span_word(&values)).size > 0; number = unit)
+        if (span_is(unit, "min") && earlier-- == 0)
+            return parse_scaled(number, MINUTE, &seconds) && seconds > 0 ? seconds : UNKNOWN;
+    return UNKNOWN;
+}

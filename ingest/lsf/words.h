@@ -36,3 +36,7 @@ Span words_take_number(Span *text);
 
 /* The number that follows the first occurrence of `words`, times `scale`; UNKNOWN if there is none. */
 int64_t words_number_after(Span text, const char *words, int64_t scale);
+
+/* The seconds in a row such as "5.0 min of hostA 90.0 min of hostA", under `names` such as "CPULIMIT RUNLIMIT". UNKNOWN
+ * if there is no limit. */
+int64_t words_run_limit(Span names, Span values);

@@ -69,7 +69,7 @@ static void offer(PendingJob *job, Span text) {
     const int64_t hosts = take_hosts(&text);
     if (text.size == 0)
         return;
-    g_autofree char *reason = span_dup((Span){text.at, MIN(text.size, SAMPLE_REASON_MAX)});
+    g_autofree char *reason = text_from_bytes((Span){text.at, MIN(text.size, SAMPLE_REASON_MAX)});
     const int rank = hosts == 0 ? 2 : job->non_candidate ? 0 : rank_for_hosts(job, reason);
     if (rank > job->rank)
         g_array_set_size(job->reasons, 0);

@@ -65,8 +65,8 @@ static int32_t task_in_row(Span row) {
 static bool ends_in_time(Span line) {
     line = span_trim(line);
     const Span tail = span_skip(line, line.size - MIN(line.size, strlen("Jan  2 18:15:00 2026")));
-    g_autofree char *text = span_dup(tail);
-    return g_pattern_match_simple("*??? *? ??:??*", text) && g_ascii_isdigit(text[tail.size - 1]);
+    g_autofree char *text = text_from_bytes(tail); /* GLib's patterns take only UTF-8 */
+    return g_pattern_match_simple("*??? *? ??:??*", text) && g_ascii_isdigit(span_end(tail)[-1]);
 }
 
 static bool begin_job(Bjobs *bjobs, Span line) {

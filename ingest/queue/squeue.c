@@ -91,7 +91,7 @@ static bool find_reason(const Squeue *squeue, Span *reason) {
 
 /* A last line without its end may be whole. A reason that nothing matches shows that it is not. */
 static bool is_cut_off(const Squeue *squeue, Span reason) {
-    g_autofree char *text = input_line_is_cut(squeue->input) ? span_dup(reason) : NULL;
+    g_autofree char *text = input_line_is_cut(squeue->input) ? text_from_bytes(reason) : NULL;
     return text && !reason_is_known(SLURM, text);
 }
 

@@ -2,7 +2,7 @@
  * names each account's parent or, with `tree`, indents too. Plain `sacctmgr show assoc` does neither, and gives limits
  * but no tree. */
 #include "ingest/site/forest.h"
-#include "ingest/site/slurm_limits.h"
+#include "ingest/site/slurm_facts.h"
 #include "ingest/text/listing.h"
 
 #define PARENT_COLUMN "ParentName/Par Name"
@@ -172,8 +172,9 @@ static bool shows_indents(Span head) {
     return true;
 }
 
-static bool read_listing(const AssociationFormat *dialect, Input *input, Sink *sink, GError **error) {
-    Survey survey = survey_begin(input, sink);
+static bool read_listing(const AssociationFormat *dialect, Input *input, const ReadOptions *options, Sink *sink,
+                         GError **error) {
+    Survey survey = survey_begin(input, options, sink);
     Span head = input_peek(input, 16384);
     const bool indented = dialect->is_sshare || shows_indents(head);
     for (int i = 0; i < 3 && !survey.cluster; i++)
@@ -198,8 +199,8 @@ static bool detect_sshare(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return listing_detect(head, SSHARE.required);
 }
 
-static bool read_sshare(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    return read_listing(&SSHARE, input, sink, error);
+static bool read_sshare(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
+    return read_listing(&SSHARE, input, options, sink, error);
 }
 
 /* "Par" is the first word of the heading "Par Name". A column headed "parent" is a person's own sheet. */
@@ -208,8 +209,8 @@ static bool detect_associations(Span head, const ReadOptions *options G_GNUC_UNU
            !listing_detect(head, "Account,User,Parent");
 }
 
-static bool read_associations(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    return read_listing(&SACCTMGR, input, sink, error);
+static bool read_associations(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
+    return read_listing(&SACCTMGR, input, options, sink, error);
 }
 
 const Reader sshare_reader = {"sshare", detect_sshare, read_sshare};

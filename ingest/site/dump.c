@@ -1,8 +1,7 @@
 /* `sacctmgr dump`: lines of "Kind - 'name':Option=value:...", where a Parent line says which account the next are in.
  */
 #include "ingest/site/forest.h"
-#include "ingest/site/slurm_limits.h"
-#include "ingest/site/slurm_values.h"
+#include "ingest/site/slurm_facts.h"
 
 /* Whether `before` ends in the name of a GRES, so that a colon after it begins the type, as in gres/gpu:a100=4. */
 static bool ends_in_gres(Span before) {
@@ -87,8 +86,8 @@ static bool detect(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return survey_head_has_line(head, "Cluster - ") && survey_head_has_line(head, "Parent - ");
 }
 
-static bool read_dump(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    Survey survey = survey_begin(input, sink);
+static bool read_dump(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
+    Survey survey = survey_begin(input, options, sink);
     Forest *forest = forest_new(&survey, SHARES_OF_SLURM);
     g_autofree char *parent = NULL;
     for (Span line; survey_line(&survey, &line);)

@@ -3,16 +3,20 @@
 #include "ingest/site/lsf_values.h"
 #include "ingest/site/rows.h"
 
+static bool is_unreachable(const char *status) {
+    static const char *const words[] = {"unavail", "unreach", "closed_LIM", "unlicensed", NULL};
+    return status && g_strv_contains(words, status);
+}
+
 /* A host that an administrator has closed is out of service once its jobs have ended. Without -w, "closed" may also
  * mean full, so it says nothing of a host that has jobs. */
 static void describe_host_state(const ListedRow *row, const char *host) {
-    static const char *const unreachable[] = {"unavail", "unreach", "closed_LIM", "unlicensed", NULL};
     static const char *const closed[] = {"closed_Adm", "closed_Lock", "closed_Power", "closed", NULL};
     const char *status = stanza_value(row->cells, "STATUS");
     if (!status)
         return;
     const bool drained = g_strv_contains(closed, status) && stanza_count(row->cells, "NJOBS") == 0;
-    survey_node_state(row->cells->survey, host, drained || g_strv_contains(unreachable, status));
+    survey_node_state(row->cells->survey, host, drained || is_unreachable(status));
 }
 
 /* With -w, a condensed group has its numbers of hosts after its status, as "ok 3/0/0/1". */
@@ -30,18 +34,14 @@ static void describe_host(const ListedRow *row) {
     /* Where LSF keeps the jobs of hosts that were removed. */
     if (g_str_equal(host, "lost_and_found"))
         return;
-    fact_count((About){row->facts, TOPIC_NODE, host}, "cpus", stanza_count(row->cells, "MAX"));
+    /* Where the slots follow the host's CPUs, LSF shows 1 until the host has answered. */
+    const int64_t slots = stanza_count(row->cells, "MAX");
+    const bool is_placeholder = slots == 1 && is_unreachable(stanza_value(row->cells, "STATUS"));
+    fact_count((About){row->facts, TOPIC_NODE, host}, is_placeholder ? "least_cpus" : "cpus", slots);
     describe_host_state(row, host);
 }
 
-static bool detect_bhosts(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, "HOST_NAME,MAX,NJOBS");
-}
-
-static bool read_bhosts(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, "HOST_NAME,MAX", ROW_COLUMNS("HOST_NAME", "STATUS", "MAX", "NJOBS"), describe_host};
-    return rows_read(&format, input, options, sink, error);
-}
+ROW_READER(bhosts, "bhosts", LSF, "HOST_NAME,MAX,NJOBS", "HOST_NAME,STATUS,MAX,NJOBS", describe_host);
 
 static void describe_host_group(const ListedRow *row) {
     /* With a GROUP_ADMIN column, all hosts but the first land in it, before the administrators in parentheses. */
@@ -51,15 +51,7 @@ static void describe_host_group(const ListedRow *row) {
                      span_cut(&hosts, '('));
 }
 
-static bool detect_bmgroup(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, "GROUP_NAME,HOSTS");
-}
-
-static bool read_bmgroup(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, "GROUP_NAME,HOSTS", ROW_COLUMNS("GROUP_NAME", "HOSTS", "GROUP_ADMIN"),
-                              describe_host_group};
-    return rows_read(&format, input, options, sink, error);
-}
+ROW_READER(bmgroup, "bmgroup", LSF, "GROUP_NAME,HOSTS", "GROUP_NAME,HOSTS,GROUP_ADMIN", describe_host_group);
 
 static void describe_user(const ListedRow *row) {
     Span name = listing_cell(row->listing, 0);
@@ -69,16 +61,7 @@ static void describe_user(const ListedRow *row) {
     fact_count((About){row->facts, TOPIC_USER, user}, "slot_limit", stanza_count(row->cells, "MAX"));
 }
 
-static bool detect_busers(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, "MAX,NJOBS,PEND") && span_find(head, "USER/GROUP");
-}
-
-static bool read_busers(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, "MAX,NJOBS,PEND", ROW_COLUMNS("MAX", "NJOBS"), describe_user};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define LSHOSTS_COLUMNS "HOST_NAME,ncpus,maxmem"
+ROW_READER(busers, "busers", LSF, "MAX,NJOBS,PEND", "MAX,NJOBS", describe_user, .unless = "QUEUE_NAME");
 
 /* A host that does not answer shows dashes, which leave what is known of it as it was. */
 static void describe_hardware(const ListedRow *row) {
@@ -96,17 +79,7 @@ static void describe_hardware(const ListedRow *row) {
         fact_count(about, "cpus", stanza_count(row->cells, "NCPUS"));
 }
 
-static bool detect_lshosts(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, LSHOSTS_COLUMNS);
-}
-
-static bool read_lshosts(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, LSHOSTS_COLUMNS, ROW_COLUMNS("HOST_NAME", "ncpus", "maxmem", "server"),
-                              describe_hardware};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define GPU_COLUMNS "HOST_NAME,gpu_id,gpu_model"
+ROW_READER(lshosts, "lshosts", LSF, "HOST_NAME,ncpus,maxmem", "HOST_NAME,ncpus,maxmem,server", describe_hardware);
 
 static bool is_indented(const ListedRow *row) {
     return span_starts(listing_line(row->listing), " ");
@@ -152,16 +125,7 @@ static void finish_gpus(Survey *survey, GHashTable *seen) {
     fact_count((About){survey->facts, TOPIC_HARDWARE, ""}, "lists_gpus", 1);
 }
 
-static bool detect_gpus(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, GPU_COLUMNS);
-}
-
-static bool read_gpus(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, GPU_COLUMNS, ROW_COLUMNS("HOST_NAME"), describe_gpu, finish_gpus};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define SHARED_COLUMNS "RESOURCE,TOTAL/VALUE,LOCATION"
+ROW_READER(lshosts_gpu, "lshosts -gpu", LSF, "HOST_NAME,gpu_id,gpu_model", "HOST_NAME", describe_gpu, finish_gpus);
 
 /* TOTAL is what is free. A resource has a row for each set of hosts that shares some, whose names may run on over
  * further lines. One whose value is no number is no licence. `seen` has each resource's amounts. */
@@ -169,7 +133,7 @@ static void describe_shared_resource(const ListedRow *row) {
     double available, reserved = 0;
     if (is_indented(row) && !stanza_value(row->cells, "LOCATION"))
         return;
-    if (!survey_parse_number(span_of(stanza_text(row->cells, "TOTAL")), &available))
+    if (!survey_parse_number(stanza_span(row->cells, "TOTAL"), &available))
         return;
     if (stanza_value(row->cells, "RESERVED"))
         reserved = stanza_number(row->cells, "RESERVED");
@@ -188,19 +152,5 @@ static void finish_shared_resources(Survey *survey, GHashTable *seen) {
     }
 }
 
-static bool detect_shared_resources(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, SHARED_COLUMNS);
-}
-
-static bool read_shared_resources(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {LSF, SHARED_COLUMNS, ROW_COLUMNS("RESOURCE", "TOTAL/VALUE", "RESERVED", "LOCATION"),
-                              describe_shared_resource, finish_shared_resources};
-    return rows_read(&format, input, options, sink, error);
-}
-
-const Reader bhosts_reader = {"bhosts", detect_bhosts, read_bhosts};
-const Reader bmgroup_reader = {"bmgroup", detect_bmgroup, read_bmgroup};
-const Reader busers_reader = {"busers", detect_busers, read_busers};
-const Reader lshosts_reader = {"lshosts", detect_lshosts, read_lshosts};
-const Reader lshosts_gpu_reader = {"lshosts -gpu", detect_gpus, read_gpus};
-const Reader shared_resources_reader = {"bhosts -s", detect_shared_resources, read_shared_resources};
+ROW_READER(shared_resources, "bhosts -s", LSF, "RESOURCE,TOTAL/VALUE,LOCATION",
+           "RESOURCE,TOTAL/VALUE,RESERVED,LOCATION", describe_shared_resource, finish_shared_resources);

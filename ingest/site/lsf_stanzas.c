@@ -1,5 +1,6 @@
 /* `bqueues -l` and `-r`, `bugroup -l`, `bresources -g -l` and `bsla`: a stanza for each subject, of "LABEL: value"
  * lines with small tables between them. */
+#include "ingest/lsf/words.h"
 #include "ingest/site/lsf_values.h"
 #include "ingest/text/listing.h"
 
@@ -30,16 +31,6 @@ static void describe_share_info(About queue, Span path, Span *text) {
     g_autofree char *group = span_dup(last);
     if (strcmp(group, "others") != 0)
         describe_listed(*group ? (About){queue.facts, TOPIC_USER_GROUP, group} : queue, text);
-}
-
-/* Under "CPULIMIT RUNLIMIT" stands "5.0 min of hostA 90.0 min of hostA". */
-static int64_t run_limit(Span headings, Span values) {
-    int skip = span_find(headings, "CPULIMIT") != NULL;
-    int64_t seconds;
-    for (Span before = span_word(&values), word; (word = span_word(&values)).size; before = word)
-        if (span_is(word, "min") && skip-- == 0 && parse_scaled(before, MINUTE, &seconds))
-            return seconds;
-    return UNKNOWN;
 }
 
 /* The whole number in `row` that stands under `wanted`, or UNKNOWN. */
@@ -73,7 +64,7 @@ static void describe_queue(const Stanza *record, const char *name, Span text) {
         } else if (span_take(&line, "SHARE_INFO_FOR:")) {
             describe_share_info(about, span_trim(line), &text);
         } else if (!defaults && !span_starts(line, "--") && span_find(line, "RUNLIMIT")) {
-            max_time = run_limit(line, span_cut(&text, '\n'));
+            max_time = words_run_limit(line, span_cut(&text, '\n'));
         } else if (span_starts(line, "PRIO ")) {
             const Span row = span_cut(&text, '\n');
             slot_limit = count_under(line, row, "MAX");
@@ -158,8 +149,8 @@ static Describer *read_stanza(Survey *survey, Describer *describe, Span *line, G
     return next;
 }
 
-static bool read_stanzas(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink, GError **error) {
-    Survey survey = survey_begin(input, sink);
+static bool read_stanzas(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
+    Survey survey = survey_begin(input, options, sink);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Describer *describe = NULL;
     Span line;
@@ -201,13 +192,9 @@ static bool detect_short_form(Span head, const ReadOptions *options G_GNUC_UNUSE
     return listing_detect(head, "GROUP_NAME/QUEUE_NAME/POOL_NAME,USERS/PRIO/STATUS");
 }
 
-static bool refuse_short_form(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink G_GNUC_UNUSED,
-                              GError **error) {
-    return fail_at(error, input_name(input), 1,
-                   "the short form shows no shares; use bqueues -r, bugroup -l or bresources -g -l");
-}
-
-const Reader lsf_short_form_reader = {"LSF listing without -l", detect_short_form, refuse_short_form};
+const Reader lsf_short_form_reader = {
+    "LSF listing without -l", detect_short_form,
+    .refusal = "the short form shows no shares; use bqueues -r, bugroup -l or bresources -g -l"};
 const Reader bqueues_reader = {"bqueues -l", detect_bqueues, read_stanzas};
 const Reader bugroup_reader = {"bugroup -l", detect_bugroup, read_stanzas};
 const Reader bresources_reader = {"bresources -g -l", detect_bresources, read_stanzas};

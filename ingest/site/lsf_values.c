@@ -20,19 +20,18 @@ void lsf_fact_members(About about, const char *property, Span text) {
 }
 
 void lsf_describe_members(About about, const char *property, const Stanza *record, const char *key) {
-    const char *text = stanza_value(record, key);
+    const Span text = stanza_span(record, key);
     int64_t named = 0;
-    g_auto(GStrv) words = g_strsplit_set(text ? text : "", "() \t", -1);
+    g_auto(GStrv) words = g_strsplit_set(text.at, "() \t", -1);
     for (char **word = words; *word; word++)
         named += MAX(hosts_count(*word), 0);
     if (named > HOSTS_MAX)
         survey_fail(record->survey, record->line, "%s may have at most %d members", key, HOSTS_MAX);
-    lsf_fact_members(about, property, span_of(text ? text : ""));
+    lsf_fact_members(about, property, text);
 }
 
 void lsf_describe_pairs(About about, const char *property, const Stanza *record, const char *key) {
-    const char *text = stanza_value(record, key);
-    g_autofree char *plain = g_strdelimit(g_strdup(text ? text : ""), "()[],", ' ');
+    g_autofree char *plain = g_strdelimit(span_dup(stanza_span(record, key)), "()[],", ' ');
     Span rest = span_trim(span_of(plain));
     span_take(&rest, "USER_SHARES ");
     g_autoptr(GString) list = g_string_new(NULL);
@@ -107,7 +106,7 @@ void lsf_describe_class(const Stanza *record, const char *name) {
     const About about = {record->survey->facts, TOPIC_CLASS, name};
     const char *access = stanza_value(record, "ACCESS_CONTROL");
     g_autoptr(Stanza) lists = stanza_new(record->survey, record->line);
-    for (Span rest = span_of(access ? access : ""); span_trim(rest).size;) {
+    for (Span rest = stanza_span(record, "ACCESS_CONTROL"); span_trim(rest).size;) {
         if (!span_find(rest, "[") || !span_find(rest, "]"))
             stanza_fail(record, "ACCESS_CONTROL", "a list such as QUEUES[a b] USERS[c]");
         const Span key = span_cut(&rest, '[');

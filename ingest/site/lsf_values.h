@@ -1,7 +1,7 @@
 /* What LSF's configuration files and its commands say in the same notation. */
 #pragma once
 
-#include "ingest/site/survey.h"
+#include "ingest/site/stanza.h"
 
 /* Users or hosts, such as "(hostA+1 racks/ ~hostB)" or "all users". */
 void lsf_fact_members(About about, const char *property, Span text);
@@ -12,6 +12,9 @@ void lsf_describe_pairs(About about, const char *property, const Stanza *record,
 
 /* The weights of dynamic priority. With `whole`, one that is absent is not set; without, nothing is said of it. */
 void lsf_describe_factors(About about, const Stanza *record, bool whole);
+
+/* The cluster's parameters, likewise. */
+void lsf_describe_parameters(const Stanza *record, bool whole);
 
 void lsf_describe_pool(const Stanza *record, const char *name);
 void lsf_describe_class(const Stanza *record, const char *name);

@@ -4,14 +4,36 @@ static void string_free(void *string) {
     g_string_free(string, TRUE);
 }
 
-static void take_cells(const RowFormat *format, const Listing *listing, const int *columns, Stanza *cells) {
-    for (size_t i = 0; format->columns[i]; i++) {
-        Span names = span_of(format->columns[i]);
-        if (listing_cell_is_cut(listing, columns[i]))
+bool rows_detect(const RowFormat *format, Span head) {
+    return listing_detect(head, format->required) && !(format->unless && listing_detect(head, format->unless));
+}
+
+typedef struct {
+    Span key;
+    int position;
+} RowColumn;
+
+/* Of RowColumn: those of the format that the listing has. */
+static GArray *find_columns(const RowFormat *format, const Listing *listing) {
+    GArray *columns = g_array_new(false, false, sizeof(RowColumn));
+    for (Span rest = span_of(format->columns); rest.size;) {
+        Span names = span_cut(&rest, ',');
+        g_autofree char *wanted = span_dup(names);
+        const RowColumn column = {span_cut(&names, '/'), listing_column(listing, wanted)};
+        if (column.position != UNKNOWN)
+            g_array_append_val(columns, column);
+    }
+    return columns;
+}
+
+static void take_cells(const Listing *listing, const GArray *columns, Stanza *cells) {
+    for (guint i = 0; i < columns->len; i++) {
+        const RowColumn column = g_array_index(columns, RowColumn, i);
+        const Span cell = listing_cell(listing, column.position);
+        if (listing_cell_is_cut(listing, column.position))
             survey_fail(cells->survey, cells->line, "'" SPAN_FORMAT "' was cut short; run the command with -P",
-                        SPAN_ARGS(listing_cell(listing, columns[i])));
-        if (columns[i] != UNKNOWN)
-            stanza_set(cells, span_cut(&names, '/'), listing_cell(listing, columns[i]), cells->line);
+                        SPAN_ARGS(cell));
+        stanza_set(cells, column.key, cell, cells->line);
     }
 }
 
@@ -19,15 +41,12 @@ bool rows_read(const RowFormat *format, Input *input, const ReadOptions *options
     g_autoptr(Listing) listing = listing_open(input, format->required, error);
     if (!listing)
         return false;
-    Survey survey = survey_begin(input, sink);
-    survey.zone = options->zone;
-    g_autoptr(GArray) columns = g_array_new(false, false, sizeof(int));
-    for (const char *const *names = format->columns; *names; names++)
-        g_array_append_vals(columns, &(int){listing_column(listing, *names)}, 1);
+    Survey survey = survey_begin(input, options, sink);
+    g_autoptr(GArray) columns = find_columns(format, listing);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, string_free);
     while (!survey.fault && listing_next(listing)) {
         g_autoptr(Stanza) cells = stanza_new(&survey, input_line_number(input));
-        take_cells(format, listing, &g_array_index(columns, int, 0), cells);
+        take_cells(listing, columns, cells);
         format->describe(&(ListedRow){cells, listing, survey_facts_of(&survey, stanza_value(cells, "CLUSTER")), seen});
     }
     if (format->finish)

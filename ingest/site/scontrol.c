@@ -1,8 +1,6 @@
 /* `scontrol show config`, whose lines are "Key = value", and `show partition`, `node`, `reservation` and `licenses`,
  * whose records are Key=value words on one line or several. */
-#include "ingest/site/slurm_config.h"
-#include "ingest/site/slurm_reservations.h"
-#include "ingest/site/slurm_values.h"
+#include "ingest/site/slurm_facts.h"
 
 #define NO_RESERVATIONS "No reservations in the system"
 #define NO_LICENSES "No licenses configured"
@@ -45,19 +43,17 @@ static bool gives_whole_nodes(const Stanza *record) {
 
 static void describe_partition(const Stanza *record, GString *reservations G_GNUC_UNUSED) {
     const About about = {record->survey->facts, TOPIC_QUEUE, stanza_text(record, "PARTITIONNAME")};
-    const char *hosts = stanza_hosts(record, "NODES"), *list = stanza_value(record, "TRESBILLINGWEIGHTS");
+    const char *hosts = stanza_hosts(record, "NODES");
     if (!stanza_text(record, "TOTALCPUS"))
         stanza_fail(record, "TOTALCPUS", "");
     g_autoptr(GString) weights = g_string_new(NULL);
-    for (Span rest = span_of(list ? list : ""); rest.size;)
+    for (Span rest = stanza_span(record, "TRESBILLINGWEIGHTS"); rest.size;)
         if (!append_weight(weights, span_cut(&rest, ',')))
             stanza_fail(record, "TRESBILLINGWEIGHTS", "a list such as CPU=1.0,Mem=0.25G");
     fact_text(about, "hosts", g_strcmp0(hosts, "ALL") == 0 ? "all" : hosts);
     fact_text(about, "weights", weights->str);
     fact_count(about, "whole_nodes", gives_whole_nodes(record));
     fact_count(about, "max_time", stanza_seconds(record, "MAXTIME"));
-    const bool has_default_time = !slurm_has_flag(stanza_text(record, "DEFAULTTIME"), "NONE");
-    fact_count(about, "default_time", has_default_time ? stanza_seconds(record, "DEFAULTTIME") : UNKNOWN);
     fact_count(about, "max_nodes", stanza_count(record, "MAXNODES"));
     fact_count(about, "priority_tier", stanza_count(record, "PRIORITYTIER"));
     fact_count(about, "priority_factor", stanza_count(record, "PRIORITYJOBFACTOR"));
@@ -136,8 +132,7 @@ static void read_words(Stanza *record, Span line) {
 }
 
 static bool read_scontrol(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    Survey survey = survey_begin(input, sink);
-    survey.zone = options->zone;
+    Survey survey = survey_begin(input, options, sink);
     g_autoptr(Stanza) config = stanza_new(&survey, 1);
     g_autoptr(GString) reservations = g_string_new(NULL);
     g_autoptr(Stanza) record = NULL;
@@ -190,12 +185,8 @@ static bool detect_slurm_conf(Span head, const ReadOptions *options G_GNUC_UNUSE
     return survey_head_has_line(head, "SlurmctldHost=") || survey_head_has_line(head, "ControlMachine=");
 }
 
-static bool refuse_slurm_conf(Input *input, const ReadOptions *options G_GNUC_UNUSED, Sink *sink G_GNUC_UNUSED,
-                              GError **error) {
-    return fail_at(error, input_name(input), 1,
-                   "slurm.conf leaves out defaults and included files; import the output of scontrol show config, "
-                   "scontrol show partition and scontrol show node");
-}
-
 const Reader scontrol_reader = {"scontrol show", detect_scontrol, read_scontrol};
-const Reader slurm_conf_reader = {"slurm.conf", detect_slurm_conf, refuse_slurm_conf};
+const Reader slurm_conf_reader = {
+    "slurm.conf", detect_slurm_conf,
+    .refusal = "slurm.conf leaves out defaults and included files; import the output of scontrol show config, "
+               "scontrol show partition and scontrol show node"};

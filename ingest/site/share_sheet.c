@@ -108,7 +108,7 @@ static bool read_sheet(Input *input, const ReadOptions *options, Sink *sink, GEr
     if (stored && (suggested || by_queue))
         return fail_at(error, input_name(input), 1,
                        "these are changes to shares, not a whole tree; try them with fairshare --shares FILE");
-    Survey survey = survey_begin(input, sink);
+    Survey survey = survey_begin(input, options, sink);
     g_autoptr(GPtrArray) parts = parts_of(sheet, by_queue);
     for (guint i = 0; i < parts->len && !survey.fault; i++)
         read_part(&survey, sheet, parts->pdata[i], stored);

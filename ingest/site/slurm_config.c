@@ -1,7 +1,6 @@
-#include "ingest/site/slurm_config.h"
+#include "ingest/site/slurm_facts.h"
 
 #include "core/site/amounts.h"
-#include "ingest/site/slurm_values.h"
 
 typedef struct {
     const char *key, *property;
@@ -78,13 +77,9 @@ static void describe_switch(About about, const char *property, const Stanza *con
 
 static void describe_priority(About about, const Stanza *config) {
     static const ConfigNumber numbers[] = {
-        {"PRIORITYWEIGHTAGE", "weight_age"},
-        {"PRIORITYWEIGHTASSOC", "weight_association"},
-        {"PRIORITYWEIGHTJOBSIZE", "weight_job_size"},
-        {"PRIORITYWEIGHTPARTITION", "weight_queue"},
-        {"PRIORITYWEIGHTQOS", "weight_qos"},
-        {"PRIORITYMAXAGE", "max_age", true},
-        {NULL},
+        {"PRIORITYWEIGHTAGE", "weight_age"},         {"PRIORITYWEIGHTJOBSIZE", "weight_job_size"},
+        {"PRIORITYWEIGHTPARTITION", "weight_queue"}, {"PRIORITYWEIGHTQOS", "weight_qos"},
+        {"PRIORITYMAXAGE", "max_age", true},         {NULL},
     };
     describe_numbers(about, config, numbers);
     describe_switch(about, "multifactor", config, "PRIORITYTYPE", "multifactor");
@@ -93,9 +88,8 @@ static void describe_priority(About about, const Stanza *config) {
         slurm_describe_list(about, "flags", config, "PRIORITYFLAGS");
     if (!stanza_text(config, "PRIORITYWEIGHTTRES"))
         return;
-    const char *list = stanza_value(config, "PRIORITYWEIGHTTRES");
     g_autoptr(GString) weights = g_string_new(NULL);
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
+    for (Span rest = stanza_span(config, "PRIORITYWEIGHTTRES"); rest.size;) {
         Span item = span_cut(&rest, ',');
         g_autofree char *resource = slurm_resource_name(span_cut(&item, '='));
         g_autofree char *weight = span_dup(item);
@@ -111,12 +105,9 @@ static void describe_passes(About about, const Stanza *config) {
         int64_t fallback, unit;
     } parameters[] = {
         {"sched_interval", "interval", 60, 1},
-        {"default_queue_depth", "queue_depth", 100, 1},
         {"bf_interval", "backfill_interval", 30, 1},
         {"bf_window", "backfill_window", 1440, MINUTE},
-        {"bf_resolution", "backfill_resolution", 60, 1},
         {"bf_max_job_test", "backfill_jobs", 500, 1},
-        {"bf_max_job_user", "backfill_jobs_per_user", 0, 1},
     };
     describe_switch(about, "backfill", config, "SCHEDULERTYPE", "backfill");
     const char *list = stanza_text(config, "SCHEDULERPARAMETERS");
@@ -132,14 +123,6 @@ static void describe_scheduler(About about, const Stanza *config) {
     describe_priority(about, config);
     describe_passes(about, config);
     describe_switch(about, "allocates_memory", config, "SELECTTYPEPARAMETERS", "memory");
-    const char *selection = stanza_text(config, "SELECTTYPEPARAMETERS");
-    if (selection)
-        fact_count(about, "allocates_cores",
-                   !slurm_has_flag(selection, "CR_CPU") && !slurm_has_flag(selection, "CR_CPU_MEMORY"));
-    const char *preemption = stanza_text(config, "PREEMPTTYPE");
-    if (preemption)
-        fact_count(about, "preempts",
-                   g_str_has_prefix(preemption, "preempt/") && !g_str_equal(preemption, "preempt/none"));
     const char *enforced = stanza_text(config, "ACCOUNTINGSTORAGEENFORCE");
     if (enforced)
         fact_count(about, "enforces_limits",
@@ -147,13 +130,12 @@ static void describe_scheduler(About about, const Stanza *config) {
                        slurm_has_flag(enforced, "all"));
     const char *boot = stanza_value(config, "BOOT_TIME");
     Reading started;
-    if (boot && time_parse(span_of(boot), config->survey->zone, &started))
+    if (boot && time_parse(span_of(boot), config->survey->options->zone, &started))
         fact_count(about, "started", started.first);
 }
 
 static void describe_licenses(const Stanza *config) {
-    const char *list = stanza_value(config, "LICENSES");
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
+    for (Span rest = stanza_span(config, "LICENSES"); rest.size;) {
         int64_t count;
         g_autofree char *resource = slurm_next_license(&rest, &count);
         fact_count((About){config->survey->facts, TOPIC_LICENSE, resource}, "total", count);

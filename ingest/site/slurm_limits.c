@@ -1,7 +1,6 @@
-#include "ingest/site/slurm_limits.h"
+#include "ingest/site/slurm_facts.h"
 
 #include "core/site/limit_types.h"
-#include "ingest/site/slurm_values.h"
 
 /* A listing gives a time as 1-00:00:00, and a dump in minutes. */
 static int64_t limit_of_jobs(const LimitType *type, const Stanza *record, const char *key) {

@@ -1,11 +1,7 @@
 /* `sacctmgr show qos`, `event` and `reservation`, and `sinfo`. */
 #include "core/run/hosts.h"
 #include "ingest/site/rows.h"
-#include "ingest/site/slurm_limits.h"
-#include "ingest/site/slurm_reservations.h"
-#include "ingest/site/slurm_values.h"
-
-#define QOS_COLUMNS "Name,UsageFactor/MaxJobsPU/MaxTRESPU"
+#include "ingest/site/slurm_facts.h"
 
 static void describe_qos(const ListedRow *row) {
     const About about = {row->facts, TOPIC_QOS, row_required(row, "NAME")};
@@ -22,18 +18,8 @@ static void describe_qos(const ListedRow *row) {
     slurm_describe_listed_limits(about, row->cells->survey, row->listing);
 }
 
-static bool detect_qos(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, QOS_COLUMNS);
-}
-
-static bool read_qos(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {SLURM, QOS_COLUMNS, ROW_COLUMNS("Name", "UsageFactor", "Priority", "Flags"),
-                              describe_qos};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define TIME_COLUMNS "TimeStart/Start,TimeEnd/End"
-#define EVENT_COLUMNS "NodeName," TIME_COLUMNS
+ROW_READER(qos, "sacctmgr show qos", SLURM, "Name,UsageFactor/MaxJobsPU/MaxTRESPU", "Name,UsageFactor,Priority,Flags",
+           describe_qos);
 
 /* A row without a node is a change of the cluster's size. It shows only that the listing reaches back so far. */
 static void describe_event(const ListedRow *row) {
@@ -51,18 +37,9 @@ static void finish_events(Survey *survey, GHashTable *seen G_GNUC_UNUSED) {
     fact_count((About){survey->facts, TOPIC_OUTAGE, ""}, "listed", 1);
 }
 
-static bool detect_events(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, EVENT_COLUMNS) && !listing_detect(head, "NodeName,Flags/UnusedWall");
-}
-
-static bool read_events(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {SLURM, EVENT_COLUMNS,
-                              ROW_COLUMNS("Cluster", "NodeName", "TimeStart/Start", "TimeEnd/End"), describe_event,
-                              finish_events};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define RESERVATION_COLUMNS "Name,TRES," TIME_COLUMNS
+ROW_READER(events, "sacctmgr show event", SLURM, "NodeName,TimeStart/Start,TimeEnd/End",
+           "Cluster,NodeName,TimeStart/Start,TimeEnd/End", describe_event, finish_events,
+           .unless = "NodeName,Flags/UnusedWall");
 
 static void describe_reservation(const ListedRow *row) {
     static const ReservationKeys keys = {"NAME", "TIMESTART", "TIMEEND", "NODENAME"};
@@ -74,19 +51,9 @@ static void finish_reservations(Survey *survey, GHashTable *seen G_GNUC_UNUSED) 
     fact_count((About){survey->facts, TOPIC_RESERVATION, ""}, "listed", 1);
 }
 
-static bool detect_reservations(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, RESERVATION_COLUMNS);
-}
-
-static bool read_reservations(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {
-        SLURM, RESERVATION_COLUMNS,
-        ROW_COLUMNS("Cluster", "Name", "TRES", "TimeStart/Start", "TimeEnd/End", "NodeName/Nodes/NodeList", "Flags"),
-        describe_reservation, finish_reservations};
-    return rows_read(&format, input, options, sink, error);
-}
-
-#define SINFO_COLUMNS "NODELIST/HOSTNAMES,PARTITION/CPUS,CPUS/NODES/STATE/AVAIL/MEMORY"
+ROW_READER(reservations, "sacctmgr show reservation", SLURM, "Name,TRES,TimeStart/Start,TimeEnd/End",
+           "Cluster,Name,TRES,TimeStart/Start,TimeEnd/End,NodeName/Nodes/NodeList,Flags", describe_reservation,
+           finish_reservations);
 
 typedef struct {
     const ListedRow *row;
@@ -139,18 +106,6 @@ static void describe_nodes(const ListedRow *row) {
         fact_count((About){row->facts, TOPIC_QUEUE, queue}, "max_time", stanza_seconds(cells, "TIMELIMIT"));
 }
 
-static bool detect_sinfo(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return listing_detect(head, SINFO_COLUMNS) && !listing_detect(head, "NODELIST,JOBID/JobIDRaw/USER");
-}
-
-static bool read_sinfo(Input *input, const ReadOptions *options, Sink *sink, GError **error) {
-    const RowFormat format = {
-        SLURM, SINFO_COLUMNS,
-        ROW_COLUMNS("NODELIST/HOSTNAMES", "PARTITION", "CPUS", "MEMORY", "GRES", "S:C:T", "TIMELIMIT"), describe_nodes};
-    return rows_read(&format, input, options, sink, error);
-}
-
-const Reader qos_reader = {"sacctmgr show qos", detect_qos, read_qos};
-const Reader events_reader = {"sacctmgr show event", detect_events, read_events};
-const Reader reservations_reader = {"sacctmgr show reservation", detect_reservations, read_reservations};
-const Reader sinfo_reader = {"sinfo", detect_sinfo, read_sinfo};
+ROW_READER(sinfo, "sinfo", SLURM, "NODELIST/HOSTNAMES,PARTITION/CPUS,CPUS/NODES/STATE/AVAIL/MEMORY",
+           "NODELIST/HOSTNAMES,PARTITION,CPUS,MEMORY,GRES,S:C:T,TIMELIMIT", describe_nodes,
+           .unless = "NODELIST,JOBID/JobIDRaw/USER");

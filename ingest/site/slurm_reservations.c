@@ -1,14 +1,12 @@
-#include "ingest/site/slurm_reservations.h"
+#include "ingest/site/slurm_facts.h"
 
 #include "core/site/amounts.h"
-#include "ingest/site/slurm_values.h"
 
 /* scontrol gives licences apart from the TRES, as "matlab:2,ansys". */
 static void append_licenses(GString *amounts, const Stanza *record) {
-    const char *list = stanza_value(record, "LICENSES");
     if (strstr(amounts->str, "license:"))
         return;
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
+    for (Span rest = stanza_span(record, "LICENSES"); rest.size;) {
         int64_t count;
         g_autofree char *resource = slurm_next_license(&rest, &count);
         amounts_append(amounts, span_of(resource), (double)count);
@@ -30,10 +28,8 @@ char *slurm_describe_reservation(Table *facts, const Stanza *record, const Reser
     if (stanza_text(record, keys->nodes))
         fact_text(about, "hosts", stanza_hosts(record, keys->nodes));
     const char *flags = stanza_text(record, "FLAGS");
-    if (flags) {
+    if (flags)
         fact_count(about, "maintenance", slurm_has_flag(flags, "MAINT"));
-        fact_count(about, "ignores_jobs", slurm_has_flag(flags, "IGNORE_JOBS"));
-    }
     if (stanza_text(record, "USERS")) {
         slurm_describe_list(about, "users", record, "USERS");
         slurm_describe_list(about, "accounts", record, "ACCOUNTS");

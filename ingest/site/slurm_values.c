@@ -24,7 +24,7 @@ Period stanza_period(const Stanza *record, const char *start, const char *end) {
         const char *text = stanza_text(record, keys[i]);
         const Span cell = span_of(text ? text : "");
         const bool open = keys[i] == end && (span_is_like(cell, "Unknown") || span_is_like(cell, "None"));
-        if (!open && !time_parse(cell, record->survey->zone, &readings[i])) {
+        if (!open && !time_parse(cell, record->survey->options->zone, &readings[i])) {
             stanza_fail(record, keys[i], "a time such as 2026-11-05T14:30:00");
             return (Period){0, UNKNOWN};
         }
@@ -71,9 +71,14 @@ char *slurm_resource_name(Span tres) {
     return g_strdup_printf("gres:" SPAN_FORMAT, SPAN_ARGS(name));
 }
 
+/* Shards and MPS of every type go by one name, so "gres/shard:a100" must not be added to "gres/shard". */
+static bool is_part_of_total(const char *list, Span tres) {
+    return (span_starts(tres, "gres/shard:") && slurm_parameter(list, "gres/shard").size) ||
+           (span_starts(tres, "gres/mps:") && slurm_parameter(list, "gres/mps").size);
+}
+
 void slurm_append_tres(GString *amounts, const char *prefix, double scale, const Stanza *record, const char *key) {
-    const char *list = stanza_value(record, key);
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
+    for (Span rest = stanza_span(record, key); rest.size;) {
         Span item = span_cut(&rest, ',');
         const Span tres = span_trim(span_cut(&item, '='));
         const bool is_memory = span_is_like(tres, "mem");
@@ -86,6 +91,8 @@ void slurm_append_tres(GString *amounts, const char *prefix, double scale, const
             return;
         }
         g_autofree char *resource = slurm_resource_name(tres);
+        if (is_part_of_total(stanza_value(record, key), tres))
+            continue;
         g_autofree char *name = g_strconcat(prefix, resource, NULL);
         amounts_append(amounts, span_of(name), scale * (double)count / (is_memory ? (double)GIB : 1));
     }
@@ -108,10 +115,9 @@ static Span next_gres(Span *rest) {
 void slurm_describe_gres(About about, const Stanza *record) {
     if (!stanza_text(record, "GRES"))
         return;
-    const char *list = stanza_value(record, "GRES");
     g_autoptr(GString) amounts = g_string_new(NULL);
     int64_t gpus = 0;
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
+    for (Span rest = stanza_span(record, "GRES"); rest.size;) {
         Span item = next_gres(&rest), type = {0};
         const Span kind = span_cut(&item, ':');
         int64_t count = 1;

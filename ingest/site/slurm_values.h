@@ -1,7 +1,7 @@
 /* Values that both scontrol and sinfo print. Each is UNKNOWN if the record has none, and a fault if it is malformed. */
 #pragma once
 
-#include "ingest/site/survey.h"
+#include "ingest/site/stanza.h"
 
 int64_t stanza_seconds(const Stanza *record, const char *key);
 /* Bytes, from a count of MiB. */

@@ -1,7 +1,7 @@
 #include "ingest/site/survey.h"
 
-Survey survey_begin(Input *input, Sink *sink) {
-    return (Survey){input, sink, facts_new(), NULL, UNKNOWN, NULL};
+Survey survey_begin(Input *input, const ReadOptions *options, Sink *sink) {
+    return (Survey){.input = input, .sink = sink, .facts = facts_new(), .at = UNKNOWN, .options = options};
 }
 
 static void other_free(void *data) {
@@ -53,6 +53,8 @@ bool survey_finish(Survey *survey, Scheduler scheduler, GError **error) {
         g_propagate_error(error, survey->fault);
         return false;
     }
+    if (nodes_down && survey->options->has_all_nodes)
+        facts_are_whole(facts, TOPIC_NODE);
     hand_over(survey, (Cluster){0, cluster, scheduler}, &facts);
     if (nodes_down) {
         g_autoptr(Table) states = facts_new();
@@ -103,74 +105,4 @@ void survey_list_append(GString *list, Span word) {
     if (list->len && word.size)
         g_string_append_c(list, ' ');
     g_string_append_len(list, word.at, (gssize)word.size);
-}
-
-typedef struct {
-    int64_t line;
-    char value[];
-} Item;
-
-Stanza *stanza_new(Survey *survey, int64_t line) {
-    Stanza *record = g_new(Stanza, 1);
-    *record = (Stanza){survey, line, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    return record;
-}
-
-void stanza_free(Stanza *record) {
-    if (record)
-        g_hash_table_unref(record->items);
-    g_free(record);
-}
-
-void stanza_set(Stanza *record, Span key, Span value, int64_t line) {
-    key = span_trim(key);
-    value = span_trim(value);
-    Item *item = g_malloc0(sizeof(Item) + value.size + 1);
-    item->line = line;
-    memcpy(item->value, value.at, value.size);
-    g_hash_table_insert(record->items, g_strdelimit(g_ascii_strup(key.at, (gssize)key.size), " ", '_'), item);
-}
-
-const char *stanza_text(const Stanza *record, const char *key) {
-    const Item *item = g_hash_table_lookup(record->items, key);
-    return item ? item->value : NULL;
-}
-
-void stanza_fail(const Stanza *record, const char *key, const char *expected) {
-    const Item *item = g_hash_table_lookup(record->items, key);
-    if (item)
-        survey_fail(record->survey, item->line, "%s '%.100s' is not %s", key, item->value, expected);
-    else
-        survey_fail(record->survey, record->line, "%s is missing", key);
-}
-
-const char *stanza_value(const Stanza *record, const char *key) {
-    static const char *const nothing[] = {"", "-", "()", "(null)", "N/A", "UNLIMITED", "infinite", "n/a", NULL};
-    const char *text = stanza_text(record, key);
-    return text && !g_strv_contains(nothing, text) ? text : NULL;
-}
-
-int64_t stanza_count(const Stanza *record, const char *key) {
-    const char *text = stanza_value(record, key);
-    int64_t count;
-    if (text && parse_count(span_of(text), &count) && count <= G_MAXUINT32)
-        return count;
-    if (text)
-        stanza_fail(record, key, "a whole number");
-    return UNKNOWN;
-}
-
-double stanza_number(const Stanza *record, const char *key) {
-    const char *text = stanza_value(record, key);
-    double number = NAN;
-    if (text && !survey_parse_number(span_of(text), &number))
-        stanza_fail(record, key, "a number");
-    return number;
-}
-
-int64_t stanza_switch(const Stanza *record, const char *key) {
-    const char *text = stanza_value(record, key);
-    if (text && !strchr("YyTt1NnFf0", *text))
-        stanza_fail(record, key, "Y or N");
-    return text ? strchr("YyTt1", *text) != NULL : UNKNOWN;
 }

@@ -13,7 +13,7 @@ typedef struct {
     char *cluster; /* its name, if the file says; owned */
     Time at;
     GError *fault;
-    const Zone *zone;    /* for stanza_period(); the reader sets it */
+    const ReadOptions *options;
     GPtrArray *others;   /* of Snapshot *: the facts of further clusters; NULL if there are none */
     GString *nodes_down; /* NULL unless the file gives states */
     int64_t nodes_with_state;
@@ -22,7 +22,7 @@ typedef struct {
 /* The most clusters that one file may describe. */
 enum { SURVEY_CLUSTERS_MAX = 1000 };
 
-Survey survey_begin(Input *input, Sink *sink);
+Survey survey_begin(Input *input, const ReadOptions *options, Sink *sink);
 /* Hands over the facts, or gives the fault. Frees what the survey holds. */
 bool survey_finish(Survey *survey, Scheduler scheduler, GError **error);
 
@@ -44,32 +44,6 @@ bool survey_parse_number(Span text, double *number);
 
 /* Appends to a list of facts. */
 void survey_list_append(GString *list, Span word);
-
-/* The KEY=value or "LABEL: value" items of one queue, node or the like. Keys match in any letter case, and a blank in
- * one matches an underscore. */
-typedef struct {
-    Survey *survey;
-    int64_t line; /* where it begins */
-    GHashTable *items;
-} Stanza;
-
-Stanza *stanza_new(Survey *survey, int64_t line);
-void stanza_free(Stanza *record);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stanza, stanza_free)
-
-void stanza_set(Stanza *record, Span key, Span value, int64_t line);
-/* `key` is in capitals. NULL if it is absent. */
-const char *stanza_text(const Stanza *record, const char *key);
-/* Fails the survey with: KEY 'value' is not `expected`. */
-void stanza_fail(const Stanza *record, const char *key, const char *expected);
-
-/* UNKNOWN or NAN if it is absent, or one of the schedulers' words for no value. Anything else that cannot be read fails
- * the survey. */
-int64_t stanza_count(const Stanza *record, const char *key);
-double stanza_number(const Stanza *record, const char *key);
-int64_t stanza_switch(const Stanza *record, const char *key);
-/* NULL likewise. */
-const char *stanza_value(const Stanza *record, const char *key);
 
 extern const Reader sshare_reader, associations_reader, dump_reader, share_sheet_reader, qos_reader, scontrol_reader,
     slurm_conf_reader, sinfo_reader, reservations_reader, events_reader, lsf_sections_reader, lsf_conf_reader,

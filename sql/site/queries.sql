@@ -1,8 +1,5 @@
 -- Snapshots of a cluster's configuration.
 
--- name: SQL_ANY_SHARES_INSERT
-INSERT INTO share_row VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10);
-
 -- name: SQL_SHARES_INSERT
 INSERT INTO share_row VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10);
 
@@ -25,12 +22,6 @@ SELECT topic, subject, property, text, number FROM site_fact WHERE content = ?1 
 -- name: SQL_SITE_INSERT
 INSERT INTO site_fact (content, topic, subject, property, text, number) VALUES (?1, ?2, ?3, ?4, ?5, ?6);
 
--- name: SQL_SITE_LAST_LISTED
--- When a snapshot of cluster ?1 last said something on topic ?2.
-SELECT max((SELECT max(at) FROM snapshot WHERE content = snapshot_content.id AND cluster = ?1))
-FROM snapshot_content
-WHERE EXISTS (SELECT 1 FROM site_fact WHERE site_fact.content = snapshot_content.id AND topic = ?2);
-
 -- name: SQL_SITE_LISTINGS
 -- The snapshots of cluster ?1 that say something on topic ?2.
 SELECT at, content
@@ -46,6 +37,3 @@ INSERT INTO snapshot_content (digest, import) VALUES (?1, ?2)
 
 -- name: SQL_SNAPSHOT_FIND_CONTENT
 SELECT id FROM snapshot_content WHERE digest = ?1
-
--- name: SQL_SSHARE_INSERT
-INSERT INTO share_row VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10);

@@ -18,17 +18,6 @@ static char *digest_of(const Snapshot *snapshot) {
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static QueryName insert_query(const char *kind) {
-    if (g_str_equal(kind, SITE_FACTS))
-        return SQL_SITE_INSERT;
-    if (g_str_equal(kind, SHARES_OF_SLURM))
-        return SQL_SHARES_INSERT;
-    if (g_str_equal(kind, SHARES_OF_ANY))
-        return SQL_ANY_SHARES_INSERT;
-    g_assert(g_str_equal(kind, SHARES_AS_PRINTED));
-    return SQL_SSHARE_INSERT;
-}
-
 bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, GError **error) {
     g_autofree char *digest = digest_of(snapshot);
 
@@ -39,7 +28,8 @@ bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, G
         if (!query_run(ledger, SQL_SNAPSHOT_ADD_CONTENT, ARGS(ARG_TEXT(digest), ARG_INT(import)), error))
             return false;
         content = query_last_id(ledger);
-        if (!query_insert_rows(ledger, insert_query(snapshot->kind), content, snapshot->rows, error))
+        const QueryName insert = g_str_equal(snapshot->kind, SITE_FACTS) ? SQL_SITE_INSERT : SQL_SHARES_INSERT;
+        if (!query_insert_rows(ledger, insert, content, snapshot->rows, error))
             return false;
     }
     return query_run(ledger, SQL_SNAPSHOT_ADD,
@@ -48,60 +38,25 @@ bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, G
                      error);
 }
 
-static void add_dated(Row *row, void *data) {
+static void add_dated(Row *row, void *all) {
+    g_array_append_vals(all, &(Dated){row_int(row, 0), row_int(row, 1)}, 1);
+}
+
+static void add_if_changed(Row *row, void *data) {
     GArray *all = data;
-    const Dated dated = {row_int(row, 0), row_int(row, 1)};
-    if (!all->len || g_array_index(all, Dated, all->len - 1).content != dated.content)
-        g_array_append_val(all, dated);
+    if (!all->len || g_array_index(all, Dated, all->len - 1).content != row_int(row, 1))
+        add_dated(row, all);
 }
 
-static GArray *list_dated(Ledger *ledger, QueryName query, const Arg *args, GError **error) {
+static GArray *list_dated(Ledger *ledger, QueryName query, const Arg *args, void (*add)(Row *, void *),
+                          GError **error) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Dated));
-    return query_each(ledger, query, args, add_dated, all, error) ? g_steal_pointer(&all) : NULL;
-}
-
-/* How many snapshots from `first` on were taken together. */
-static guint survey_size(const GArray *all, guint first) {
-    enum { SURVEY_SECONDS = 120 };
-    guint size = 1;
-    while (first + size < all->len &&
-           g_array_index(all, Dated, first + size).at - g_array_index(all, Dated, first).at <= SURVEY_SECONDS)
-        size++;
-    return size;
-}
-
-static bool have_same_contents(const Dated *a, const Dated *b, guint count) {
-    for (guint i = 0; i < count; i++)
-        if (a[i].content != b[i].content)
-            return false;
-    return true;
-}
-
-/* Two commands may speak of one topic, and then take turns without either having changed. */
-static void drop_repeated_surveys(GArray *all) {
-    guint kept = 0, last_size = 0;
-    for (guint first = 0, size; first < all->len; first += size) {
-        size = survey_size(all, first);
-        Dated *dated = &g_array_index(all, Dated, 0);
-        if (size == last_size && have_same_contents(dated + kept - size, dated + first, size))
-            continue;
-        memmove(dated + kept, dated + first, size * sizeof *dated);
-        kept += size;
-        last_size = size;
-    }
-    g_array_set_size(all, kept);
+    return query_each(ledger, query, args, add, all, error) ? g_steal_pointer(&all) : NULL;
 }
 
 GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, GError **error) {
-    GArray *all = list_dated(ledger, SQL_SITE_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_TEXT(topic_name(topic))), error);
-    if (all)
-        drop_repeated_surveys(all);
-    return all;
-}
-
-bool snapshots_last_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, Time *at, GError **error) {
-    *at = UNKNOWN;
-    return query_int(ledger, SQL_SITE_LAST_LISTED, ARGS(ARG_INT(cluster->id), ARG_TEXT(topic_name(topic))), at, error);
+    return list_dated(ledger, SQL_SITE_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_TEXT(topic_name(topic))), add_dated,
+                      error);
 }
 
 Table *snapshots_facts(Ledger *ledger, const Dated *snapshot, Topic topic, GError **error) {
@@ -110,7 +65,8 @@ Table *snapshots_facts(Ledger *ledger, const Dated *snapshot, Topic topic, GErro
 }
 
 GArray *snapshots_of_shares(Ledger *ledger, const Cluster *cluster, bool as_printed, GError **error) {
-    return list_dated(ledger, SQL_SHARES_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_INT(as_printed)), error);
+    return list_dated(ledger, SQL_SHARES_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_INT(as_printed)), add_if_changed,
+                      error);
 }
 
 Table *snapshots_share_rows(Ledger *ledger, const Dated *snapshot, GError **error) {

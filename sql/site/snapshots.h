@@ -16,12 +16,10 @@ typedef struct {
     int64_t content;
 } Dated;
 
-/* A GArray of Dated, in order and without repeats of the content before: the snapshots that speak of a topic, and the
- * share trees of the whole cluster, or only those in which sshare printed usage. */
+/* A GArray of Dated, in order: the snapshots that speak of a topic. */
 GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, GError **error);
+/* The same, without repeats, of the share trees of the whole cluster, or of those in which sshare printed usage. */
 GArray *snapshots_of_shares(Ledger *ledger, const Cluster *cluster, bool as_printed, GError **error);
-/* *at is when the last on a topic was taken, repeat or not; UNKNOWN if there is none. */
-bool snapshots_last_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, Time *at, GError **error);
 /* The rows of one of those. */
 Table *snapshots_facts(Ledger *ledger, const Dated *snapshot, Topic topic, GError **error);
 Table *snapshots_share_rows(Ledger *ledger, const Dated *snapshot, GError **error);

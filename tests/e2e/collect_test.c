@@ -392,6 +392,21 @@ START_TEST(only_the_new_part_of_a_log_is_read) {
 }
 END_TEST
 
+/* As one that borrows hosts from a cloud does. */
+START_TEST(a_cluster_may_lose_most_of_its_hosts) {
+    install_lsf();
+    append_acct_record("log/lsb.acct",
+                       (AcctRecord){.job = 7, .submit = LSF_END - 90, .start = LSF_END - 90, .end = LSF_END - 9});
+    write_file("fault",
+               "case $call in bhosts*-X) echo HOST_NAME STATUS MAX NJOBS; seq $STAGE | sed 's/.*/h& ok 8 0/'; exit ;;\n"
+               "bhist*) echo 'No matching job found'; exit ;; esac\n");
+    collect(0, "10", LSF_END, "");
+    collect(0, "2", LSF_END + 300, "");
+    view("load --from %d --to %d", LSF_END + 400, LSF_END + 500);
+    expect("* : capacity_cpus=16");
+}
+END_TEST
+
 SUITE(collect, slurm_is_collected_in_windows_and_resumed, a_failed_window_is_fetched_by_the_next_run,
       a_run_that_crosses_an_edge_is_fetched_whole, time_is_covered_only_with_proof_that_all_jobs_are_seen,
       nothing_is_covered_unless_the_database_is_seen_to_be_current,
@@ -399,4 +414,4 @@ SUITE(collect, slurm_is_collected_in_windows_and_resumed, a_failed_window_is_fet
       each_export_has_a_delimiter_of_its_own, a_jobs_name_cannot_become_a_row,
       a_listing_that_is_withheld_is_mentioned_once_a_day, lsf_gives_its_own_memory_unit_and_scope,
       from_fills_in_earlier_time, it_needs_a_named_ledger_and_runs_alone, lsf_is_collected_across_rotation,
-      only_the_new_part_of_a_log_is_read)
+      only_the_new_part_of_a_log_is_read, a_cluster_may_lose_most_of_its_hosts)

@@ -294,7 +294,7 @@ START_TEST(lsf_files_combine_in_any_order) {
         ck_assert(normal.cpu_time_factor == 0.7 && brief.cpu_time_factor == 0 && brief.hist_hours == 3);
         g_autoptr(SiteLayout) layout = site_layout(opened.site, JANUARY, NULL);
         const SiteQueue *queue = site_layout_queue(layout, "short");
-        ck_assert(queue->cpus == 8 && queue->slot_limit == 1 && queue->max_time == 90 * MINUTE);
+        ck_assert(queue->cpus == 8 && queue->max_time == 90 * MINUTE);
     }
 }
 END_TEST

@@ -1,3 +1,4 @@
+#include "tests/support/lsf_records.h"
 #include "tests/support/program.h"
 
 #define CASE "$SAMPLES/cases/guarantee"
@@ -158,6 +159,50 @@ START_TEST(random_runs_agree_with_a_plain_count) {
 }
 END_TEST
 
+START_TEST(unused_hosts_count_by_their_own_size) {
+    WRITE_JOBS({"ann", "q", "sla", "big", 1, 0, 1});
+    write_pool("TYPE = hosts\nHOSTS = big\nDISTRIBUTION = [sla, 1]");
+    shell(0, "echo 'big ok - 20 0' >>bhosts");
+    view("guarantees " WINDOW " jobs pool bhosts");
+    expect("pool=pool : unused_hours=3 unused_slot_hours=60 unused_share_of_capacity=%f", 60 / (32 * 4.0));
+    shell(
+        0,
+        "jobledger import --at %d jobs bhosts pool && echo 'new ok - 32 0' >>bhosts && jobledger import --at %d bhosts",
+        TEN_O_CLOCK, TEN_O_CLOCK + 7200);
+    view("guarantees " WINDOW);
+    expect("pool=pool : unused_share_of_capacity=%f", 60 / (32 * 2 + 64 * 2.0));
+}
+END_TEST
+
+START_TEST(time_without_runs_is_left_out) {
+    WRITE_JOBS({"ann", "q", "sla", "h1", 1, 0, 4});
+    write_pool("TYPE = slots\nDISTRIBUTION = [sla, 2]");
+    view("guarantees --month 2025-06 jobs pool");
+    expect("pool=pool : guaranteed_hours=8 used_share=0.5");
+    expect_errors("left out");
+}
+END_TEST
+
+/* It takes several scans. The third job is resized, which is no second start. */
+START_TEST(a_long_period_adds_up) {
+    const int64_t day = 86400, first = TEN_O_CLOCK;
+    append_acct_record("lsb.acct",
+                       (AcctRecord){.job = 1, .submit = first, .start = first + day, .end = first + 21 * day});
+    append_acct_record("lsb.acct",
+                       (AcctRecord){.job = 2, .submit = first, .start = first + 11 * day, .end = first + 30 * day});
+    write_pool("TYPE = slots\nDISTRIBUTION = [gold, 1]");
+    view("guarantees lsb.acct pool");
+    expect("pool=pool : guaranteed_hours=%d used_hours=%d above_hours=%d", 30 * 24, 29 * 24, 10 * 24);
+    append_acct_record(
+        "lsb.acct",
+        (AcctRecord){
+            .job = 3, .submit = first, .start = first + 3 * day, .end = first + 5 * day, .resized = first + 4 * day});
+    view("guarantees lsb.acct pool");
+    expect("pool=pool : own_wait_seconds=%d", (1 + 11 + 3) / 3 * 86400);
+}
+END_TEST
+
 SUITE(guarantees, use_is_capped_at_the_guarantee, samples_show_who_was_blocked, percentages_and_loans_need_the_size,
       each_type_counts_its_own_unit, access_rules_attach_runs_that_name_no_class, commands_say_what_the_files_do,
-      random_runs_agree_with_a_plain_count)
+      random_runs_agree_with_a_plain_count, unused_hosts_count_by_their_own_size, time_without_runs_is_left_out,
+      a_long_period_adds_up)

@@ -111,7 +111,7 @@ START_TEST(settings_of_the_scheduler_and_its_queues) {
     ck_assert(set.weight_age == 2000 && isnan(set.weight_qos) && amounts_find(set.weight_resources, "gpu") == 30);
     ck_assert(set.max_age == 7 * DAY && set.backfill == 1 && set.backfill_window == HOUR &&
               set.backfill_interval == 30);
-    ck_assert(set.allocates_memory == 0 && set.allocates_cores == 0 && set.preempts == UNKNOWN);
+    ck_assert(set.allocates_memory == 0);
     g_autoptr(SiteLayout) layout = site_layout(opened.site, NOW, NULL);
     const SiteQueue *a = site_layout_queue(layout, "a"), *b = site_layout_queue(layout, "b");
     ck_assert(a->whole_nodes && a->priority_tier == 3 && a->max_mem_per_node == 2 * GIB &&
@@ -166,6 +166,14 @@ START_TEST(a_proposal_lies_over_the_ledger) {
 }
 END_TEST
 
+START_TEST(typed_shards_are_part_of_the_total) {
+    import_text("Name|UsageFactor|GrpTRES\nnormal|1|gres/shard=8,gres/shard:a100=4\n");
+    g_auto(Opened) opened = open_site();
+    g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
+    expect_limits(limits, (Owner){opened.cluster, "ann", "lab", "p", "normal"}, "GrpTRES of QOS normal:shard=8#0");
+}
+END_TEST
+
 SUITE(limits, listings_and_the_dump_give_the_same_limits, the_first_to_set_a_limit_decides,
       limits_that_are_not_enforced_do_not_bind, all_of_lsfs_limits_bind, settings_of_the_scheduler_and_its_queues,
-      a_proposal_lies_over_the_ledger)
+      a_proposal_lies_over_the_ledger, typed_shards_are_part_of_the_total)

@@ -160,8 +160,18 @@ START_TEST(a_listing_past_the_limit_is_refused) {
     expect_errors("more than 2000000 pending jobs");
 }
 
+/* The first and last are in GBK. The second is UTF-8, whose characters the end of the row cuts through. */
+START_TEST(a_name_need_not_be_utf8) {
+    import_text("JOBID USER STAT QUEUE FROM_HOST JOB_NAME SUBMIT_TIME\n"
+                "7 ann PEND normal h1 \xb7\xc2\xd5\xe6\xf0\nJan  2 18:15\n Job slot limit reached;\n"
+                "8 ann PEND normal h1 *\xe4\xbb\xbf\xe7\x9c\x9f\xe4\xbb\xbf Jan  2 18:15\n Job slot limit reached;\n"
+                "9 ann PEND normal h1 \xb7\xc2\xd5\xe6\xfc Jan  2 18:15\n \xf0 limit reached: 2 hosts;\n");
+    expect("* : rows=3 sum(job)=24");
+}
+END_TEST
+
 SUITE(queue_listings, a_long_listing_deals_the_reasons_out_among_its_jobs, squeue_forms_agree,
       job_names_do_not_shift_the_default_table, a_job_in_several_partitions_counts_once, a_name_adds_no_row,
       series_give_their_own_times, bjobs_forms_agree, the_telling_ones_of_several_reasons_are_kept, bjobs_json_is_read,
       listings_without_reasons_are_refused_with_the_cure, bad_rows_are_reported_and_the_rest_kept,
-      a_listing_past_the_limit_is_refused)
+      a_listing_past_the_limit_is_refused, a_name_need_not_be_utf8)

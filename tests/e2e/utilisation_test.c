@@ -214,6 +214,66 @@ START_TEST(the_review_leads_with_the_fullest_resource) {
 }
 END_TEST
 
+#define BHOSTS "HOST_NAME STATUS JL/U MAX NJOBS\nh1 ok - 8 0\nh2 ok - 8 0\n"
+
+START_TEST(listings_of_single_nodes_end_no_outage) {
+    IMPORT_JOBS({0, 1, "cpu", "c1", "cpu=1"});
+    import_states("2026-03-02T00:00:00", "DOWN", "IDLE");
+    import_text("2026-03-02T03:00:00", "NodeName=c1 CPUTot=16 RealMemory=32768 State=DOWN\n");
+    import_text("2026-03-02T04:00:00", "NodeName=g2 CPUTot=8 RealMemory=16384 State=IDLE\n");
+    import_states("2026-03-02T12:00:00", "IDLE", "IDLE");
+    view("load --resource cpu " THE_DAY);
+    expect("* : down=%f", 8 * 12 / 24.0);
+}
+END_TEST
+
+START_TEST(a_repeat_an_hour_later_drops_a_node) {
+    shell(0, "jobledger import --cluster c $SAMPLES/cases/guarantee.acct");
+    import_text("2026-03-02T00:00:00", BHOSTS "h3 ok - 8 0\n");
+    import_text("2026-03-02T00:30:00", BHOSTS);
+    import_text("2026-03-02T01:00:00", BHOSTS);
+    import_text("2026-03-02T03:00:00", BHOSTS);
+    view("load --resource cpu " THE_DAY);
+    expect("* : capacity=%f", 16 + 8 * 3 / 24.0);
+}
+END_TEST
+
+/* LSF's reference: slots that follow the CPUs are 1 until mbatchd has their number. A dash is no limit. */
+START_TEST(a_host_that_does_not_answer_keeps_its_size) {
+    shell(0, "jobledger import --cluster c $SAMPLES/cases/guarantee.acct");
+    import_text("2026-03-02T00:00:00", BHOSTS "h3 ok - 64 0\nh4 unavail - 1 0\nh5 ok - - 0\n");
+    import_text("2026-03-02T12:00:00", BHOSTS "h3 unavail - 1 0\nh4 unavail - 1 0\nh5 ok - - 0\n");
+    import_text("2026-03-02", "HOST_NAME ncpus maxmem\nh5 4 8G\n");
+    view("load --resource cpu " THE_DAY);
+    expect("* : capacity=%d down=%d", 16 + 64 + 1 + 4, 64 / 2 + 1);
+}
+END_TEST
+
+START_TEST(licences_of_a_reservation_are_used_from_any_node) {
+    IMPORT_JOBS({0, 6, "cpu", "c1", "cpu=4,license/vcs=2", "class"});
+    import_text("2026-03-03", "LicenseName=vcs Total=10\n");
+    import_text("2026-03-03",
+                RESERVATIONS "c|class|g1|FLEX|cpu=8,license/vcs=2|2026-03-02T00:00:00|2026-03-02T12:00:00\n");
+    view("load --resource cpu,license:vcs " THE_DAY);
+    expect("resource=cpu : reserved=4");
+    expect("resource=license:vcs : reserved=%f", 2 * 6 / 24.0);
+}
+END_TEST
+
+START_TEST(use_of_a_reservation_is_split_over_its_days) {
+    IMPORT_JOBS({1, 5, "gpu", "g[1-2]", "cpu=4"}, {20, 23, "gpu", "g1", "cpu=8", "long"});
+    import_text("2026-03-05", RESERVATIONS "c|long|g1||cpu=8|2026-02-27T12:00:00|2026-03-04T00:00:00\n");
+    view("load --resource cpu --from 2026-03-01 --to 2026-03-04");
+    expect("day=2026-03-02 : reserved=%f", 8 - (2 * 4 + 8 * 3) / 24.0);
+    expect("* : sum(reserved)=%f", 24 - (2 * 4 + 8 * 3) / 24.0);
+    view("load --resource cpu --by hour --from 2026-03-02T04:30:00 --to 2026-03-02T06:00:00");
+    expect("hour=2026-03-02T04:00 : reserved=6");
+    expect("hour=2026-03-02T05:00 : reserved=8");
+}
+END_TEST
+
 SUITE(utilisation, the_recorded_hour_agrees_with_sreport, peaks_and_levels_follow_each_moment, a_node_counts_once,
       later_listings_close_what_was_open, what_a_listing_leaves_out_is_unknown, lsf_hosts_and_tokens,
-      states_stand_in_for_events, the_review_leads_with_the_fullest_resource)
+      states_stand_in_for_events, the_review_leads_with_the_fullest_resource, listings_of_single_nodes_end_no_outage,
+      a_repeat_an_hour_later_drops_a_node, a_host_that_does_not_answer_keeps_its_size,
+      licences_of_a_reservation_are_used_from_any_node, use_of_a_reservation_is_split_over_its_days)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* libFuzzer passes no context. */
-static const Target *target;
+static Target target;
 static Bench *bench;
 
 /* GLib's fatal messages raise SIGTRAP, on which libFuzzer would not save the input. */
@@ -14,22 +14,29 @@ static void abort_instead(G_GNUC_UNUSED int number) {
     abort();
 }
 
+static void clean_up(void) {
+    bench_free(bench);
+}
+
 int LLVMFuzzerInitialize(G_GNUC_UNUSED const int *argc, G_GNUC_UNUSED char ***argv) {
     const char *name = g_getenv("FUZZ_TARGET");
-    for (target = TARGETS; target->name && g_strcmp0(target->name, name) != 0;)
-        target++;
-    if (!target->name) {
-        for (target = TARGETS; target->name; target++)
-            puts(target->name);
-        exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
+    g_autoptr(GArray) targets = targets_new();
+    for (guint i = 0; i < targets->len; i++) {
+        if (!name)
+            puts(g_array_index(targets, Target, i).name);
+        else if (g_str_equal(g_array_index(targets, Target, i).name, name))
+            target = g_array_index(targets, Target, i);
     }
+    if (!target.name)
+        exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     signal(SIGTRAP, abort_instead);
     bench = bench_new();
+    atexit(clean_up);
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    target->feed(target, bench, (Span){(const char *)data, size});
+    target_feed(&target, bench, (Span){(const char *)data, size});
     return 0;
 }

@@ -1,41 +1,26 @@
 #include "tests/fuzz/targets.h"
 
-#include "analyze/site/downtime.h"
-#include "analyze/site/limits.h"
-#include "analyze/site/scheduling.h"
-#include "analyze/site/site.h"
+#include "analyze/measure/resources.h"
 #include "core/base/gzip.h"
-#include "core/run/holding.h"
+#include "core/base/new_file.h"
 #include "core/run/hosts.h"
-#include "core/run/tasks.h"
+#include "core/site/gpu_cards.h"
+#include "ingest/collect/acct_logs.h"
 #include "ingest/lists/billing_lists.h"
 #include "ingest/lists/user_list.h"
-#include "ingest/lsf/readers.h"
 #include "ingest/lsf/rusage.h"
 #include "ingest/slurm/jobstats.h"
-#include "ingest/slurm/json.h"
 #include "report/mail/content.h"
 #include "report/mail/template.h"
-#include "sql/imports/store.h"
-#include "sql/runs/runs.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
-
-#define NOW INT64_C(1800000000)
-
-struct Bench {
-    Settings *settings;
-    Zone *zone;
-    Ledger *ledger;
-    int file; /* in memory, for the parsers that take a path */
-    char path[32];
-};
 
 Bench *bench_new(void) {
     Bench *bench = g_new0(Bench, 1);
     bench->settings = settings_load(NULL, NULL);
     bench->zone = zone_new("America/New_York", NULL);
+    bench->options = (ReadOptions){bench->settings, bench->zone, .now = INT64_C(1800000000), .at = UNKNOWN};
     bench->ledger = ledger_open(NULL, LEDGER_TEMPORARY, bench->zone, bench->settings, NULL);
     bench->file = memfd_create("input", 0);
     g_assert(bench->ledger && bench->file >= 0);
@@ -44,6 +29,7 @@ Bench *bench_new(void) {
 }
 
 void bench_free(Bench *bench) {
+    spool_close(bench->spool);
     close(bench->file);
     ledger_close(bench->ledger);
     zone_free(bench->zone);
@@ -57,109 +43,83 @@ static const char *as_file(const Bench *bench, Span bytes) {
     return bench->path;
 }
 
-typedef struct {
-    Store *store;
-    GError *error;
-} Storing;
+static char *const LEVELS[] = {(char *)"department", NULL};
 
-static bool keep_batch(Batch *batch, void *data) {
-    Storing *storing = data;
-    if (!storing->error)
-        store_batch(storing->store, batch, &storing->error);
-    batch_free(batch);
-    return !storing->error;
+static void feed_rates(Bench *bench, Span bytes) {
+    rate_card_free(rate_card_read(as_file(bench, bytes), NULL, bench->zone, NULL));
 }
 
-/* False if the bytes were refused. The notes of *tally do not last. */
-static bool import(const Reader *reader, const ReadOptions *options, const Bench *bench, Span bytes,
-                   ImportCounts *tally) {
-    g_autoptr(Input) input = input_from_bytes("input", bytes);
-    const Source source = {"input", reader->name, bench->zone, .covers = {UNKNOWN, UNKNOWN}, .at = UNKNOWN, .now = NOW};
-    g_autoptr(Store) store = store_begin(bench->ledger, &source, NULL);
-    Storing storing = {store};
-    Sink *sink = sink_new(keep_batch, &storing);
-    g_autoptr(GError) refusal = NULL;
-    const bool read = reader->read(input, options, sink, &refusal);
-    sink_close(sink);
-    g_assert(read == (refusal == NULL));
-    const bool stored = read && !storing.error && store_finish(store, &storing.error);
-    if (storing.error && storing.error->code != ERROR_INPUT)
-        g_error("the ledger failed: %s", storing.error->message);
-    g_clear_error(&storing.error);
-    *tally = *store_counts(store);
-    return stored;
+static void feed_projects(Bench *bench, Span bytes) {
+    project_list_free(project_list_read(as_file(bench, bytes), NULL, bench->zone, LEVELS, NULL));
 }
 
-static void check_runs(const Run *batch, size_t count, G_GNUC_UNUSED void *data) {
-    for (const Run *run = batch; run < batch + count; run++) {
-        g_assert(run->elapsed >= 0 && run_job_count(run) >= 0);
-        g_assert(run->start == UNKNOWN || run->end >= run->start);
-        if (run->shape->mem_bytes != UNKNOWN)
-            g_assert(shape_memory_integral(run->shape, run->elapsed * MICROS) >= 0);
-    }
+static void feed_credits(Bench *bench, Span bytes) {
+    G_GNUC_UNUSED g_autoptr(GArray) credits = credits_read(as_file(bench, bytes), NULL, bench->zone, NULL);
 }
 
-static void read_back(const Bench *bench) {
-    g_autoptr(Runs) runs = runs_open(bench->ledger, NULL);
-    if (!runs || !runs_each(runs, ALL_TIME, WITH_TEXT, check_runs, NULL, NULL))
-        g_error("the ledger cannot read what it stored");
-    for (guint i = 0; i < runs_clusters(runs)->len; i++) {
-        g_autoptr(Site) site = site_new(bench->ledger, runs_clusters(runs)->pdata[i]);
-        G_GNUC_UNUSED g_autoptr(GPtrArray) trees = site_share_trees(site, NOW, runs_owners(runs), NULL);
-        site_layout_free(site_layout(site, NOW, NULL));
-        site_downtime(site, NULL);
-        site_scheduling(site, NOW, &(SiteScheduling){0}, NULL);
-        site_licenses(site, bench->settings, NOW, &(SiteAmounts){0}, NULL);
-        g_autoptr(SiteLimits) limits = site_limits(site, NOW, NULL);
-        if (limits)
-            site_limits_of(limits, &(Owner){runs_clusters(runs)->pdata[i], "alice", "cfd", "normal", "normal"});
-    }
+static void feed_allocations(Bench *bench, Span bytes) {
+    G_GNUC_UNUSED g_autoptr(GArray) allocations =
+        allocations_read(as_file(bench, bytes), NULL, bench->zone, "EUR", NULL);
 }
 
-static void feed_readers(const Target *target, const Bench *bench, Span bytes) {
-    const ReadOptions options = {bench->settings, bench->zone, .now = NOW, .at = UNKNOWN};
-    g_autoptr(Input) input = input_from_bytes("input", bytes);
-    const Reader *const *reader = target->readers;
-    while (*reader && !(*reader)->detect(input_peek(input, bytes.size), &options))
-        reader++;
-    if (!*reader || !ledger_begin(bench->ledger, NULL))
-        return;
-    ImportCounts first, second;
-    if (import(*reader, &options, bench, bytes, &first)) {
-        if (import(*reader, &options, bench, bytes, &second) && second.added + second.updated > 0)
-            g_error("a second import of the same file changed runs");
-        read_back(bench);
-    }
-    ledger_rollback(bench->ledger);
+static void feed_funds(Bench *bench, Span bytes) {
+    G_GNUC_UNUSED g_autoptr(GArray) funds = funds_read(as_file(bench, bytes), NULL, bench->zone, NULL);
 }
 
-static void feed_sheets(G_GNUC_UNUSED const Target *target, const Bench *bench, Span bytes) {
+static void feed_users(Bench *bench, Span bytes) {
     const char *path = as_file(bench, bytes);
-    rate_card_free(rate_card_read(path, NULL, bench->zone, NULL));
-    char *const levels[] = {(char *)"department", NULL};
-    project_list_free(project_list_read(path, NULL, bench->zone, levels, NULL));
-    G_GNUC_UNUSED g_autoptr(GArray) credits = credits_read(path, NULL, bench->zone, NULL);
-    G_GNUC_UNUSED g_autoptr(GArray) allocations = allocations_read(path, NULL, bench->zone, "EUR", NULL);
-    G_GNUC_UNUSED g_autoptr(GArray) funds = funds_read(path, NULL, bench->zone, NULL);
     g_autoptr(People) people = people_new("example.org");
-    user_list_read(people, path, NULL, (const char *const[]){"en", "zh_CN", NULL}, levels, NULL);
-    G_GNUC_UNUSED g_autoptr(GHashTable) departments = user_list_level(path, NULL, levels, 0, NULL);
+    user_list_read(people, path, NULL, (const char *const[]){"en", "zh_CN", NULL}, LEVELS, NULL);
+    G_GNUC_UNUSED g_autoptr(GHashTable) departments = user_list_level(path, NULL, LEVELS, 0, NULL);
 }
 
-static void ignore_host(G_GNUC_UNUSED const char *host, G_GNUC_UNUSED int64_t cpus, G_GNUC_UNUSED void *data) {
+static void feed_compressed(Bench *bench, Span bytes) {
+    g_autoptr(Input) input = input_open(as_file(bench, bytes), NULL, NULL);
+    input_peek(input, 1);
 }
 
-static void feed_value(const Bench *bench, Span text) {
+/* As collect searches a log for the records since some time. */
+static void feed_log_search(Bench *bench, Span bytes) {
+    const Time since = bench->options.now - 30 * DAY;
+    if (!bench->spool)
+        bench->spool = spool_open_temporary(bench->settings, NULL);
+    g_autofree char *folder = spool_path(bench->spool, ""), *path = spool_path(bench->spool, "lsb.acct");
+    if (symlink(as_file(bench, bytes), path) != 0)
+        g_error("cannot write %s", path);
+    g_autoptr(AcctLogs) logs = acct_logs_open(folder, since, NULL);
+    unlink(path);
+    g_assert(acct_logs_begin(logs) == UNKNOWN || acct_logs_begin(logs) >= since);
+    g_autoptr(Fetched) copy = NULL;
+    acct_logs_next(logs, bench->spool, &copy, NULL);
+}
+
+static void count_host(G_GNUC_UNUSED const char *host, G_GNUC_UNUSED int64_t cpus, void *count) {
+    ++*(int64_t *)count;
+}
+
+/* The first line, as each kind of value. */
+static void feed_values(Bench *bench, Span bytes) {
+    const Span text = span_cut(&bytes, '\n');
     g_autofree char *string = g_strndup(text.at, text.size);
-    hosts_each(string, ignore_host, NULL);
-    g_autoptr(GArray) tasks = tasks_parse(text);
-    g_assert(!tasks == (tasks_count(text) == UNKNOWN));
+    int64_t hosts = 0;
+    if (hosts_count(string) < 1000 && hosts_each(string, count_host, &hosts))
+        g_assert(hosts <= hosts_count(string));
+    g_autoptr(GArray) tasks = tasks_count(text) < 1000 ? tasks_parse(text) : NULL;
+    g_assert(!tasks || tasks_count(text) == tasks->len);
     time_parse(text, bench->zone, &(Reading){0});
     parse_duration(text, &(int64_t){0});
+    parse_time_span(text, &(int64_t){0});
     parse_size(text, MIB, &(int64_t){0});
     decimal_parse(text, &(Decimal){0});
     run_parse_id(text, &(uint32_t){0}, &(int32_t){0}, &(Span){0});
+    resource_set_free(resource_set_new(string, NULL));
+    gpu_card_bytes(bench->settings, string);
+    g_free(fetch_printed_value(string, "ClusterName"));
+}
 
+/* The first line, as a resource requirement and as a request for GPUs. */
+static void feed_rusage(Bench *bench, Span bytes) {
+    const Span text = span_cut(&bytes, '\n');
     g_autoptr(Rusage) rusage = rusage_new();
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     Shape shape = NO_SHAPE;
@@ -171,20 +131,21 @@ static void feed_value(const Bench *bench, Span text) {
     holdings_resolve(&shape, &(Cluster){.scheduler = LSF}, bench->settings, owned);
 }
 
-/* The whole as settings and as a mail template, and its first line as each kind of value. */
-static void feed_small(G_GNUC_UNUSED const Target *target, const Bench *bench, Span bytes) {
+static void feed_settings(Bench *bench, Span bytes) {
     settings_free(settings_load(as_file(bench, bytes), NULL));
+}
+
+static void feed_template(G_GNUC_UNUSED Bench *bench, Span bytes) {
     g_autofree char *source = g_utf8_make_valid(bytes.at, (gssize)bytes.size);
     g_autoptr(Template) template = template_parse("input", source, MAIL_VOCABULARY, NULL);
     g_autoptr(Fields) fields = fields_new();
     fields_set(fields_add(fields, "findings"), "title", "a <title>");
     if (template)
         body_free(template_fill(template, fields));
-    feed_value(bench, span_cut(&bytes, '\n'));
 }
 
 /* As a whole comment, and as the JSON inside one. */
-static void feed_jobstats(G_GNUC_UNUSED const Target *target, G_GNUC_UNUSED const Bench *bench, Span bytes) {
+static void feed_jobstats(G_GNUC_UNUSED Bench *bench, Span bytes) {
     JobstatsSummary summary;
     jobstats_parse(bytes, &summary);
     g_autoptr(GBytes) plain = g_bytes_new(bytes.at, bytes.size);
@@ -195,15 +156,38 @@ static void feed_jobstats(G_GNUC_UNUSED const Target *target, G_GNUC_UNUSED cons
         g_assert(summary.nodes > 0 && summary.gpu_mean_milli <= 1000 * summary.gpus);
 }
 
-const Target TARGETS[] = {
-    {"sacct", feed_readers, sacct_readers},
-    {"sacct-json", feed_readers, (const Reader *const[]){&sacct_json_reader, NULL}},
-    {"jobstats", feed_jobstats},
-    {"lsb-acct", feed_readers, (const Reader *const[]){&acct_log_reader, NULL}},
-    {"bacct-bhist", feed_readers, (const Reader *const[]){&bacct_reader, &bhist_reader, NULL}},
-    {"queue", feed_readers, queue_readers},
-    {"configuration", feed_readers, site_readers},
-    {"sheets", feed_sheets},
-    {"small", feed_small},
-    {NULL},
+static const Target OTHER_TARGETS[] = {
+    {"rates", feed_rates},           {"projects", feed_projects},
+    {"credits", feed_credits},       {"allocations", feed_allocations},
+    {"funds", feed_funds},           {"users", feed_users},
+    {"compressed", feed_compressed}, {"log-search", feed_log_search},
+    {"values", feed_values},         {"rusage", feed_rusage},
+    {"settings", feed_settings},     {"template", feed_template},
+    {"jobstats", feed_jobstats},     {"import", feed_import},
 };
+
+/* "bresources -g -l" gives "bresources-g-l". */
+static const char *name_of(const Reader *reader) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (const char *at = reader->name; *at; at++)
+        if (*at != '-')
+            g_string_append_c(name, *at == ' ' ? '-' : g_ascii_tolower(*at));
+    return g_intern_string(name->str);
+}
+
+GArray *targets_new(void) {
+    GArray *targets = g_array_new(false, false, sizeof(Target));
+    const Reader *const *const lists[] = {sacct_readers, lsf_job_readers, queue_readers, site_readers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const Reader *const *reader = lists[i]; *reader; reader++)
+            if ((*reader)->read)
+                g_array_append_vals(targets, &(Target){name_of(*reader), .reader = *reader}, 1);
+    return g_array_append_vals(targets, OTHER_TARGETS, G_N_ELEMENTS(OTHER_TARGETS));
+}
+
+void target_feed(const Target *target, Bench *bench, Span bytes) {
+    if (target->reader)
+        feed_reader(target->reader, bench, bytes);
+    else
+        target->feed(bench, bytes);
+}

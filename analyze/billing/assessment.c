@@ -2,6 +2,7 @@
 
 #include "analyze/billing/lines.h"
 #include "analyze/billing/prepaid.h"
+#include "core/base/multimap.h"
 
 static BillItem *item_at(const Assessment *assessment, size_t index) {
     return &g_array_index(assessment->items, BillItem, index);
@@ -200,7 +201,7 @@ static void split_line(Line line, const FundSpan *span, Decimal *total, int deci
 
 /* For items that share their running totals. */
 static void add_lines(const Assessment *assessment, size_t first, size_t end, LineSums *sums) {
-    g_autoptr(GHashTable) totals = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) totals = struct_map_new();
     for (ItemKind kind = ITEM_USAGE; kind <= ITEM_ONE_OFF; kind++) {
         for (const BillItem *item = item_at(assessment, first); item < item_at(assessment, end); item++) {
             if (!gives_line(item, kind))
@@ -213,9 +214,7 @@ static void add_lines(const Assessment *assessment, size_t first, size_t end, Li
             const FundSpan *span = fund_span_at(item->account->funds, item->time);
             if (span->percent != ALL_PERCENT && line_amount(&line) > 0)
                 line.unfunded = MAX(item->time, 1);
-            if (!g_hash_table_contains(totals, span))
-                g_hash_table_insert(totals, (void *)span, g_new0(Decimal, 1));
-            split_line(line, span, g_hash_table_lookup(totals, span), item_decimals(item), sums);
+            split_line(line, span, struct_map_at(totals, span, sizeof(Decimal)), item_decimals(item), sums);
         }
     }
 }

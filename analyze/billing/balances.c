@@ -1,6 +1,7 @@
 #include "analyze/billing/balances.h"
 
 #include "analyze/billing/one_offs.h"
+#include "core/base/multimap.h"
 
 /* The recent rate is that of the months, or invoiced periods, that reach into this many days. */
 #define RECENT (28 * DAY)
@@ -33,9 +34,7 @@ static void index_draws(GHashTable *by_key, const Meters *meters) {
     const GArray *log = meters_log(meters);
     for (guint i = 0; i < log->len; i++) {
         Draw *draw = &g_array_index(log, Draw, i);
-        if (!g_hash_table_contains(by_key, draw->key))
-            g_hash_table_insert(by_key, (void *)draw->key, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(by_key, draw->key), draw);
+        multimap_add(by_key, draw->key, draw);
     }
 }
 
@@ -48,9 +47,7 @@ static Period recent_window(const BillHistory *history) {
 }
 
 static Reckoning reckoning_begin(const BillHistory *history, Period period, const GArray *pending) {
-    const Reckoning reckoning = {history, period, recent_window(history),
-                                 g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                                 meters_new()};
+    const Reckoning reckoning = {history, period, recent_window(history), multimap_new(NULL, NULL), meters_new()};
     for (guint i = 0; i < history->one_offs->len; i++) {
         const IssuedLine *issued = &g_array_index(history->one_offs, IssuedLine, i);
         if (!issued->rebilled && !issued->written_off)

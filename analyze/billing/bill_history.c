@@ -13,6 +13,11 @@ void bill_history_note(BillHistory *history, const char *format, ...) {
     va_end(arguments);
 }
 
+void bill_history_copy_notes(const BillHistory *history, Table *table) {
+    for (guint i = 0; i < history->notes->len; i++)
+        table_note(table, "%s", (const char *)history->notes->pdata[i]);
+}
+
 BillHistory *bill_history_new(const Scope *scope, const Tariff *tariff, unsigned flags, Time until, GError **error) {
     g_autoptr(BillHistory) history = g_new(BillHistory, 1);
     *history = (BillHistory){.scope = scope,

@@ -60,3 +60,4 @@ bool bill_history_read_editions(BillHistory *history, IssuedPeriod *issued, GErr
 Assessment *bill_history_settle(BillHistory *history, IssuedPeriod *issued, const GArray *one_offs, GError **error);
 
 void bill_history_note(BillHistory *history, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void bill_history_copy_notes(const BillHistory *history, Table *table);

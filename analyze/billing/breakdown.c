@@ -126,7 +126,7 @@ static BreakdownRow *row_of(const Breakdown *breakdown, const Line *line) {
 
 static void add_hours(Decimal *sum, const Line *line) {
     const Decimal hours = decimal_scale(DECIMAL_ONE, line->quantity, quantity_per_hour(line->resource), DECIMAL_PLACES);
-    *sum = *sum == NO_DECIMAL ? hours : *sum + hours;
+    *sum = decimal_add(*sum, hours);
 }
 
 static void add_line(BreakdownRow *row, const Line *line) {

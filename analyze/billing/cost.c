@@ -1,6 +1,7 @@
 #include "analyze/billing/cost.h"
 
 #include "analyze/usage/waste.h"
+#include "core/base/multimap.h"
 
 typedef enum { FAMILY_CPU, FAMILY_GPU, FAMILY_MEMORY, FAMILY_LICENSES, FAMILY_OTHER, FAMILY_COUNT } ResourceFamily;
 
@@ -37,9 +38,12 @@ static guint share_hash(gconstpointer data) {
     return share->owner.index * 31 + g_direct_hash(share->resource);
 }
 
+/* Owners that are not the ledger's share their numbers with others. */
 static gboolean share_equal(gconstpointer left, gconstpointer right) {
     const CostShare *a = left, *b = right;
-    return a->owner.index == b->owner.index && a->resource == b->resource && a->owner.project == b->owner.project;
+    return a->owner.index == b->owner.index && a->resource == b->resource && a->is_derived == b->is_derived &&
+           a->owner.cluster == b->owner.cluster && a->owner.project == b->owner.project &&
+           a->owner.user == b->owner.user && a->owner.queue == b->owner.queue;
 }
 
 static void add_share(const Cost *cost, GHashTable *known, const BillItem *item) {
@@ -71,18 +75,16 @@ static bool find_invoiced(const BillHistory *history, Period month, Decimal *inv
             const IssuedLine *issued = &g_array_index(lines, IssuedLine, j);
             if (!currency_continues(issued->currency, history->tariff->terms.currency))
                 continue;
-            if (*invoiced == NO_DECIMAL)
-                *invoiced = 0;
-            if (!issued->written_off && filter_allows(filter, "project", issued->line.project))
-                *invoiced += line_amount(&issued->line);
+            const bool counts = !issued->written_off && filter_allows(filter, "project", issued->line.project);
+            *invoiced = decimal_add(*invoiced, counts ? line_amount(&issued->line) : 0);
         }
     }
     return true;
 }
 
-static bool add_month(Cost *cost, const BillHistory *history, Period month, GHashTable *known, CpuTime *time,
-                      GError **error) {
+static bool add_month(Cost *cost, Period month, GHashTable *known, CpuTime *time, GError **error) {
     const Scope *scope = cost->scope;
+    const BillHistory *history = cost->history;
     const BillQuery query = {month, bill_history_terms(history, history->today, FOR_PREVIEW), scope->filter,
                              .amounts_only = true};
     g_autoptr(Assessment) assessment = assessment_new(scope, &query, NULL, history->meters, error);
@@ -102,8 +104,7 @@ static bool add_month(Cost *cost, const BillHistory *history, Period month, GHas
     cpu_time_add(time, &more);
     cost->total += amount;
     cost->prepaid += prepaid;
-    if (invoiced != NO_DECIMAL)
-        cost->invoiced = cost->invoiced == NO_DECIMAL ? invoiced : cost->invoiced + invoiced;
+    cost->invoiced = decimal_add(cost->invoiced, invoiced);
     const int decimals = cost->tariff->terms.decimals;
     char label[TIME_TEXT_SIZE];
     /* Outside the ledger's time, cost is not 0 but unknown. */
@@ -116,16 +117,16 @@ static bool add_month(Cost *cost, const BillHistory *history, Period month, GHas
  * so without a period that was asked for there is one for all. */
 Cost *cost_new(const Scope *scope, const Tariff *tariff, GError **error) {
     g_autoptr(Cost) cost = g_new(Cost, 1);
-    *cost =
-        (Cost){scope, tariff, g_ptr_array_new_with_free_func(g_free), cost_months_table_new(), .invoiced = NO_DECIMAL};
-    g_autoptr(BillHistory) history = bill_history_new(scope, tariff, 0, scope->period.to, error);
-    if (!history || !bill_history_catch_up(history, scope->period.from, error))
+    *cost = (Cost){
+        scope, tariff, NULL, g_ptr_array_new_with_free_func(g_free), cost_months_table_new(), .invoiced = NO_DECIMAL};
+    cost->history = bill_history_new(scope, tariff, 0, scope->period.to, error);
+    if (!cost->history || !bill_history_catch_up(cost->history, scope->period.from, error))
         return NULL;
     g_autoptr(GArray) months = slices_by_units(scope->period, scope->zone, scope->period_given ? 1U << BY_MONTH : 0);
     g_autoptr(GHashTable) known = g_hash_table_new(share_hash, share_equal);
     CpuTime time = {0};
     for (guint i = 0; i < months->len; i++)
-        if (!add_month(cost, history, slices_at(months, i), known, &time, error))
+        if (!add_month(cost, slices_at(months, i), known, &time, error))
             return NULL;
     cost->cpu_hours = cpu_time_reconcile(&time, 2);
     return g_steal_pointer(&cost);
@@ -136,35 +137,28 @@ void cost_free(Cost *cost) {
         return;
     g_ptr_array_unref(cost->shares);
     table_free(cost->months);
+    bill_history_free(cost->history);
     g_free(cost);
 }
 
 static bool share_passes(const CostShare *share, const Filter *filter) {
-    if (!share->moved)
+    if (!share->is_derived)
         return filter_passes_owner(filter, &share->owner);
     return bill_filter_passes_derived(filter, &share->owner, NULL);
 }
 
-Decimal cost_total(const Cost *cost, const Filter *filter) {
-    Decimal total = 0;
-    for (guint i = 0; i < cost->shares->len; i++)
-        if (share_passes(cost->shares->pdata[i], filter))
-            total += ((const CostShare *)cost->shares->pdata[i])->amount;
-    return total;
-}
-
 /* A resource to the CostShare of all the owners that pass. */
-static GHashTable *sums_by_resource(const Cost *cost, const Filter *filter) {
-    GHashTable *sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+static GHashTable *sums_by_resource(const Cost *cost, const Filter *filter, Decimal *total) {
+    GHashTable *sums = struct_map_new();
+    *total = 0;
     for (guint i = 0; cost && i < cost->shares->len; i++) {
         const CostShare *share = cost->shares->pdata[i];
         if (!share_passes(share, filter))
             continue;
-        if (!g_hash_table_contains(sums, share->resource))
-            g_hash_table_insert(sums, (void *)share->resource, g_new0(CostShare, 1));
-        CostShare *sum = g_hash_table_lookup(sums, share->resource);
+        CostShare *sum = struct_map_at(sums, share->resource, sizeof *sum);
         sum->quantity += share->quantity;
         sum->amount += share->amount;
+        *total += share->amount;
     }
     return sums;
 }
@@ -198,15 +192,16 @@ Table *cost_resources_table_new(void) {
     return TABLE_NEW(RESOURCE_COLUMNS);
 }
 
-Table *cost_by_resource(const Cost *cost, const Cost *before, const Filter *filter, GHashTable *idle_shares) {
-    g_autoptr(GHashTable) sums = sums_by_resource(cost, filter), sums_before = sums_by_resource(before, filter);
+Table *cost_by_resource(const Cost *cost, const Cost *before, const Filter *filter, GHashTable *idle_shares,
+                        Decimal totals[static 2]) {
+    g_autoptr(GHashTable) sums = sums_by_resource(cost, filter, &totals[0]),
+                          sums_before = sums_by_resource(before, filter, &totals[1]);
     g_autoptr(GList) gone = g_hash_table_get_keys(sums_before);
     for (const GList *item = gone; item; item = item->next)
-        if (!g_hash_table_contains(sums, item->data))
-            g_hash_table_insert(sums, item->data, g_new0(CostShare, 1));
+        struct_map_at(sums, item->data, sizeof(CostShare));
     g_autoptr(GList) resources = g_list_sort(g_hash_table_get_keys(sums), (GCompareFunc)strcmp);
     const int decimals = cost->tariff->terms.decimals;
-    const double total = decimal_to_double(cost_total(cost, filter));
+    const double total = decimal_to_double(totals[0]);
     Table *table = cost_resources_table_new();
     for (const GList *item = resources; item; item = item->next) {
         const char *resource = item->data;
@@ -229,12 +224,9 @@ typedef struct {
 } PayerCost;
 
 static PayerCost *payer_cost(GHashTable *payers, const char *id) {
-    if (!g_hash_table_contains(payers, id)) {
-        PayerCost *payer = g_new0(PayerCost, 1);
-        payer->id = id;
-        g_hash_table_insert(payers, (void *)id, payer);
-    }
-    return g_hash_table_lookup(payers, id);
+    PayerCost *payer = struct_map_at(payers, id, sizeof *payer);
+    payer->id = id;
+    return payer;
 }
 
 typedef struct {
@@ -251,7 +243,8 @@ static void add_avoidable(const Run *batch, size_t count, void *data) {
         if (seconds <= 0)
             continue;
         BillingAccount *account = charger_account(scan->charger, run);
-        if (charger_treatment(scan->charger, account, run) != TREAT_BILLED)
+        if (charger_treatment(scan->charger, account, run) != TREAT_BILLED ||
+            !bill_filter_passes(scan->scope->filter, account, run))
             continue;
         const double price = price_set_hourly(billing_account_prices(account, price_time(run)), run->shape).cpu;
         if (!isnan(price))
@@ -262,8 +255,8 @@ static void add_avoidable(const Run *batch, size_t count, void *data) {
 
 static bool scan_avoidable(const Cost *cost, GHashTable *payers, GError **error) {
     const Scope *scope = cost->scope;
-    g_autoptr(GArray) editions = editions_of(&cost->tariff->terms);
-    g_autoptr(Charger) charger = charger_new((ChargerSpec){editions, .purpose = FOR_PREVIEW}, scope->runs, error);
+    g_autoptr(Charger) charger =
+        charger_new(bill_history_terms(cost->history, cost->history->today, FOR_PREVIEW), scope->runs, error);
     g_autoptr(Waste) waste = charger ? waste_new(scope, error) : NULL;
     return waste &&
            scope_each_run(scope, WITHOUT_TEXT, add_avoidable, &(AvoidableScan){scope, waste, charger, payers}, error);
@@ -306,13 +299,11 @@ static Decimal add_payer_row(Table *table, const Cost *cost, const PayerCost *pa
 
 static int compare_payers(gconstpointer left, gconstpointer right) {
     const PayerCost *a = left, *b = right;
-    if (a->amount != b->amount)
-        return a->amount < b->amount ? 1 : -1;
-    return g_strcmp0(a->id, b->id);
+    return a->amount != b->amount ? COMPARE(b->amount, a->amount) : g_strcmp0(a->id, b->id);
 }
 
 Table *cost_by_payer(const Cost *cost, const GArray *balances, Decimal *avoidable, GError **error) {
-    g_autoptr(GHashTable) payers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) payers = struct_map_new();
     if (!scan_avoidable(cost, payers, error))
         return NULL;
     for (guint i = 0; i < cost->shares->len; i++) {

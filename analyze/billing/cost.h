@@ -5,8 +5,8 @@
 
 /* The cost of one resource to one Owner. */
 typedef struct {
-    Owner owner; /* with the project that a job was moved to */
-    bool moved;
+    Owner owner;                  /* with the project that a job was moved to */
+    bool is_derived;              /* as in BillingAccount */
     const char *payer, *resource; /* interned */
     Wide quantity;
     Decimal amount;
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const Scope *scope;
     const Tariff *tariff;
+    BillHistory *history;
     GPtrArray *shares; /* of CostShare * */
     /* One row for each month: month, cpu, gpu, memory, licenses, other, amount, prepaid and invoiced. */
     Table *months;
@@ -30,11 +31,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cost, cost_free)
 
 /* One row for each resource, the dearest first: resource, hours, amount, share, before and idle_amount. Only the owners
  * that `filter` passes count. `before` may be NULL. idle_amount is unknown until `idle_shares`, from
- * cost_idle_shares(), is given. */
-Table *cost_by_resource(const Cost *cost, const Cost *before, const Filter *filter, GHashTable *idle_shares);
+ * cost_idle_shares(), is given. `totals` gets the sums of amount and of before. */
+Table *cost_by_resource(const Cost *cost, const Cost *before, const Filter *filter, GHashTable *idle_shares,
+                        Decimal totals[static 2]);
 /* A resource, in lower case, to a double *: the share of its hours that was measured to be idle. */
 GHashTable *cost_idle_shares(const Scope *scope, GError **error);
-Decimal cost_total(const Cost *cost, const Filter *filter);
 
 /* One row for each payer, the dearest first: project, name, amount, idle_amount, working, idle, the five kinds of
  * resource, and for the first of its budgets among `balances` budget, spent, budget_used, budget_left, budget_end,

@@ -1,19 +1,18 @@
 #include "analyze/billing/enforcement.h"
 
 #include "analyze/site/site.h"
+#include "core/base/multimap.h"
 
-/* Slurm's name for the resource, or NULL if it has none. The caller frees it. */
-static char *tres_name(const char *unit) {
+/* Slurm's name for the resource, interned. */
+static const char *tres_name(const char *unit) {
     Span name = span_of(unit);
-    if (g_str_equal(unit, UNIT_MONEY))
-        return NULL;
-    if (g_str_equal(unit, "mem_gib"))
-        return g_strdup("mem");
+    const char *family = "";
     if (span_take(&name, "license:"))
-        return g_strconcat("license/", name.at, NULL);
-    if (span_take(&name, "gres:") || g_str_has_prefix(unit, "gpu") || resource_shares_a_gpu(unit))
-        return g_strconcat("gres/", name.at, NULL);
-    return g_strdup(unit);
+        family = "license/";
+    else if (span_take(&name, "gres:") || g_str_has_prefix(unit, "gpu") || resource_shares_a_gpu(unit))
+        family = "gres/";
+    g_autofree char *tres = g_strconcat(family, g_str_equal(unit, "mem_gib") ? "mem" : name.at, NULL);
+    return g_intern_string(tres);
 }
 
 /* Slurm counts memory in MB. */
@@ -29,12 +28,12 @@ static void add_comment(GString *script, const char *name, const char *text) {
 /* The clusters with accounts on which the project has run or, if none, could. */
 static GPtrArray *clusters_of(const Scope *scope, GHashTable *ran_on, const Balance *balance) {
     const GPtrArray *all = runs_clusters(scope->runs);
-    GHashTable *ran = g_hash_table_lookup(ran_on, balance->name);
+    GPtrArray *ran = g_hash_table_lookup(ran_on, balance->name);
     GPtrArray *clusters = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         Cluster *cluster = all->pdata[i];
         const bool is_meant = balance->cluster ? g_str_equal(balance->cluster, cluster->name)
-                                               : !ran || g_hash_table_contains(ran, cluster);
+                                               : !ran || g_ptr_array_find(ran, cluster, NULL);
         if (is_meant && cluster_traits(cluster)->has_qos && filter_passes_cluster(scope->filter, cluster))
             g_ptr_array_add(clusters, cluster);
     }
@@ -53,45 +52,27 @@ static const char *obstacle_to(const Balance *balance, const GPtrArray *clusters
     return clusters->len > 1 ? "it runs on several clusters, and each would count apart. Give each its own row." : NULL;
 }
 
-/* An account on a cluster, and the minutes of each TRES that it may use. */
+/* One allocation as a limit. */
 typedef struct {
-    const char *account;
+    const Balance *balance;
     const Cluster *cluster;
-    GTree *minutes; /* a TRES to a Wide * */
-    Time first_start;
-} AccountLimit;
+    const char *tres; /* interned */
+} TresLimit;
 
-static void limit_clear(void *limit) {
-    g_tree_unref(((AccountLimit *)limit)->minutes);
+/* Of one TRES, budgets come first, and the smallest of them. */
+static int compare_limits(gconstpointer left, gconstpointer right) {
+    const TresLimit *a = left, *b = right;
+    const int orders[] = {strcmp(a->balance->name, b->balance->name), strcmp(a->cluster->name, b->cluster->name),
+                          strcmp(a->tres, b->tres), COMPARE(a->balance->kind, b->balance->kind),
+                          COMPARE(a->balance->amount, b->balance->amount)};
+    size_t at = 0;
+    while (at + 1 < G_N_ELEMENTS(orders) && orders[at] == 0)
+        at++;
+    return orders[at];
 }
 
-static int compare_text(gconstpointer a, gconstpointer b, G_GNUC_UNUSED void *data) {
-    return strcmp(a, b);
-}
-
-/* Balances come by name, so those of one account are at the end of `limits`. */
-static void add_balance(GArray *limits, const Balance *balance, const Cluster *cluster) {
-    AccountLimit *limit = NULL;
-    for (guint i = limits->len; i-- > 0 && g_array_index(limits, AccountLimit, i).account == balance->name;)
-        if (g_array_index(limits, AccountLimit, i).cluster == cluster)
-            limit = &g_array_index(limits, AccountLimit, i);
-    if (!limit) {
-        const AccountLimit added = {balance->name, cluster, g_tree_new_full(compare_text, NULL, g_free, g_free),
-                                    TIME_MAX};
-        limit = &g_array_index(g_array_append_val(limits, added), AccountLimit, limits->len - 1);
-    }
-    char *tres = tres_name(balance->unit);
-    const Wide *before = g_tree_lookup(limit->minutes, tres);
-    Wide *minutes = g_new(Wide, 1);
-    *minutes = tres_minutes(balance) + (before ? *before : 0);
-    g_tree_insert(limit->minutes, tres, minutes);
-    limit->first_start = MIN(limit->first_start, balance->period.from);
-}
-
-static gboolean append_tres(void *tres, void *minutes, void *text) {
-    g_string_append_printf(text, "%s%s=%s", ((GString *)text)->len ? "," : "", (const char *)tres,
-                           number_format(*(const Wide *)minutes, 0, NUMBER_PLAIN).text);
-    return false;
+static bool is_same_account(const TresLimit *a, const TresLimit *b) {
+    return a->balance->name == b->balance->name && a->cluster == b->cluster;
 }
 
 static void append_word(GString *script, const char *key, const char *value) {
@@ -100,18 +81,34 @@ static void append_word(GString *script, const char *key, const char *value) {
     g_string_append_printf(script, " %s", word[strspn(word, PLAIN)] ? quoted : word);
 }
 
-static void append_command(GString *script, const AccountLimit *limit, const Zone *zone) {
+/* For the account of `limits`; returns the first of another. Prepaid allocations are drawn one after another, so they
+ * add up. Each budget counts all usage, prepaid or not, so the smallest is the limit. */
+static const TresLimit *append_command(GString *script, const TresLimit *limits, const TresLimit *end,
+                                       const Zone *zone) {
     g_autoptr(GString) tres = g_string_new(NULL);
-    g_tree_foreach(limit->minutes, append_tres, tres);
+    Time first_start = TIME_MAX;
+    const TresLimit *next = limits;
+    for (const TresLimit *head = next; head < end && is_same_account(head, limits); head = next) {
+        Wide minutes = 0;
+        for (; next < end && is_same_account(next, head) && next->tres == head->tres; next++) {
+            if (next != head && head->balance->kind == ALLOCATION_BUDGET)
+                continue;
+            minutes += tres_minutes(next->balance);
+            first_start = MIN(first_start, next->balance->period.from);
+        }
+        g_string_append_printf(tres, "%s%s=%s", tres->len ? "," : "", head->tres,
+                               number_format(minutes, 0, NUMBER_PLAIN).text);
+    }
     g_string_append(script, "sacctmgr -i modify account where");
-    append_word(script, "name", limit->account);
-    append_word(script, "cluster", limit->cluster->name);
+    append_word(script, "name", limits->balance->name);
+    append_word(script, "cluster", limits->cluster->name);
     g_string_append(script, " set");
     append_word(script, "GrpTRESMins", tres->str);
     char day[TIME_TEXT_SIZE];
-    if (limit->first_start > 0)
-        g_string_append_printf(script, "  # counted from %s", calendar_label(zone, BY_DAY, limit->first_start, day));
+    if (first_start > 0)
+        g_string_append_printf(script, "  # counted from %s", calendar_label(zone, BY_DAY, first_start, day));
     g_string_append_c(script, '\n');
+    return next;
 }
 
 static bool warn_of_decay(GString *script, const Scope *scope, GError **error) {
@@ -128,16 +125,13 @@ static bool warn_of_decay(GString *script, const Scope *scope, GError **error) {
     return true;
 }
 
-/* A project to the set of clusters on which it has run. */
+/* A project to the cluster of each of its owners. */
 static GHashTable *clusters_by_project(const Runs *runs) {
-    GHashTable *ran_on = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
+    GHashTable *ran_on = multimap_new(NULL, NULL);
     const GPtrArray *owners = runs_owners(runs);
     for (guint i = 0; i < owners->len; i++) {
         const Owner *owner = owners->pdata[i];
-        if (owner->project && !g_hash_table_contains(ran_on, owner->project))
-            g_hash_table_insert(ran_on, (void *)owner->project, g_hash_table_new(NULL, NULL));
-        if (owner->project)
-            g_hash_table_add(g_hash_table_lookup(ran_on, owner->project), (void *)owner->cluster);
+        multimap_add(ran_on, g_intern_string(owner->project), owner->cluster);
     }
     return ran_on;
 }
@@ -150,8 +144,7 @@ char *enforcement_script(const Scope *scope, const GArray *balances, GError **er
     if (!warn_of_decay(script, scope, error))
         return NULL;
     g_autoptr(GHashTable) ran_on = clusters_by_project(scope->runs);
-    g_autoptr(GArray) limits = g_array_new(false, false, sizeof(AccountLimit));
-    g_array_set_clear_func(limits, limit_clear);
+    g_autoptr(GArray) limits = g_array_new(false, false, sizeof(TresLimit));
     for (guint i = 0; i < balances->len; i++) {
         const Balance *balance = &g_array_index(balances, Balance, i);
         if (balance->state == BALANCE_EXPIRED || balance->state == BALANCE_NOT_BEGUN)
@@ -161,9 +154,11 @@ char *enforcement_script(const Scope *scope, const GArray *balances, GError **er
         if (obstacle)
             add_comment(script, balance->name, obstacle);
         else
-            add_balance(limits, balance, clusters->pdata[0]);
+            g_array_append_vals(limits, &(TresLimit){balance, clusters->pdata[0], tres_name(balance->unit)}, 1);
     }
-    for (guint i = 0; i < limits->len; i++)
-        append_command(script, &g_array_index(limits, AccountLimit, i), scope->zone);
+    g_array_sort(limits, compare_limits);
+    const TresLimit *all = (const TresLimit *)(void *)limits->data;
+    for (size_t next = 0; next < limits->len;)
+        next = (size_t)(append_command(script, all + next, all + limits->len, scope->zone) - all);
     return g_strdup(script->str);
 }

@@ -2,6 +2,7 @@
 
 #include "analyze/billing/balances.h"
 #include "analyze/billing/lines.h"
+#include "core/base/multimap.h"
 
 static Invoice *invoice_for(const Bill *bill, const char *id) {
     const Scope *scope = bill->scope;
@@ -127,29 +128,29 @@ static void add_users(const BillUsage *usage, GHashTable *by_payer) {
     }
 }
 
+/* Once, and only if there is an invoice. */
+static void show_balance(Invoice *invoice, const Balance *balance) {
+    GArray *shown = invoice ? invoice->balances : NULL;
+    if (shown && (shown->len == 0 || g_array_index(shown, Balance, shown->len - 1).key != balance->key))
+        g_array_append_vals(shown, balance, 1);
+}
+
 /* A project's allocation is shown to its own payer, and to any other whose lines draw on it. */
 static void add_balances(const Bill *bill, GHashTable *by_payer) {
-    g_autoptr(GHashTable) drawers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) drawers = multimap_new(NULL, NULL);
     for (guint i = 0; i < bill->lines->len; i++) {
         const Line *line = &g_array_index(bill->lines, Line, i);
-        if (line->kind != ITEM_PREPAID_HOURS && line->kind != ITEM_PREPAID_MONEY)
-            continue;
-        if (!g_hash_table_contains(drawers, line->project))
-            g_hash_table_insert(drawers, (void *)line->project, g_hash_table_new(NULL, NULL));
-        g_hash_table_add(g_hash_table_lookup(drawers, line->project), (void *)line->payer);
+        if (line->kind == ITEM_PREPAID_HOURS || line->kind == ITEM_PREPAID_MONEY)
+            multimap_add(drawers, line->project, line->payer);
     }
     g_autoptr(GArray) balances = balances_after(bill->history, bill->scope->period, bill->lines);
     for (guint i = 0; i < balances->len; i++) {
         const Balance *balance = &g_array_index(balances, Balance, i);
-        GHashTable *others = balance->of_payer ? NULL : g_hash_table_lookup(drawers, balance->name);
-        g_autoptr(GList) payers = others && balance->kind == ALLOCATION_PREPAID ? g_hash_table_get_keys(others) : NULL;
-        if (!g_list_find(payers, balance->payer))
-            payers = g_list_prepend(payers, (void *)balance->payer);
-        for (const GList *payer = payers; payer; payer = payer->next) {
-            Invoice *invoice = g_hash_table_lookup(by_payer, payer->data);
-            if (invoice)
-                g_array_append_vals(invoice->balances, balance, 1);
-        }
+        const bool is_shared = !balance->of_payer && balance->kind == ALLOCATION_PREPAID;
+        const GPtrArray *others = is_shared ? g_hash_table_lookup(drawers, balance->name) : NULL;
+        show_balance(g_hash_table_lookup(by_payer, balance->payer), balance);
+        for (guint j = 0; others && j < others->len; j++)
+            show_balance(g_hash_table_lookup(by_payer, others->pdata[j]), balance);
     }
 }
 

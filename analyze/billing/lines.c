@@ -77,8 +77,7 @@ void line_sums_add(LineSums *sums, Line line) {
         return;
     }
     sum->quantity += line.quantity;
-    if (line.amount != NO_DECIMAL)
-        sum->amount = line_amount(sum) + line.amount;
+    sum->amount = decimal_add(sum->amount, line.amount);
     if (sum->qos != line.qos)
         sum->qos = NULL;
     sum->price_from = MIN(sum->price_from, line.price_from);

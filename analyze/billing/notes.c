@@ -4,31 +4,32 @@
 
 enum { NAMES_SHOWN = 10 };
 
-static void note_total(Table *table, const char *label, Decimal amount, const Terms *terms) {
-    const char *currency = terms->currency;
-    table_note(table, "%s: %s%s%s", label, decimal_format(amount, terms->decimals).text, currency ? " " : "",
-               currency ? currency : "");
+static char *total_text(const GArray *lines, size_t first, size_t end, const Terms *terms) {
+    return g_strjoin(" ", decimal_format(lines_sum(lines, first, end), terms->decimals).text, terms->currency, NULL);
 }
 
 void notes_add_totals(Table *table, const GArray *lines, const Terms *terms, bool by_payer) {
     for (size_t first = 0, end; by_payer && first < lines->len; first = end) {
         end = lines_payer_end(lines, first);
         const char *payer = g_array_index(lines, Line, first).payer;
-        g_autofree char *label = g_strconcat("Total for ", payer ? payer : "runs without a project", NULL);
-        note_total(table, label, lines_sum(lines, first, end), terms);
+        g_autofree char *total = total_text(lines, first, end, terms);
+        table_note(table, "Total for %s: %s", payer ? payer : N_("runs without a project"), total);
     }
-    note_total(table, "Total", lines_sum(lines, 0, lines->len), terms);
+    g_autofree char *total = total_text(lines, 0, lines->len, terms);
+    table_note(table, "Total: %s", total);
 }
 
 static void note_reconciliation(const Bill *bill) {
     const CpuTime time = bill_usage_cpu_time(bill->usage);
     const Reconciliation hours = cpu_time_reconcile(&time, 6);
-    g_autofree char *prepaid =
-        hours.prepaid ? g_strdup_printf(" + %s prepaid", decimal_format(hours.prepaid, 0).text) : g_strdup("");
-    bill_history_note(bill->history, "CPU-hours: %s imported = %s billed%s + %s waived + %s unpriced + %s held",
-                      decimal_format(hours.imported, 0).text, decimal_format(hours.billed, 0).text, prepaid,
-                      decimal_format(hours.waived, 0).text, decimal_format(hours.unpriced, 0).text,
-                      decimal_format(hours.held, 0).text);
+#define HOURS(part) decimal_format(hours.part, 0).text
+    if (hours.prepaid)
+        bill_history_note(bill->history,
+                          "CPU-hours: %s imported = %s billed + %s prepaid + %s waived + %s unpriced + %s held",
+                          HOURS(imported), HOURS(billed), HOURS(prepaid), HOURS(waived), HOURS(unpriced), HOURS(held));
+    else
+        bill_history_note(bill->history, "CPU-hours: %s imported = %s billed + %s waived + %s unpriced + %s held",
+                          HOURS(imported), HOURS(billed), HOURS(waived), HOURS(unpriced), HOURS(held));
 }
 
 /* Notes `format` with the first few of `names`, if there are any. */
@@ -51,18 +52,19 @@ void notes_add_carried(Bill *bill) {
         if (payer && bill_carries_forward(bill, first, end))
             g_ptr_array_add(payers, g_strdup_printf("%s (%s)", payer, net.text));
     }
-    note_names(bill, "Under minimum_charge, and carried forward to the next invoice: %s.", payers);
+    note_names(bill, N_("Under minimum_charge, and carried forward to the next invoice: %s."), payers);
 }
 
 static void note_held(const Bill *bill) {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (size_t row = 0; row < table_row_count(bill->usage->runaways); row++)
         g_ptr_array_add(jobs, (void *)table_text(bill->usage->runaways, row, "job_id"));
-    note_names(bill, "Held, as still running far past their time limit: jobs %s. `bill --show runaways` lists them.",
+    note_names(bill,
+               N_("Held, as still running far past their time limit: jobs %s. `bill --show runaways` lists them."),
                jobs);
 
     g_autoptr(GPtrArray) projects = bill_usage_unlisted(bill->usage);
-    note_names(bill, "Held until they are on the project list: %s. `bill --show reconciliation` has their hours.",
+    note_names(bill, N_("Held until they are on the project list: %s. `bill --show reconciliation` has their hours."),
                projects);
 }
 
@@ -77,7 +79,7 @@ static void note_skipped_time(const Bill *bill) {
         if (gap.from < gap.to)
             g_ptr_array_add(gaps, (void *)period_label(gap, bill->scope->zone));
     }
-    note_names(bill, "Not invoiced yet, and not part of this bill: %s.", gaps);
+    note_names(bill, N_("Not invoiced yet, and not part of this bill: %s."), gaps);
 }
 
 static void note_late_allocations(const Bill *bill) {
@@ -89,10 +91,11 @@ static void note_late_allocations(const Bill *bill) {
         if (row->kind == ALLOCATION_PREPAID && row->is_new && periods_overlapping(bill->history->issued, earlier))
             g_ptr_array_add(places, (void *)row->place);
     }
-    note_names(bill,
-               "These prepaid allocations begin in periods that were invoiced without them, which draw nothing unless "
-               "they are issued again with --reissue: %s.",
-               places);
+    note_names(
+        bill,
+        N_("These prepaid allocations begin in periods that were invoiced without them, which draw nothing unless "
+           "they are issued again with --reissue: %s."),
+        places);
 }
 
 static void note_doubtful_time(const Bill *bill) {

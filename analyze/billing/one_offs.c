@@ -173,11 +173,12 @@ static void add_those_no_longer_listed(BillHistory *history, const OneOffListing
         const bool is_chargeable = currency_continues(applied->currency, history->tariff->terms.currency);
         if (is_chargeable)
             g_array_append_val(listing->lines, line);
-        const char *fate = is_chargeable ? "It is due again as it was. To drop it, list it with an amount of 0."
-                                         : "It was in another currency, so it is not charged until it is listed again.";
+        const char *format = is_chargeable ? N_("\"%s\" is no longer on the credits list, and %s was cancelled. It is "
+                                                "due again as it was. To drop it, list it with an amount of 0.")
+                                           : N_("\"%s\" is no longer on the credits list, and %s was cancelled. It was "
+                                                "in another currency, so it is not charged until it is listed again.");
         if (!filter_is_personal(history->scope->filter))
-            bill_history_note(history, "\"%s\" is no longer on the credits list, and %s was cancelled. %s", line.id,
-                              applied->number, fate);
+            bill_history_note(history, format, line.id, applied->number);
     }
 }
 

@@ -75,8 +75,7 @@ void run_totals_table_add(Table *table, const Charger *charger, BillingAccount *
             only = slice->charges[i];
             const Decimal part = charge_amount(charger, &only);
             append_charge(working, &only, part != NO_DECIMAL);
-            if (part != NO_DECIMAL)
-                amount = amount == NO_DECIMAL ? part : amount + part;
+            amount = decimal_add(amount, part);
         }
     }
     const Treatment treatment = amount == NO_DECIMAL ? slice->treatment : TREAT_BILLED;
@@ -178,8 +177,7 @@ bool bill_each_runs_page(const Bill *bill, PageVisitor *visit, void *data, GErro
     RunsListing listing = {.scope = bill->scope, .table = table, .visit = visit, .data = data};
     if (!list_period(&listing, bill_history_terms(history, history->today, FOR_PREVIEW), bill->scope->period, error))
         return false;
-    for (size_t i = 0; i < history->notes->len; i++)
-        table_note(table, "%s", (const char *)history->notes->pdata[i]);
+    bill_history_copy_notes(history, table);
     visit(table, listing.rows_before, true, data);
     return true;
 }
@@ -209,15 +207,15 @@ static bool list_job(RunsListing *listing, BillHistory *history, GError **error)
 }
 
 static void note_job(const RunsListing *listing) {
-    Decimal sum = 0, amount;
+    Decimal sum = NO_DECIMAL, amount;
     for (size_t row = 0; row < table_row_count(listing->table); row++) {
         const char *text = table_text(listing->table, row, "amount");
         if (text && decimal_parse(span_of(text), &amount))
-            sum += amount;
+            sum = decimal_add(sum, amount);
     }
     if (table_row_count(listing->table) == 0)
         table_note(listing->table, "It did not run in this period, so nothing is charged.");
-    else
+    else if (sum != NO_DECIMAL)
         table_note(
             listing->table,
             "Together %s, before any discount, prepaid allocation and tax. Only whole invoice lines are rounded.",

@@ -1,6 +1,7 @@
 #include "analyze/billing/settlement.h"
 
 #include "analyze/billing/lines.h"
+#include "core/base/multimap.h"
 
 /* One payer's part of the period. Credits are in none of the sums: they are no part of what usage comes to. */
 typedef struct {
@@ -12,9 +13,7 @@ typedef struct {
 } PayerPosition;
 
 static PayerPosition *position_of(GHashTable *positions, const char *payer) {
-    if (!g_hash_table_contains(positions, payer))
-        g_hash_table_insert(positions, (void *)payer, g_new0(PayerPosition, 1));
-    return g_hash_table_lookup(positions, payer);
+    return struct_map_at(positions, payer, sizeof(PayerPosition));
 }
 
 static void add_bill(const SettlementInput *input, GHashTable *positions, LineSums *differences) {
@@ -102,9 +101,8 @@ static void settle_payer(const Settling *settling, const char *payer, const Paye
     const Decimal due = total - position->invoiced;
     const Decimal written_off = due - lines_sum(differences, first, end);
     if (total < position->bill && position->bill > 0) {
-        Decimal *share = g_new(Decimal, 1);
+        Decimal *share = struct_map_at(settling->settlement->shares, payer, sizeof *share);
         *share = decimal_scale(DECIMAL_ONE, position->bill - total, position->bill, DECIMAL_PLACES);
-        g_hash_table_insert(settling->settlement->shares, (void *)payer, share);
     }
 
     bool is_due = due != 0 || (position->written_off == 0 && has_amounts(differences, first, end));
@@ -129,12 +127,12 @@ static void settle_payer(const Settling *settling, const char *payer, const Paye
 }
 
 Settlement settlement_of(const SettlementInput *input) {
-    g_autoptr(GHashTable) positions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) positions = struct_map_new();
     LineSums *sums = line_sums_new();
     add_bill(input, positions, sums);
     subtract_settled(input, positions, sums);
     g_autoptr(GArray) differences = line_sums_finish(sums);
-    Settlement settlement = {.shares = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    Settlement settlement = {.shares = struct_map_new()};
     const Settling settling = {input, differences, &settlement, line_sums_new()};
 
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

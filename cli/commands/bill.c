@@ -99,8 +99,8 @@ static bool show_bill(Session *session, const Tariff *tariff, const char *show, 
     g_autoptr(Table) table =
         g_str_equal(show, "lines") ? lines_view(session, bill, lines, grouping) : bill_reconciliation_table(bill);
     /* The notes are about all payers. */
-    for (size_t i = 0; i < bill->history->notes->len && conditions->len == 0; i++)
-        table_note(table, "%s", (const char *)bill->history->notes->pdata[i]);
+    if (conditions->len == 0)
+        bill_history_copy_notes(bill->history, table);
     notes_add_totals(table, lines, &tariff->terms, !filter_is_personal(scope->filter));
     return view_print(session, table);
 }

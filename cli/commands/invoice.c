@@ -41,8 +41,10 @@ static bool check_options(const Session *session, GError **error) {
 }
 
 static bool run(Session *session, GError **error) {
-    g_auto(Issuing) issuing = {
-        .session = session, .folder = session_required(session, "out", error), .draft = session_flag(session, "draft")};
+    g_auto(Issuing) issuing = {.session = session,
+                               .folder = session_required(session, "out", error),
+                               .draft = session_flag(session, "draft"),
+                               .is_trial = session_flag(session, "trial") || session_flag(session, "preview")};
     if (!issuing.folder || !check_options(session, error) || !read_accepted(&issuing, error))
         return false;
     g_autofree char *mails = g_build_filename(issuing.folder, "mails", NULL);

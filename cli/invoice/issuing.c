@@ -47,8 +47,8 @@ static bool publish(Issuing *issuing, const Bill *bill, const GPtrArray *documen
     const Invoice *first = documents->len ? documents->pdata[0] : NULL;
     issuing->period = set.period;
     issuing->books = books_table(documents, BOOKS_BY_INVOICE, session->settings, ledger_zone(ledger));
-    for (size_t i = 0; bill && i < bill->history->notes->len; i++)
-        table_note(issuing->books, "%s", (const char *)bill->history->notes->pdata[i]);
+    if (bill)
+        bill_history_copy_notes(bill->history, issuing->books);
     if (issuing->draft)
         return invoice_files_draft(session, bill, documents, issuing->folder, error);
     const bool has_files = first || (bill && bill->owns_period);
@@ -207,6 +207,11 @@ static bool write_again(Issuing *issuing, const IssuedPeriod *issued, GError **e
     return true;
 }
 
+static bool refuse_trial(GError **error) {
+    return fail(error, "--trial and --preview issue nothing, and this is not issued yet. Look at it with --draft, or "
+                       "issue it without them and --send, and then try the mail");
+}
+
 bool issuing_period(Issuing *issuing, GError **error) {
     const Scope *scope = view_scope(issuing->session, error);
     g_autoptr(GPtrArray) periods = scope ? periods_issued(scope->ledger, error) : NULL;
@@ -217,6 +222,8 @@ bool issuing_period(Issuing *issuing, GError **error) {
     const IssuedPeriod *issued = periods_overlapping(periods, scope->period);
     if (!issued && is_reissue)
         return fail(error, "%s has not been invoiced, so there is nothing to issue again", label);
+    if (issuing->is_trial && (!issued || is_reissue))
+        return refuse_trial(error);
     if (!issued) {
         g_autoptr(GPtrArray) documents = documents_new();
         return issue(issuing, scope, documents, error);
@@ -276,9 +283,11 @@ bool issuing_cancel(Issuing *issuing, const char *number, GError **error) {
     if (invoice->cancels)
         return fail(error, "%s is a credit note, and cannot be cancelled", number);
     issuing->period = periods_overlapping(periods, invoice->period)->id;
+    const bool rebill = session_flag(session, "rebill");
+    if (issuing->is_trial && (found->len == 1 || (rebill && !invoice->rebill)))
+        return refuse_trial(error);
     if (found->len > 1)
         return cancel_again(issuing, invoice, found->pdata[1], error);
-    const bool rebill = session_flag(session, "rebill");
     Invoice *note = bill_credit_note(invoice, session->now, rebill);
     g_autoptr(GPtrArray) documents = documents_new();
     g_ptr_array_add(documents, note);

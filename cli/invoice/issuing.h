@@ -8,6 +8,7 @@ typedef struct {
     Session *session;
     const char *folder;
     bool draft;
+    bool is_trial; /* of the mail, or its preview: nothing may be issued */
     bool accepted[OBJECTION_COUNT];
 
     /* What came of it: */

@@ -219,7 +219,7 @@ static bool add(const Scope *scope, Review *review, GError **error) {
         payers = idle ? cost_by_payer(figures->cost, balances, &avoidable, error) : NULL;
         if (!payers)
             return false;
-        resources = cost_by_resource(figures->cost, figures->before, NULL, idle);
+        resources = cost_by_resource(figures->cost, figures->before, NULL, idle, (Decimal[2]){0});
         draw_cost(review, figures, payers, resources, avoidable);
         if (review_reader(review) != READER_DIRECTOR) {
             g_autofree char *hours = billing_reconciliation_text(&figures->cost->cpu_hours, language);
@@ -298,15 +298,16 @@ static void add_own(const void *gathered, const Scope *own, Review *review) {
     /* One user's jobs, or one queue's, say nothing of a whole project's allocation. */
     if (balances->len > 0 && filter_allows(own->filter, "user", NULL) && filter_allows(own->filter, "queue", NULL))
         draw_own_balances(review, figures, balances);
-    const Decimal total = figures->cost ? cost_total(figures->cost, own->filter) : 0;
-    if (total == 0)
+    Decimal totals[2] = {0};
+    g_autoptr(Table) resources =
+        figures->cost ? cost_by_resource(figures->cost, figures->before, own->filter, NULL, totals) : NULL;
+    if (totals[0] == 0)
         return;
-    g_autoptr(Table) resources = cost_by_resource(figures->cost, figures->before, own->filter, NULL);
     g_autoptr(Table) in_words = resources_for_document(resources, language);
-    g_autofree char *now = money(figures, total);
+    g_autofree char *now = money(figures, totals[0]);
     document_heading(review_body(review), 1, tr(language, "Cost"));
     if (figures->before) {
-        g_autofree char *then = money(figures, cost_total(figures->before, own->filter));
+        g_autofree char *then = money(figures, totals[1]);
         document_paragraph(review_body(review),
                            tr(language, "Usage cost %s before tax and prepaid allocations, against %s in the period "
                                         "before."),

@@ -1,5 +1,6 @@
 #include "core/money/allocations.h"
 
+#include "core/base/multimap.h"
 #include "core/money/quantity.h"
 #include "core/money/renewal.h"
 
@@ -46,7 +47,7 @@ Wide allocation_size(const Allocation *allocation, Period term) {
 AllocationList *allocation_list_new(void) {
     AllocationList *list = g_new(AllocationList, 1);
     list->rows = g_ptr_array_new_with_free_func(g_free);
-    list->by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    list->by_name = multimap_new(NULL, NULL);
     return list;
 }
 
@@ -62,9 +63,7 @@ void allocation_list_add(AllocationList *list, Allocation allocation) {
     Allocation *row = g_new(Allocation, 1);
     *row = allocation;
     g_ptr_array_add(list->rows, row);
-    if (!g_hash_table_contains(list->by_name, row->name))
-        g_hash_table_insert(list->by_name, (void *)row->name, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(list->by_name, row->name), row);
+    multimap_add(list->by_name, row->name, row);
 }
 
 const GPtrArray *allocation_list_named(const AllocationList *list, const char *name) {

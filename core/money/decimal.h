@@ -13,6 +13,13 @@ enum { DECIMAL_PLACES = 9 };
 /* A number that is not known or not given. */
 #define NO_DECIMAL (-((Decimal)1 << 126))
 
+/* The sum of those that are known; NO_DECIMAL if neither is. */
+static inline Decimal decimal_add(Decimal a, Decimal b) {
+    if (a == NO_DECIMAL || b == NO_DECIMAL)
+        return a == NO_DECIMAL ? b : a;
+    return a + b;
+}
+
 /* "-12.345" or "5E-05", with at most DECIMAL_PLACES places that are not 0, and less than 10^24. */
 bool decimal_parse(Span text, Decimal *value);
 

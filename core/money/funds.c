@@ -1,4 +1,5 @@
 #include "core/money/funds.h"
+#include "core/base/multimap.h"
 
 struct FundList {
     GArray *rows;
@@ -31,14 +32,12 @@ static GArray *spans_of(const GPtrArray *rows) {
 }
 
 static GHashTable *spans_by_name(GArray *rows, bool of_payer) {
-    g_autoptr(GHashTable) named = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) named = multimap_new(NULL, NULL);
     for (guint i = 0; i < rows->len; i++) {
         Fund *fund = &g_array_index(rows, Fund, i);
         if (fund->of_payer != of_payer)
             continue;
-        if (!g_hash_table_contains(named, fund->name))
-            g_hash_table_insert(named, (void *)fund->name, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(named, fund->name), fund);
+        multimap_add(named, fund->name, fund);
     }
     GHashTable *spans = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     GHashTableIter each;

@@ -1,4 +1,5 @@
 #include "core/organisation/projects.h"
+#include "core/base/multimap.h"
 
 struct ProjectList {
     GStringChunk *text;
@@ -30,18 +31,14 @@ static gboolean member_equal(gconstpointer left, gconstpointer right) {
            g_str_equal(a->project, b->project);
 }
 
-static GHashTable *lists_by_text(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 ProjectList *project_list_new(void) {
     ProjectList *list = g_new(ProjectList, 1);
     *list = (ProjectList){.text = g_string_chunk_new(4096),
                           .payers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                           .members = g_ptr_array_new_with_free_func(g_free),
                           .index = g_hash_table_new(member_hash, member_equal),
-                          .named = lists_by_text(),
-                          .patterns = lists_by_text()};
+                          .named = multimap_new(g_str_hash, g_str_equal),
+                          .patterns = multimap_new(g_str_hash, g_str_equal)};
     return list;
 }
 
@@ -107,12 +104,6 @@ const char *project_list_keep(ProjectList *list, const char *text) {
     return text ? g_string_chunk_insert_const(list->text, text) : NULL;
 }
 
-static void file_under(GHashTable *lists, const char *key, Membership *member) {
-    if (!g_hash_table_contains(lists, key))
-        g_hash_table_insert(lists, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(lists, key), member);
-}
-
 Payer *project_list_add(ProjectList *list, Membership row, const char *id) {
     if (g_hash_table_contains(list->index, &row))
         return NULL;
@@ -131,8 +122,8 @@ Payer *project_list_add(ProjectList *list, Membership row, const char *id) {
         member->levels[level] = project_list_keep(list, row.levels[level]);
     g_ptr_array_add(list->members, member);
     g_hash_table_add(list->index, member);
-    file_under(list->named, member->project, member);
+    multimap_add(list->named, member->project, member);
     if (membership_is_pattern(member))
-        file_under(list->patterns, member->user ? member->user : "", member);
+        multimap_add(list->patterns, member->user ? member->user : "", member);
     return payer;
 }

@@ -146,6 +146,51 @@ START_TEST(a_balance_says_when_it_runs_out) {
 }
 END_TEST
 
+/* In minutes: 100 hours are 6,000, and 30 + 20 are 3,000. */
+START_TEST(a_limit_is_the_smallest_budget_or_all_that_is_prepaid) {
+    set_up();
+    write_file("allocations.csv",
+               ALLOCATIONS "lab_a,budget,900,cpu\nlab_a,budget,100,cpu,2026-07-01\nlab_a,prepaid,7,cpu\n"
+                           "lab_b,prepaid,30,cpu\nlab_b,prepaid,20,cpu,,2026-12-31\n");
+    shell(0, "jobledger balance --limits");
+    expect_output("name=lab_a cluster=alder set GrpTRESMins=cpu=6000  # counted from 2026-07-01\n");
+    expect_output("name=lab_b cluster=alder set GrpTRESMins=cpu=3000\n");
+}
+END_TEST
+
+/* Three jobs each leave 8 of 10 CPUs idle for 10 hours, which costs 8.00. One is refunded, and one moved to lab_b. */
+START_TEST(the_cost_of_idle_cpus_follows_refunded_and_moved_jobs) {
+    set_up();
+    shell(0, "(echo 'JobID|Cluster|User|Account|State|Submit|Start|End|Elapsed|NNodes|AllocCPUS|TotalCPU'; for id in 7 "
+             "8 9; do "
+             "echo "
+             "\"$id|alder|ann|lab_a|COMPLETED|2026-05-02T00:00:00|2026-05-02T00:00:00|2026-05-02T10:00:00|10:00:00|1|"
+             "10|20:00:00\"; "
+             "done) >idle.txt && jobledger import idle.txt");
+    write_file("credits.csv",
+               "id,date,project,reason,job,move_to\nR,2026-05-03,lab_a,Refund,7,\nM,2026-05-03,lab_a,Move,8,lab_b\n");
+    shell(0, "echo credits=credits.csv >>jobledger.conf && jobledger report --month 2026-05 --out out && tail -c +4 "
+             "out/cost.csv");
+    expect("project=lab_a : amount=10 idle_amount=8");
+    expect("project=lab_b : amount=10 idle_amount=8");
+}
+END_TEST
+
+START_TEST(a_trial_issues_nothing) {
+    set_up();
+    shell(0, "printf '[mail]\\nfrom_address=hpc@example.org\\nsendmail=/bin/true\\n' >>jobledger.conf");
+    shell(1, "jobledger invoice " MARCH " --out out --send --trial me@example.org");
+    expect_errors("issue nothing");
+    shell(1, "jobledger invoice " MARCH " --out out --preview");
+    view("invoice " MARCH " --out out");
+    expect("project=lab_a : number=INV-000001");
+    shell(1, "jobledger invoice " MARCH " --out out --reissue --preview");
+    shell(1, "jobledger invoice --cancel INV-000001 --out out --send --trial me@example.org");
+    view("bill --show invoices");
+    expect("* : rows=2");
+}
+END_TEST
+
 /* A run that is altered behind the program's back shows whether its period is read. */
 START_TEST(a_balance_does_not_read_invoiced_months_again) {
     set_up();
@@ -280,6 +325,7 @@ START_TEST(invoices_are_mailed_once_to_each_address) {
     write_file("sendmail", "#!/bin/sh\ncat >last.eml && echo \"$5\" >>delivered\n");
     shell(0, "chmod +x sendmail && printf 'projects=projects.csv\\n[mail]\\nfrom_address=hpc@example.org\\n"
              "sendmail=./sendmail\\n' >>jobledger.conf");
+    view("invoice " MARCH " --out out");
     shell(0, "jobledger invoice " MARCH
              " --out out --preview >&2 && test ! -e delivered && cat out/mails/*INV-000001.eml");
     expect_output("INV-000001-lab_a.pdf");
@@ -347,7 +393,9 @@ START_TEST(slips_in_the_new_lists_are_refused) {
 }
 END_TEST
 
-SUITE(allocations, prepaid_money_is_drawn_in_order_of_time, a_late_run_draws_what_a_later_month_had,
+SUITE(allocations, a_limit_is_the_smallest_budget_or_all_that_is_prepaid,
+      the_cost_of_idle_cpus_follows_refunded_and_moved_jobs, a_trial_issues_nothing,
+      prepaid_money_is_drawn_in_order_of_time, a_late_run_draws_what_a_later_month_had,
       an_allocation_that_is_edited_is_not_filled_up_again, the_one_that_ends_first_goes_first,
       hours_renew_and_are_not_spent_on_what_is_free, service_units_pay_for_whole_jobs,
       an_owner_sees_what_they_own_against_what_they_used, a_balance_says_when_it_runs_out,

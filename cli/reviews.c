@@ -75,7 +75,9 @@ Reviews *reviews_new(const Scope *scope, ReviewReader reader, const char *key, G
     *reviews = (Reviews){
         *scope, {&reviews->scope, .reader = reader}, .chosen = g_array_new(false, false, sizeof(ChosenSection))};
     g_array_set_clear_func(reviews->chosen, clear_chosen);
-    runs_keep(scope->runs, scope->period);
+    /* The period before is read nearly as often. */
+    const Period before = period_previous(scope->period, scope->zone);
+    runs_keep(scope->runs, (Period){scope->period_given ? before.from : scope->period.from, scope->period.to});
     if ((key && !find_key(reviews, key, error)) ||
         !comparison_period(scope, &reviews->readership.before, &reviews->partial, error) ||
         !choose_sections(reviews, error))
@@ -125,6 +127,83 @@ static char *describe(const Reviews *reviews, const Filter *filter, const Langua
     return g_string_free(text, false);
 }
 
+/* One section of one review. */
+typedef struct {
+    const Section *section; /* NULL for the task of inferring the causes of waiting */
+    void *begun;
+    Review *part;
+    GError *error;
+} SectionTask;
+
+static void clear_task(void *data) {
+    SectionTask *task = data;
+    if (task->begun)
+        task->section->on_waits.free(task->begun);
+    review_free(task->part);
+    g_clear_error(&task->error);
+}
+
+typedef struct {
+    const Scope *scope;
+    WaitScan *waits;
+} SectionInputs;
+
+static void run_task(void *item, void *data) {
+    SectionTask *task = item;
+    const SectionInputs *inputs = data;
+    if (!task->section)
+        wait_scan_run(inputs->waits, NULL);
+    else if (task->begun)
+        task->section->on_waits.finish(task->begun, inputs->scope, task->part, &task->error);
+    else
+        task->section->add(inputs->scope, task->part, &task->error);
+}
+
+/* The inference is the longest task and comes first. The sections that wait for it come last. */
+static void run_tasks(GArray *tasks, SectionInputs inputs) {
+    enum { THREADS = 3 }; /* more would take more memory than they save time */
+    SectionTask inference = {NULL};
+    GThreadPool *pool = g_thread_pool_new(run_task, &inputs, THREADS, true, NULL);
+    g_thread_pool_push(pool, &inference, NULL);
+    for (int on_waits = 0; on_waits <= 1; on_waits++)
+        for (guint i = 0; i < tasks->len; i++)
+            if ((g_array_index(tasks, SectionTask, i).begun != NULL) == on_waits)
+                g_thread_pool_push(pool, &g_array_index(tasks, SectionTask, i), NULL);
+    g_thread_pool_free(pool, false, true);
+}
+
+static bool add_sections(const Reviews *reviews, const Scope *scope, Review *review, GError **error) {
+    g_autoptr(WaitScan) waits = wait_scan_new(scope);
+    g_autoptr(GArray) tasks = g_array_new(false, true, sizeof(SectionTask));
+    g_array_set_clear_func(g_array_set_size(tasks, reviews->chosen->len), clear_task);
+    for (guint i = 0; i < tasks->len; i++) {
+        const Section *section = g_array_index(reviews->chosen, ChosenSection, i).section;
+        void *begun = section->on_waits.begin ? section->on_waits.begin(scope, waits, error) : NULL;
+        if (section->on_waits.begin && !begun)
+            return false;
+        g_array_index(tasks, SectionTask, i) = (SectionTask){section, begun, review_fork(review)};
+    }
+    run_tasks(tasks, (SectionInputs){scope, waits});
+    for (guint i = 0; i < tasks->len; i++) {
+        SectionTask *task = &g_array_index(tasks, SectionTask, i);
+        if (task->error) {
+            g_propagate_error(error, g_steal_pointer(&task->error));
+            return false;
+        }
+        review_join(review, task->part);
+        review_end_section(review, task->section->topic);
+    }
+    return true;
+}
+
+static void add_own_parts(const Reviews *reviews, const Scope *scope, Review *review) {
+    for (guint i = 0; i < reviews->chosen->len; i++) {
+        const ChosenSection *chosen = &g_array_index(reviews->chosen, ChosenSection, i);
+        chosen->section->own.add(chosen->gathered, scope, review);
+        review_end_section(review, chosen->section->topic);
+    }
+}
+
 Review *reviews_make(const Reviews *reviews, const char *value, const Language *language, GError **error) {
     const Readership *readership = &reviews->readership;
     const bool own = readership->reader & READERS_OF_THEIR_OWN;
@@ -137,14 +216,10 @@ Review *reviews_make(const Reviews *reviews, const char *value, const Language *
     const Subject subject = {scope.period,       conditions,         readership->key,  value,
                              readership->reader, readership->before, reviews->partial, stakes};
     g_autoptr(Review) review = review_new(&subject, scope.settings, scope.zone, language);
-    for (guint i = 0; i < reviews->chosen->len; i++) {
-        const ChosenSection *chosen = &g_array_index(reviews->chosen, ChosenSection, i);
-        if (own)
-            chosen->section->own.add(chosen->gathered, &scope, review);
-        else if (!chosen->section->add(&scope, review, error))
-            return NULL;
-        review_end_section(review, chosen->section->topic);
-    }
+    if (own)
+        add_own_parts(reviews, &scope, review);
+    else if (!add_sections(reviews, &scope, review, error))
+        return NULL;
     review_finish(review);
     return g_steal_pointer(&review);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyze/measure/scope.h"
+#include "analyze/waiting/wait_scan.h"
 #include "cli/lists.h"
 #include "report/review/review.h"
 
@@ -25,12 +26,22 @@ typedef struct {
     GDestroyNotify free;
 } OwnPart;
 
+/* In place of Section.add, for a section that needs the cause of every wait. All such sections begin before any
+ * finishes, so that the causes are inferred once. */
+typedef struct {
+    void *(*begin)(const Scope *scope, WaitScan *waits, GError **error); /* NULL is a failure */
+    bool (*finish)(void *begun, const Scope *scope, Review *review, GError **error);
+    GDestroyNotify free;
+} WaitsPart;
+
+/* Sections are worked out side by side on several threads, each into a Review of its own. */
 typedef struct {
     const char *topic; /* N_(): under which the closing page gives its method */
     int place;         /* sections follow in this order */
     unsigned readers;  /* ReviewReader bits; none is the committee alone. review_reader() says who reads this time. */
     bool (*add)(const Scope *scope, Review *review, GError **error); /* for the committee and the director */
     OwnPart own;                                                     /* for a leader and a user */
+    WaitsPart on_waits;
 } Section;
 
 /* The scope of the period that page one compares with. False if the ledger has none. */

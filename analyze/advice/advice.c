@@ -135,26 +135,50 @@ static const ScriptPast *want_history(AdvicePast *history, const AdviceContext *
     return past_want(history, context->people[family->sums.example.owner->index], family->stem);
 }
 
-static bool find_all(Advice *advice, const AdviceQuery *query, GError **error) {
-    const AdviceContext *context = advice->context;
-    g_autoptr(Appraiser) appraiser = appraiser_new(&context->scope, query->card, error);
-    g_autoptr(GArray) families =
-        appraiser ? families_find(context, appraiser, query->parts, &advice->any_measured, error) : NULL;
+/* What lasts from one lot to the next. */
+typedef struct {
+    Appraiser *appraiser;
+    FamilyScan *families;
+    AdvicePast *history;
+    bool tests;
+} Advisers;
+
+static bool add_lot(Advice *advice, const Advisers *advisers, AdviceLot lot, GError **error) {
+    const GArray *families = families_find(advisers->families, lot, error);
     if (!families)
         return false;
-    g_autoptr(AdvicePast) history = past_new(context);
+    past_forget(advisers->history);
     g_autofree const ScriptPast **scripts = g_new0(const ScriptPast *, families->len + 1);
     for (guint i = 0; i < families->len; i++)
-        scripts[i] = want_history(history, context, &g_array_index(families, FaultyFamily, i));
-    /* With one month alone, there is nothing to test. */
-    const bool tests =
-        query->with_backtest && runs_extent(context->scope.runs, NULL).from < past_month(history, 0).from;
-    for (guint person = 0; tests && person < context->person_count; person++)
-        past_want(history, person, STEM_GENERIC);
-    if (!past_read(history, error))
+        scripts[i] = want_history(advisers->history, advice->context, &g_array_index(families, FaultyFamily, i));
+    if (!past_read(advisers->history, lot, error))
         return false;
-    add_findings(advice, appraiser, history, families, scripts);
-    return !tests || backtest_run(context, history, &advice->backtest, error);
+    add_findings(advice, advisers->appraiser, advisers->history, families, scripts);
+    return !advisers->tests || backtest_add(advice->context, advisers->history, lot, &advice->backtest, error);
+}
+
+/* With one month alone, there is nothing to test. */
+static bool has_earlier_month(const Scope *scope) {
+    const Time last_second = MAX(scope->period.to - 1, 0);
+    return runs_extent(scope->runs, NULL).from < calendar_period(scope->zone, BY_MONTH, last_second).from;
+}
+
+static bool find_all(Advice *advice, const AdviceQuery *query, GError **error) {
+    const AdviceContext *context = advice->context;
+    const bool tests = query->with_backtest && has_earlier_month(&context->scope);
+    g_autoptr(AdvicePast) history = past_new(context, tests);
+    g_autoptr(Appraiser) appraiser = appraiser_new(&context->scope, query->card, error);
+    g_autoptr(RunPiles) piles = appraiser ? advice_deal(context, past_period(history), error) : NULL;
+    if (!piles)
+        return false;
+    g_autoptr(FamilyScan) families = families_new(context, appraiser, query->parts);
+    if (tests)
+        advice->backtest = backtest_begin(history);
+    for (size_t lot = 0; lot < ADVICE_LOTS; lot++)
+        if (!add_lot(advice, &(Advisers){appraiser, families, history, tests}, (AdviceLot){piles, lot}, error))
+            return false;
+    advice->any_measured = families_any_measured(families);
+    return true;
 }
 
 int advice_stake_order(FindingStake a, FindingStake b) {
@@ -238,7 +262,8 @@ static bool covers(const Advice *advice, const Finding *finding, const Run *run,
     if (!finding_is_pooled(finding) || finding->suggested != UNKNOWN)
         return true;
     /* A pool leaves out the names that are cleared. */
-    const Family alone = family_of_run(run, symptom, ALL_TIME);
+    Family alone = family_of_run(run, ALL_TIME);
+    family_show(&alone, run, symptom, run_part(run, ALL_TIME).fraction);
     return rules_is_faulty(advice->context, kind, symptom->request, &alone);
 }
 

@@ -1,5 +1,5 @@
-/* The findings on every family of runs in a period. The runs are streamed: once for the period's families, and once
- * more, with the months before, for the evidence on those that are faulty. */
+/* The findings on every family of runs in a period. The runs are dealt out to lots of a few people each. A lot is
+ * read for the period's families, and once more, with the months before, for the evidence on those that are faulty. */
 #pragma once
 
 #include "analyze/advice/backtest.h"

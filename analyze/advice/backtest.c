@@ -58,12 +58,12 @@ static void add_runs(const Run *batch, size_t count, void *data) {
     }
 }
 
-bool backtest_run(const AdviceContext *context, const AdvicePast *history, Backtest *result, GError **error) {
-    const Time end = context->scope.period.to;
-    *result = (Backtest){{past_month(history, TESTED_MONTHS - 1).from, end}};
-    g_autofree bool *wanted = g_new0(bool, context->person_count + 1);
-    for (guint person = 0; person < context->person_count; person++)
-        wanted[person] = past_has_suggestions(history, person);
-    const Period period = {past_month(history, TESTED_MONTHS).from, end};
-    return advice_each_run(context, period, wanted, add_runs, &(BacktestScan){context, history, result}, error);
+Backtest backtest_begin(const AdvicePast *history) {
+    return (Backtest){{past_month(history, TESTED_MONTHS - 1).from, past_month(history, 0).to}};
+}
+
+bool backtest_add(const AdviceContext *context, const AdvicePast *history, AdviceLot lot, Backtest *result,
+                  GError **error) {
+    const Period period = {past_month(history, TESTED_MONTHS).from, result->period.to};
+    return advice_each_run(lot, period, add_runs, &(BacktestScan){context, history, result}, error);
 }

@@ -16,5 +16,8 @@ typedef struct {
     Hindsight kinds[FINDING_CUT_COUNT];
 } Backtest;
 
-/* Of the owners that pass the scope's filter, whose history must have been read. */
-bool backtest_run(const AdviceContext *context, const AdvicePast *history, Backtest *result, GError **error);
+Backtest backtest_begin(const AdvicePast *history);
+
+/* Adds the lot's owners that pass the scope's filter. `history` must have been read for everyone in it. */
+bool backtest_add(const AdviceContext *context, const AdvicePast *history, AdviceLot lot, Backtest *result,
+                  GError **error);

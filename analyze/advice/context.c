@@ -57,15 +57,16 @@ void advice_context_free(AdviceContext *context) {
     g_free(context);
 }
 
-bool advice_each_run(const AdviceContext *context, Period period, const bool *wanted, RunVisitor *visit, void *data,
-                     GError **error) {
-    const guint count = runs_owners(context->scope.runs)->len;
-    g_autofree bool *owners = g_new0(bool, count + 1);
-    bool any = false;
-    for (guint i = 0; i < count; i++) {
-        owners[i] = wanted[context->people[i]];
-        any |= owners[i];
+/* A person's lot goes by their name, so that it does not depend on the order of imports. */
+RunPiles *advice_deal(const AdviceContext *context, Period period, GError **error) {
+    const GPtrArray *owners = runs_owners(context->scope.runs);
+    g_autofree bool *wanted = g_new0(bool, context->person_count + 1);
+    for (guint i = 0; i < owners->len; i++)
+        wanted[context->people[i]] |= filter_passes_owner(context->scope.filter, owners->pdata[i]);
+    g_autofree uint8_t *lots = g_new0(uint8_t, owners->len + 1);
+    for (guint i = 0; i < owners->len; i++) {
+        const char *user = ((const Owner *)owners->pdata[i])->user;
+        lots[i] = wanted[context->people[i]] ? g_str_hash(user ? user : "") % ADVICE_LOTS : PILE_NONE;
     }
-    return !any ||
-           runs_select(context->scope.runs, period, WITH_TEXT, (RunSelection){owners, UNKNOWN}, visit, data, error);
+    return run_piles_new(context->scope.runs, period, lots, ADVICE_LOTS, error);
 }

@@ -3,6 +3,7 @@
 
 #include "analyze/usage/waste.h"
 #include "core/advice/finding.h"
+#include "sql/runs/run_piles.h"
 
 /* A GPU that was busy for less than this did nothing. */
 #define GPU_UNUSED 0.01
@@ -37,6 +38,19 @@ static inline guint advice_person(const AdviceContext *context, const Run *run) 
     return context->people[run->owner->index];
 }
 
-/* Visits, with their text, at least the runs in `period` of the people who are `wanted`, by person. */
-bool advice_each_run(const AdviceContext *context, Period period, const bool *wanted, RunVisitor *visit, void *data,
-                     GError **error);
+/* People are judged a few at a time. What is kept of a few fits in the processor's cache, and needs little memory
+ * however many there are. */
+enum { ADVICE_LOTS = 128 };
+
+/* Reads the runs in `period` of everyone with an owner that passes the scope's filter, and piles them by lot. */
+RunPiles *advice_deal(const AdviceContext *context, Period period, GError **error);
+
+typedef struct {
+    const RunPiles *piles;
+    size_t number;
+} AdviceLot;
+
+/* Visits the lot's runs, with their text. */
+static inline bool advice_each_run(AdviceLot lot, Period period, RunVisitor *visit, void *data, GError **error) {
+    return run_piles_each(lot.piles, lot.number, period, WITH_TEXT, NULL, visit, data, error);
+}

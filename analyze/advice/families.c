@@ -2,6 +2,7 @@
 
 #include "analyze/advice/names.h"
 #include "analyze/advice/rules.h"
+#include "core/base/numbering.h"
 
 /* Names come and go in a group that has more than FEW_NAMES, or one with fewer than LASTING_RUNS beside others. A name
  * with the DOMINANT part of the waste still speaks for the group. */
@@ -11,11 +12,14 @@ static const double DOMINANT = 0.8;
 /* Of scattered waste, a family is named if PIECES like it would make a finding. */
 enum { PIECES = 5, MOST_PIECES = 5 };
 
-/* Memory is bounded thus. A group tells apart its first MOST_NAMES names, or FEW_NAMES once MOST_SCRIPTS are kept in
- * all. If there are over MOST_GROUPS, the period is read again through a sieve, which has summed the waste of the
- * groups with each hash. A group is then made only if it may be large enough for a finding, and is among the
+/* Memory is bounded thus. A group tells apart its first MOST_NAMES names, or FEW_NAMES once the lot has MOST_SCRIPTS.
+ * If a lot has over MOST_GROUPS, it is read again to fill a sieve, which sums the waste of the groups with each hash,
+ * and then once more through that. A group is then made only if it may be large enough for a finding, and is among the
  * SIEVED_GROUPS largest of those whose runs could count as scattered instead. */
-enum { MOST_NAMES = 32, MOST_SCRIPTS = 40000, MOST_GROUPS = 60000, SIEVED_GROUPS = 20000, SIEVE_SIZE = 1 << 21 };
+enum { MOST_NAMES = 32, MOST_SCRIPTS = 40000, MOST_GROUPS = 30000, SIEVED_GROUPS = 10000, SIEVE_SIZE = 1 << 21 };
+
+/* Of a script's first name, so much is kept. That is more than its glob has. */
+enum { NAME_KEPT = 1024 };
 
 /* Not 1, for what a float loses in a long sum. */
 static const float FINEST_MESH = 0.5F;
@@ -33,7 +37,7 @@ typedef struct Script Script;
 struct Script {
     uint64_t stem;
     Script *next;
-    char *name; /* the first run's, as a glob */
+    const char *name; /* the first run's */
     bool names_differ;
     Family sums;
 };
@@ -46,80 +50,79 @@ typedef struct {
     GArray *pieces;  /* of scattered waste, the FaultyFamily that are large enough to name; may be NULL */
 } RunGroup;
 
-typedef struct {
-    GHashTable *by_key;
-    GPtrArray *all; /* of RunGroup *, as they were made */
-} RunGroups;
+enum { KEY_WORDS = sizeof(GroupKey) / sizeof(uint64_t) };
 
 typedef struct {
+    Numbering keys;
+    GPtrArray *all; /* of RunGroup *, by those numbers */
+} RunGroups;
+
+struct FamilyScan {
     const AdviceContext *context;
     Appraiser *appraiser;
     const void *const *parts;
     const Key *app;
+    bool any_measured;
+    /* Of one lot: */
+    Arena *arena; /* holds the groups and their scripts */
     RunGroups groups;
     RunGroups scattered; /* one for each person, part and kind */
     size_t scripts;
+    enum { GROUPING, OVERFLOWED, FILLING_SIEVE, SIEVING } stage;
     float *sieve; /* in multiples of the least hours for a finding, so that kinds compare */
     float mesh;   /* what a group that can scatter must reach there */
-    bool overflowed, sieved;
-    bool any_measured;
     GArray *found;
-} FamilyScan;
+};
 
-static guint key_hash(const void *data) {
-    const GroupKey *key = data;
-    const uint64_t words[] = {(uint64_t)key->person << 8 | key->kind, (uint64_t)key->request, (uintptr_t)key->queue,
-                              (uintptr_t)key->app ^ (uintptr_t)key->part << 1};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = (hash ^ hash >> 32 ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);
-    return (guint)(hash >> 32);
-}
+typedef struct {
+    uint64_t at[KEY_WORDS];
+} KeyWords;
 
-static gboolean key_equal(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(GroupKey)) == 0;
+static inline KeyWords words_of(const GroupKey *key) {
+    return (KeyWords){{(uintptr_t)key->part, (uintptr_t)key->queue, (uintptr_t)key->app,
+                       (uint64_t)key->person << 8 | key->kind, (uint64_t)key->request}};
 }
 
 /* No address goes into it, so that every run of the program sieves alike. Kinds that can scatter have the
  * first half. */
-static float *sieve_place(const FamilyScan *scan, GroupKey key) {
-    key.part = key.queue = key.app = NULL;
-    return &scan->sieve[key_hash(&key) % (SIEVE_SIZE / 2) + (rules_can_scatter(key.kind) ? 0 : SIEVE_SIZE / 2)];
+static float *sieve_place(const FamilyScan *scan, const GroupKey *key) {
+    const uint64_t words[] = {(uint64_t)key->person << 8 | key->kind, (uint64_t)key->request};
+    const size_t half = rules_can_scatter(key->kind) ? 0 : SIEVE_SIZE / 2;
+    return &scan->sieve[half + numbering_hash(words, G_N_ELEMENTS(words)) % (SIEVE_SIZE / 2)];
 }
 
-static void group_free(void *data) {
-    RunGroup *group = data;
-    while (group->scripts) {
-        g_autofree Script *script = group->scripts;
-        group->scripts = script->next;
-        g_free(script->name);
-    }
-    g_free(group->unnamed);
-    g_clear_pointer(&group->pieces, g_array_unref);
-    g_free(group);
+static void groups_empty(RunGroups *groups) {
+    numbering_empty(&groups->keys);
+    g_ptr_array_set_size(groups->all, 0);
 }
 
-static RunGroups groups_new(void) {
-    return (RunGroups){g_hash_table_new(key_hash, key_equal), g_ptr_array_new_with_free_func(group_free)};
+static inline RunGroup *groups_look_up(const RunGroups *groups, const GroupKey *key) {
+    const KeyWords words = words_of(key);
+    const int64_t number = numbering_look_up(&groups->keys, words.at, KEY_WORDS);
+    return number == UNKNOWN ? NULL : groups->all->pdata[number];
 }
 
-static void groups_clear(RunGroups *groups) {
-    g_hash_table_unref(groups->by_key);
-    g_ptr_array_unref(groups->all);
-}
-
-static RunGroup *groups_add(RunGroups *groups, const GroupKey *key) {
-    RunGroup *group = g_new0(RunGroup, 1);
-    group->key = *key;
-    g_hash_table_add(groups->by_key, group);
+static RunGroup *groups_add(RunGroups *groups, const GroupKey *key, Arena *arena) {
+    const KeyWords words = words_of(key);
+    numbering_add(&groups->keys, words.at, KEY_WORDS);
+    RunGroup *group = arena_copy(arena, &(RunGroup){*key}, sizeof *group);
     g_ptr_array_add(groups->all, group);
     return group;
 }
 
-static void add_unnamed(RunGroup *group, const Family *sums) {
-    if (!group->unnamed)
-        group->unnamed = g_new0(Family, 1);
-    family_add(group->unnamed, sums);
+static void clear_pieces(void *group) {
+    g_array_unref(((RunGroup *)group)->pieces);
+}
+
+static void add_unnamed(const FamilyScan *scan, RunGroup *group, const Family *sums) {
+    if (group->unnamed)
+        family_add(group->unnamed, sums);
+    else
+        group->unnamed = arena_copy(scan->arena, sums, sizeof *sums);
+}
+
+static char *glob_of(const Script *script) {
+    return job_name_glob(script->name, script->names_differ);
 }
 
 static void clear_family(void *family) {
@@ -133,7 +136,7 @@ static FaultyFamily family_of(const GroupKey *key, const Script *script, const F
                           key->request,
                           key->app,
                           script ? script->stem : STEM_GENERIC,
-                          g_strdup(script ? script->name : "*"),
+                          script ? glob_of(script) : g_strdup("*"),
                           .sums = *sums};
 }
 
@@ -148,10 +151,10 @@ static void scatter(FamilyScan *scan, const GroupKey *of, const Script *script, 
     if (!rules_can_scatter(of->kind) || !rules_is_faulty(scan->context, of->kind, of->request, sums))
         return;
     const GroupKey key = {of->part, .request = UNKNOWN, .person = of->person, .kind = of->kind};
-    RunGroup *group = g_hash_table_lookup(scan->scattered.by_key, &key);
+    RunGroup *group = groups_look_up(&scan->scattered, &key);
     if (!group) {
-        group = groups_add(&scan->scattered, &key);
-        group->unnamed = g_new0(Family, 1);
+        group = groups_add(&scan->scattered, &key, scan->arena);
+        add_unnamed(scan, group, &(Family){0});
         group->pieces = g_array_new(false, false, sizeof(FaultyFamily));
         g_array_set_clear_func(group->pieces, clear_family);
     }
@@ -163,48 +166,49 @@ static void scatter(FamilyScan *scan, const GroupKey *of, const Script *script, 
     g_array_append_val(group->pieces, piece);
 }
 
-/* NULL if the group cannot tell that name from others. */
-static Script *script_of(FamilyScan *scan, RunGroup *group, uint64_t stem, const char *name) {
-    Script **place = &group->scripts;
-    while (*place && (*place)->stem != stem)
-        place = &(*place)->next;
-    const int most = scan->scripts < MOST_SCRIPTS ? MOST_NAMES : FEW_NAMES;
-    if (*place || stem == STEM_GENERIC || group->names >= most)
-        return *place;
-    *place = g_new0(Script, 1);
-    (*place)->stem = stem;
-    (*place)->name = job_name_glob(name, false);
-    group->names++;
+/* The name of the run in hand. */
+typedef struct {
+    const char *text;
+    uint64_t stem;
+    const char *kept; /* a copy, once a script needs one */
+} RunName;
+
+static void add_script(FamilyScan *scan, Script **place, RunName *name, const Family *sums) {
+    if (!name->kept)
+        name->kept = arena_span(scan->arena, (Span){name->text, strnlen(name->text, NAME_KEPT)});
+    *place = arena_alloc(scan->arena, sizeof **place);
+    **place = (Script){name->stem, NULL, name->kept, .sums = *sums};
     scan->scripts++;
-    return *place;
 }
 
-static void add_to_group(FamilyScan *scan, const GroupKey *key, const Run *run, uint64_t stem, const Family *sums) {
-    if (!scan->sieved && sums->wasted > 0)
-        *sieve_place(scan, *key) +=
-            (float)(sums->wasted / MAX(rules_least_hours(&scan->context->limits, key->kind), 1e-3));
-    if (scan->overflowed)
-        return;
-    RunGroup *group = g_hash_table_lookup(scan->groups.by_key, key);
-    if (!group && scan->sieved &&
-        *sieve_place(scan, *key) <= (rules_can_scatter(key->kind) ? scan->mesh : FINEST_MESH)) {
+static void add_by_name(FamilyScan *scan, RunGroup *group, RunName *name, const Family *sums) {
+    Script **place = &group->scripts;
+    while (*place && (*place)->stem != name->stem)
+        place = &(*place)->next;
+    Script *script = *place;
+    if (script) {
+        script->names_differ = script->names_differ || strcmp(script->name, name->text) != 0;
+        family_add(&script->sums, sums);
+    } else if (name->stem != STEM_GENERIC && group->names < (scan->scripts < MOST_SCRIPTS ? MOST_NAMES : FEW_NAMES)) {
+        add_script(scan, place, name, sums);
+        group->names++;
+    } else {
+        add_unnamed(scan, group, sums);
+    }
+}
+
+static void add_to_group(FamilyScan *scan, const GroupKey *key, RunName *name, const Family *sums) {
+    RunGroup *group = groups_look_up(&scan->groups, key);
+    if (!group && scan->stage == SIEVING &&
+        *sieve_place(scan, key) <= (rules_can_scatter(key->kind) ? scan->mesh : FINEST_MESH)) {
         scatter(scan, key, NULL, sums, false);
         return;
     }
     if (!group)
-        group = groups_add(&scan->groups, key);
-    scan->overflowed = !scan->sieved && scan->groups.all->len > MOST_GROUPS;
-    Script *script = script_of(scan, group, stem, run->name);
-    if (!script) {
-        add_unnamed(group, sums);
-        return;
-    }
-    if (!script->names_differ && strcmp(script->name, run->name) != 0) {
-        g_free(script->name);
-        script->name = job_name_glob(run->name, true);
-        script->names_differ = true;
-    }
-    family_add(&script->sums, sums);
+        group = groups_add(&scan->groups, key, scan->arena);
+    if (scan->stage == GROUPING && scan->groups.all->len > MOST_GROUPS)
+        scan->stage = OVERFLOWED;
+    add_by_name(scan, group, name, sums);
 }
 
 static void add_run(FamilyScan *scan, const Run *run) {
@@ -213,26 +217,32 @@ static void add_run(FamilyScan *scan, const Run *run) {
     Symptom symptoms[FINDING_COUNT];
     symptoms_of(context, run, symptoms);
     scan->any_measured |= run_is_measured(run) || run->mem_used > 0;
-    const bool picked = filter_passes(context->scope.filter, run);
-    const uint64_t stem = scan->overflowed ? STEM_GENERIC : job_name_stem(run->name);
+    Family plain = family_of_run(run, context->scope.period);
+    plain.picked = filter_passes(context->scope.filter, run);
+    const double fraction = run_part(run, context->scope.period).fraction;
+    RunName name = {run->name, job_name_stem(run->name)};
     GroupKey key = {scan->parts ? scan->parts[owner] : NULL, context->queues[owner], families_app(scan->app, run),
                     .person = context->people[owner]};
     for (key.kind = 0; key.kind < FINDING_COUNT; key.kind++) {
         if (!symptoms[key.kind].applies)
             continue;
         key.request = symptoms[key.kind].request;
-        Family sums = family_of_run(run, &symptoms[key.kind], context->scope.period);
-        sums.picked = picked;
-        if (!scan->overflowed)
-            sums.stake = appraiser_stake(scan->appraiser, key.kind, run, sums.wasted);
-        add_to_group(scan, &key, run, stem, &sums);
+        Family sums = plain;
+        family_show(&sums, run, &symptoms[key.kind], fraction);
+        if (scan->stage == FILLING_SIEVE) {
+            const double least = MAX(rules_least_hours(&context->limits, key.kind), 1e-3);
+            *sieve_place(scan, &key) += (float)(fmax(sums.wasted, 0) / least);
+            continue;
+        }
+        sums.stake = appraiser_stake(scan->appraiser, key.kind, run, sums.wasted);
+        add_to_group(scan, &key, &name, &sums);
     }
 }
 
 static void add_runs(const Run *batch, size_t count, void *data) {
     FamilyScan *scan = data;
     const Scope *scope = &scan->context->scope;
-    for (const Run *run = batch; run < batch + count; run++)
+    for (const Run *run = batch; run < batch + count && scan->stage != OVERFLOWED; run++)
         if (run_ran_in(run, scope->period) && filter_passes_owner(scope->filter, run->owner))
             add_run(scan, run);
 }
@@ -249,23 +259,29 @@ static float choose_mesh(const float *sieve) {
     }
 }
 
-static bool read_period(FamilyScan *scan, GError **error) {
-    const AdviceContext *context = scan->context;
-    const GPtrArray *owners = runs_owners(context->scope.runs);
-    g_autofree bool *wanted = g_new0(bool, context->person_count + 1);
-    for (guint i = 0; i < owners->len; i++)
-        wanted[context->people[i]] |= filter_passes_owner(context->scope.filter, owners->pdata[i]);
-    if (!advice_each_run(context, context->scope.period, wanted, add_runs, scan, error))
-        return false;
-    if (!scan->overflowed)
-        return true;
-    groups_clear(&scan->groups);
-    scan->groups = groups_new();
+static void forget_groups(FamilyScan *scan) {
+    groups_empty(&scan->groups);
+    groups_empty(&scan->scattered);
+    arena_reset(scan->arena);
     scan->scripts = 0;
-    scan->overflowed = false;
-    scan->sieved = true;
-    scan->mesh = choose_mesh(scan->sieve);
-    return advice_each_run(context, context->scope.period, wanted, add_runs, scan, error);
+}
+
+static bool read_lot(FamilyScan *scan, AdviceLot lot, GError **error) {
+    const Period period = scan->context->scope.period;
+    forget_groups(scan);
+    scan->stage = GROUPING;
+    if (!advice_each_run(lot, period, add_runs, scan, error))
+        return false;
+    if (scan->stage != OVERFLOWED)
+        return true;
+    g_autofree float *sieve = scan->sieve = g_new0(float, SIEVE_SIZE);
+    scan->stage = FILLING_SIEVE;
+    if (!advice_each_run(lot, period, add_runs, scan, error))
+        return false;
+    forget_groups(scan);
+    scan->mesh = choose_mesh(sieve);
+    scan->stage = SIEVING;
+    return advice_each_run(lot, period, add_runs, scan, error);
 }
 
 static bool is_worth_a_finding(const FamilyScan *scan, const GroupKey *key, const Family *sums) {
@@ -337,7 +353,7 @@ static void judge_group(FamilyScan *scan, const RunGroup *group) {
     if (by_name > 0 && !both_ways)
         return;
     FaultyFamily whole = family_of(key, NULL, &sums);
-    whole.script = one_dominates ? g_strdup(largest->name) : NULL;
+    whole.script = one_dominates ? glob_of(largest) : NULL;
     whole.stands_for = by_name;
     whole.names_come_and_go = names_come_and_go;
     g_array_insert_val(scan->found, first, whole);
@@ -360,21 +376,43 @@ static void judge_scattered(FamilyScan *scan, const RunGroup *group) {
     offer(scan, &group->key, NULL, group->unnamed, true);
 }
 
-GArray *families_find(const AdviceContext *context, Appraiser *appraiser, const void *const *parts, bool *any_measured,
-                      GError **error) {
-    g_autofree float *sieve = g_new0(float, SIEVE_SIZE);
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof(FaultyFamily));
-    g_array_set_clear_func(found, clear_family);
-    FamilyScan scan = {
-        context,      appraiser,    parts,          keys_find(context->scope.keys, span_of("app"), false, NULL),
-        groups_new(), groups_new(), .sieve = sieve, .found = found};
-    const bool read = read_period(&scan, error);
-    for (guint i = 0; read && i < scan.groups.all->len; i++)
-        judge_group(&scan, scan.groups.all->pdata[i]);
-    for (guint i = 0; read && i < scan.scattered.all->len; i++)
-        judge_scattered(&scan, scan.scattered.all->pdata[i]);
-    groups_clear(&scan.groups);
-    groups_clear(&scan.scattered);
-    *any_measured = scan.any_measured;
-    return read ? g_steal_pointer(&found) : NULL;
+FamilyScan *families_new(const AdviceContext *context, Appraiser *appraiser, const void *const *parts) {
+    FamilyScan *scan = g_new(FamilyScan, 1);
+    *scan = (FamilyScan){context,
+                         appraiser,
+                         parts,
+                         keys_find(context->scope.keys, span_of("app"), false, NULL),
+                         .arena = arena_new(),
+                         .groups.all = g_ptr_array_new(),
+                         .scattered.all = g_ptr_array_new_with_free_func(clear_pieces),
+                         .found = g_array_new(false, false, sizeof(FaultyFamily))};
+    g_array_set_clear_func(scan->found, clear_family);
+    return scan;
+}
+
+void families_free(FamilyScan *scan) {
+    if (!scan)
+        return;
+    g_ptr_array_unref(scan->groups.all);
+    g_ptr_array_unref(scan->scattered.all);
+    numbering_clear(&scan->groups.keys);
+    numbering_clear(&scan->scattered.keys);
+    arena_free(scan->arena);
+    g_array_unref(scan->found);
+    g_free(scan);
+}
+
+const GArray *families_find(FamilyScan *scan, AdviceLot lot, GError **error) {
+    g_array_set_size(scan->found, 0);
+    if (!read_lot(scan, lot, error))
+        return NULL;
+    for (guint i = 0; i < scan->groups.all->len; i++)
+        judge_group(scan, scan->groups.all->pdata[i]);
+    for (guint i = 0; i < scan->scattered.all->len; i++)
+        judge_scattered(scan, scan->scattered.all->pdata[i]);
+    return scan->found;
+}
+
+bool families_any_measured(const FamilyScan *scan) {
+    return scan->any_measured;
 }

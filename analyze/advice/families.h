@@ -24,11 +24,19 @@ typedef struct {
     Family sums;
 } FaultyFamily;
 
-/* A GArray that owns its FaultyFamily, in an order that depends only on the runs. Owners with different `parts` (by
- * Owner.index; may be NULL) share no family. A filter on single runs picks the families that they are in.
- * *any_measured is set if the use of any run is known. */
-GArray *families_find(const AdviceContext *context, Appraiser *appraiser, const void *const *parts, bool *any_measured,
-                      GError **error);
+typedef struct FamilyScan FamilyScan;
+
+/* Owners with different `parts` (by Owner.index; may be NULL) share no family. The arguments must outlive it. */
+FamilyScan *families_new(const AdviceContext *context, Appraiser *appraiser, const void *const *parts);
+void families_free(FamilyScan *scan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FamilyScan, families_free)
+
+/* Of FaultyFamily, in an order that depends only on the runs. It lasts until the next call. A filter on single runs
+ * picks the families that they are in. */
+const GArray *families_find(FamilyScan *scan, AdviceLot lot, GError **error);
+
+/* Whether the use of any run so far was known. */
+bool families_any_measured(const FamilyScan *scan);
 
 /* The application of a run that was read WITH_TEXT, interned; `key` is the key `app`. */
 static inline const char *families_app(const Key *key, const Run *run) {

@@ -8,18 +8,12 @@ static void widen(FamilySpread *spread, FamilySpread other) {
     *spread = (FamilySpread){MIN(spread->least, other.least), MAX(spread->most, other.most)};
 }
 
-Family family_of_run(const Run *run, const Symptom *symptom, Period period) {
-    const double fraction = run_part(run, period).fraction;
-    const double hours = fraction * (double)MAX(run->elapsed, 0) / HOUR;
+Family family_of_run(const Run *run, Period period) {
     const Shape *shape = run->shape;
-    Family family = {
+    return (Family){
         .runs = 1,
-        .proofs = symptom->proves,
         .kills = symptoms_may_have_run_out(run),
-        .hours = hours,
-        .held = fraction * symptom->held,
-        .wasted = fraction * symptom->wasted,
-        .most_used = symptom->use,
+        .hours = run_part(run, period).fraction * (double)MAX(run->elapsed, 0) / HOUR,
         .longest = run->elapsed,
         .mem_used = run->mem_used,
         .gpu_mem_used = run->extra->gpu_mem_used,
@@ -29,21 +23,27 @@ Family family_of_run(const Run *run, const Symptom *symptom, Period period) {
         .time_limit = spread_of(shape->time_limit),
         .stake = NO_STAKE,
     };
+}
+
+void family_show(Family *family, const Run *run, const Symptom *symptom, double fraction) {
+    family->proofs = symptom->proves;
+    family->held = fraction * symptom->held;
+    family->wasted = fraction * symptom->wasted;
+    family->most_used = symptom->use;
     /* What a killed run lost of its CPU time shows as next to none. */
     if (symptom->shows || symptom->use >= LEAST_BUSY)
-        family.measured_hours = hours;
+        family->measured_hours = family->hours;
     if (!symptom->shows)
-        return family;
-    family.jobs = 1;
-    family.job_hours = hours;
-    family.used_hours = hours * symptom->use;
-    family.use_may_be_lost = run_traits(run)->has_steps && run_was_killed(run);
-    family.example.owner = run->owner;
-    family.example.shape = shape;
-    family.example.job = run->job;
-    family.example.task = run->task;
-    family.example.wasted = family.wasted;
-    return family;
+        return;
+    family->jobs = 1;
+    family->job_hours = family->hours;
+    family->used_hours = family->hours * symptom->use;
+    family->use_may_be_lost = run_traits(run)->has_steps && run_was_killed(run);
+    family->example.owner = run->owner;
+    family->example.shape = run->shape;
+    family->example.job = run->job;
+    family->example.task = run->task;
+    family->example.wasted = family->wasted;
 }
 
 static bool differ(const char *a, const char *b) {

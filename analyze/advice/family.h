@@ -31,8 +31,11 @@ typedef struct {
     } example; /* the job that wasted the most */
 } Family;
 
-/* The family of `run` alone, without its stake. */
-Family family_of_run(const Run *run, const Symptom *symptom, Period period);
+/* The family of `run` alone, as far as it is the same for every kind. */
+Family family_of_run(const Run *run, Period period);
+
+/* Completes that for one kind, but for its stake. `fraction` of the run is in the period. */
+void family_show(Family *family, const Run *run, const Symptom *symptom, double fraction);
 
 /* `sum` may be all zeros. */
 void family_add(Family *sum, const Family *part);

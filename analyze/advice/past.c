@@ -25,21 +25,23 @@ typedef struct {
 typedef struct {
     MonthPast *months[FINDING_CUT_COUNT][PAST_MONTHS]; /* each may be NULL */
     uint8_t hurt[FINDING_CUT_COUNT]; /* a bit for each month in which the month before's suggestion would have hurt */
-    bool has_suggestions;
+    bool wanted, has_suggestions;
     GHashTable *scripts; /* a stem to its ScriptPast; may be NULL */
 } PersonPast;
 
 struct AdvicePast {
     const AdviceContext *context;
     Period months[PAST_MONTHS];
-    bool *wanted; /* by person */
+    GArray *wanted; /* of guint: the people of whom anything is kept */
+    bool wants_all;
     PersonPast *people;
 };
 
-AdvicePast *past_new(const AdviceContext *context) {
+AdvicePast *past_new(const AdviceContext *context, bool of_everyone) {
     AdvicePast *history = g_new0(AdvicePast, 1);
     history->context = context;
-    history->wanted = g_new0(bool, context->person_count + 1);
+    history->wanted = g_array_new(false, false, sizeof(guint));
+    history->wants_all = of_everyone;
     history->people = g_new0(PersonPast, context->person_count + 1);
     Time end = context->scope.period.to;
     for (int month = 0; month < PAST_MONTHS; month++) {
@@ -50,10 +52,9 @@ AdvicePast *past_new(const AdviceContext *context) {
     return history;
 }
 
-void past_free(AdvicePast *history) {
-    if (!history)
-        return;
-    for (PersonPast *person = history->people; person < history->people + history->context->person_count; person++) {
+void past_forget(AdvicePast *history) {
+    for (guint i = 0; i < history->wanted->len; i++) {
+        PersonPast *person = &history->people[g_array_index(history->wanted, guint, i)];
         for (FindingKind kind = 0; kind < FINDING_CUT_COUNT; kind++) {
             for (int month = 0; month < PAST_MONTHS; month++) {
                 g_autofree MonthPast *past = person->months[kind][month];
@@ -62,14 +63,24 @@ void past_free(AdvicePast *history) {
             }
         }
         g_clear_pointer(&person->scripts, g_hash_table_unref);
+        *person = (PersonPast){0};
     }
+    g_array_set_size(history->wanted, 0);
+}
+
+void past_free(AdvicePast *history) {
+    if (!history)
+        return;
+    past_forget(history);
     g_free(history->people);
-    g_free(history->wanted);
+    g_array_unref(history->wanted);
     g_free(history);
 }
 
 const ScriptPast *past_want(AdvicePast *history, guint person, uint64_t stem) {
-    history->wanted[person] = true;
+    if (!history->people[person].wanted)
+        g_array_append_val(history->wanted, person);
+    history->people[person].wanted = true;
     if (stem == STEM_GENERIC)
         return NULL;
     GHashTable **scripts = &history->people[person].scripts;
@@ -139,9 +150,11 @@ static void add_runs(const Run *batch, size_t count, void *data) {
     AdvicePast *history = data;
     for (const Run *run = batch; run < batch + count; run++) {
         const guint number = advice_person(history->context, run);
-        if (!history->wanted[number] || !run_ran_in(run, (Period){0, history->months[0].to}))
-            continue;
         PersonPast *person = &history->people[number];
+        if (history->wants_all && !person->wanted)
+            past_want(history, number, STEM_GENERIC);
+        if (!person->wanted || !run_ran_in(run, (Period){0, history->months[0].to}))
+            continue;
         Symptom symptoms[FINDING_COUNT];
         symptoms_of(history->context, run, symptoms);
         const int month = past_month_of(history, run->end);
@@ -207,16 +220,20 @@ static void suggest_in_hindsight(AdvicePast *history, guint number, FindingKind 
     }
 }
 
-bool past_read(AdvicePast *history, GError **error) {
-    const AdviceContext *context = history->context;
-    const Period period = context->scope.period;
-    const Period all = {MIN(period.from, history->months[PAST_MONTHS - 1].from), period.to};
-    if (!advice_each_run(context, all, history->wanted, add_runs, history, error))
+Period past_period(const AdvicePast *history) {
+    const Period period = history->context->scope.period;
+    return (Period){MIN(period.from, history->months[PAST_MONTHS - 1].from), period.to};
+}
+
+bool past_read(AdvicePast *history, AdviceLot lot, GError **error) {
+    if (!history->wants_all && history->wanted->len == 0)
+        return true;
+    if (!advice_each_run(lot, past_period(history), add_runs, history, error))
         return false;
-    for (guint person = 0; person < context->person_count; person++)
+    for (guint i = 0; i < history->wanted->len; i++)
         for (FindingKind kind = 0; kind < FINDING_CUT_COUNT; kind++)
             for (int month = 1; month < PAST_MONTHS; month++)
-                suggest_in_hindsight(history, person, kind, month);
+                suggest_in_hindsight(history, g_array_index(history->wanted, guint, i), kind, month);
     return true;
 }
 

@@ -11,8 +11,8 @@ enum { PAST_MONTHS = 6 };
 
 typedef struct AdvicePast AdvicePast;
 
-/* `context` must outlive it. */
-AdvicePast *past_new(const AdviceContext *context);
+/* `context` must outlive it. Unless it is `of_everyone`, it is only of those who are asked for. */
+AdvicePast *past_new(const AdviceContext *context, bool of_everyone);
 void past_free(AdvicePast *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AdvicePast, past_free)
 
@@ -25,7 +25,12 @@ typedef struct {
 
 /* Asks for a person's history. Unless `stem` is STEM_GENERIC, past_read() also fills in the result. */
 const ScriptPast *past_want(AdvicePast *history, guint person, uint64_t stem);
-bool past_read(AdvicePast *history, GError **error);
+/* Of one lot, until past_forget() makes room for the next. */
+bool past_read(AdvicePast *history, AdviceLot lot, GError **error);
+void past_forget(AdvicePast *history);
+
+/* What it reads. */
+Period past_period(const AdvicePast *history);
 
 Period past_month(const AdvicePast *history, int month);
 

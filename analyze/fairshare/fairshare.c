@@ -1,6 +1,7 @@
 #include "analyze/fairshare/fairshare.h"
 
 #include "analyze/fairshare/caveats.h"
+#include "analyze/fairshare/demand.h"
 #include "analyze/fairshare/effects.h"
 #include "analyze/fairshare/history.h"
 #include "analyze/fairshare/nodes.h"
@@ -12,16 +13,19 @@ typedef struct {
     GPtrArray *tariffs;
 } ClusterShares;
 
-typedef struct {
+struct FairshareWork {
     const Scope *scope;
-    const FairshareRequest *request;
+    FairshareRequest request;
     Time at;     /* the moment of the factors */
     Time moment; /* whose trees hold. The end of a period is not in it, so this can be a second before `at`. */
     Period period;
     GArray *parts;
+    const ShareTariff **tariffs; /* by Owner.index */
+    GArray *periods;             /* the period, then the months of the history */
+    ShareDemand *demand;         /* NULL without a share tree, as only verdicts need it */
     OwnerShares *usage;
     Fairshare *result;
-} Work;
+};
 
 static void part_clear(void *data) {
     ClusterShares *part = data;
@@ -34,14 +38,14 @@ static bool is_trial(const FairshareRequest *request) {
     return request->proposal || request->trial_half_life != UNKNOWN;
 }
 
-static void settle_times(Work *work) {
+static void settle_times(FairshareWork *work) {
     const Period data = runs_extent(work->scope->runs, NULL);
     work->period = work->scope->period;
     if (work->period.from == 0)
         work->period.from = MIN(data.from, work->period.to);
     if (work->period.to >= TIME_MAX)
         work->period.to = MAX(data.to, work->period.from);
-    work->at = work->moment = work->request->at;
+    work->at = work->moment = work->request.at;
     if (work->at == UNKNOWN) {
         work->at = work->period.to > 0 ? work->period.to : TIME_MAX - 1;
         work->moment = work->at - 1;
@@ -51,7 +55,7 @@ static void settle_times(Work *work) {
 }
 
 /* A proposal is for the cluster that it names. One that names none of the ledger's is for the only one asked about. */
-static bool is_meant(const Work *work, const Snapshot *snapshot, const Cluster *cluster) {
+static bool is_meant(const FairshareWork *work, const Snapshot *snapshot, const Cluster *cluster) {
     const GPtrArray *clusters = runs_clusters(work->scope->runs);
     for (guint i = 0; i < clusters->len; i++)
         if (g_strcmp0(snapshot->cluster.name, ((Cluster *)clusters->pdata[i])->name) == 0)
@@ -59,10 +63,10 @@ static bool is_meant(const Work *work, const Snapshot *snapshot, const Cluster *
     return work->parts->len == 1;
 }
 
-static bool lay_proposal(Work *work, GError **error) {
+static bool lay_proposal(FairshareWork *work, GError **error) {
     bool taken = false;
-    for (guint s = 0; s < work->request->proposal->len; s++) {
-        const Snapshot *snapshot = &g_array_index(work->request->proposal, Snapshot, s);
+    for (guint s = 0; s < work->request.proposal->len; s++) {
+        const Snapshot *snapshot = &g_array_index(work->request.proposal, Snapshot, s);
         for (guint i = 0; i < work->parts->len; i++) {
             ClusterShares *part = &g_array_index(work->parts, ClusterShares, i);
             if (!is_meant(work, snapshot, part->rules.cluster))
@@ -77,33 +81,79 @@ static bool lay_proposal(Work *work, GError **error) {
     return taken || fail(error, "the file given to --shares holds no shares for this cluster");
 }
 
-static bool prepare(Work *work, const ShareTariff **tariffs, GError **error) {
+static bool prepare(FairshareWork *work, GError **error) {
     const GPtrArray *clusters = runs_clusters(work->scope->runs);
     for (guint i = 0; i < clusters->len; i++) {
         const Cluster *cluster = clusters->pdata[i];
         if (!filter_passes_cluster(work->scope->filter, cluster))
             continue;
-        ClusterShares part = {.trial = {work->scope, cluster, NULL, work->request->algorithm}};
+        ClusterShares part = {.trial = {work->scope, cluster, NULL, work->request.algorithm}};
         part.rules = part.trial;
         part.rules.site = site_new(work->scope->ledger, cluster);
-        part.tariffs = tariffs_new(&part.rules, work->at, work->request->trial_half_life, tariffs, error);
+        part.tariffs = tariffs_new(&part.rules, work->at, work->request.trial_half_life, work->tariffs, error);
         g_array_append_val(work->parts, part);
         if (!part.tariffs)
             return false;
     }
-    return !work->request->proposal || lay_proposal(work, error);
+    return !work->request.proposal || lay_proposal(work, error);
 }
 
-static bool measure(Work *work, GError **error) {
-    g_autofree const ShareTariff **tariffs = g_new0(const ShareTariff *, runs_owners(work->scope->runs)->len);
-    if (!prepare(work, tariffs, error))
-        return false;
-    g_autoptr(GArray) periods = g_array_new(false, false, sizeof(Period));
-    g_array_append_val(periods, work->period);
-    if (work->request->history)
-        history_months(work->scope, work->period, periods);
-    work->usage = owner_shares_new(work->scope, tariffs, work->at, periods, error);
-    return work->usage != NULL;
+static bool find_any_tree(const FairshareWork *work, bool *found, GError **error) {
+    *found = work->request.proposal != NULL;
+    for (guint i = 0; !*found && i < work->parts->len; i++) {
+        Site *site = g_array_index(work->parts, ClusterShares, i).rules.site;
+        g_autoptr(GArray) eras = site_periods(site, SITE_SHARES, ALL_TIME, error);
+        if (!eras)
+            return false;
+        for (guint era = 0; !*found && era < eras->len; era++) {
+            g_autoptr(GPtrArray) trees = site_share_trees(site, g_array_index(eras, Period, era).from, NULL, error);
+            if (!trees)
+                return false;
+            *found = trees->len > 0;
+        }
+    }
+    return true;
+}
+
+/* Inferring causes is slow, so it is done only for the months that a suggestion rests on. */
+static Time causes_from(const FairshareWork *work) {
+    const int64_t months = work->periods->len - 1, needed = history_months_needed(work->scope->settings);
+    return g_array_index(work->periods, Period, months == 0 ? 0 : 1 + MAX(months - needed, 0)).from;
+}
+
+FairshareWork *fairshare_begin(const Scope *scope, const FairshareRequest *request, WaitScan *waits, GError **error) {
+    g_autoptr(FairshareWork) work = g_new(FairshareWork, 1);
+    *work = (FairshareWork){scope, *request, .parts = g_array_new(false, false, sizeof(ClusterShares)),
+                            g_new0(const ShareTariff *, runs_owners(scope->runs)->len),
+                            g_array_new(false, false, sizeof(Period))};
+    g_array_set_clear_func(work->parts, part_clear);
+    settle_times(work);
+    g_array_append_val(work->periods, work->period);
+    if (request->history)
+        history_months(scope, work->period, work->periods);
+    bool has_tree = false;
+    if (!prepare(work, error) || !find_any_tree(work, &has_tree, error))
+        return NULL;
+    if (has_tree)
+        work->demand = share_demand_new(scope, work->tariffs, work->periods, causes_from(work), waits);
+    return g_steal_pointer(&work);
+}
+
+void fairshare_work_free(FairshareWork *work) {
+    if (!work)
+        return;
+    owner_shares_free(work->usage);
+    share_demand_free(work->demand);
+    g_array_unref(work->periods);
+    g_free(work->tariffs);
+    g_array_unref(work->parts);
+    g_free(work);
+}
+
+static bool measure(FairshareWork *work, GError **error) {
+    work->usage = owner_shares_new(work->scope, work->tariffs, work->at, work->periods,
+                                   work->demand ? share_demand_add_runs : NULL, work->demand, error);
+    return work->usage && (!work->demand || share_demand_finish(work->demand, work->usage, error));
 }
 
 static void standing_clear(ShareStanding *standing) {
@@ -112,7 +162,7 @@ static void standing_clear(ShareStanding *standing) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShareStanding, standing_clear)
 
-static bool stand(const Work *work, const ClusterShares *part, const Roster *roster, ShareStanding *standing,
+static bool stand(const FairshareWork *work, const ClusterShares *part, const Roster *roster, ShareStanding *standing,
                   GError **error) {
     *standing = (ShareStanding){roster, .has_runs = part->tariffs->len > 0};
     if (!rules_policy(&part->rules, work->moment, roster->queue, &standing->policy, error) ||
@@ -137,13 +187,13 @@ static bool stand(const Work *work, const ClusterShares *part, const Roster *ros
     COLUMN(HOURS, "all_hours", "",                                                                                     \
            window_allocated(&g_array_index(work->usage->windows, Window, 0), work->scope, NULL) / HOUR)                \
     COLUMN(COUNT, "months", "", history_months_held(history))                                                          \
-    COLUMN(COUNT, "months_needed", "", history_months_needed(history))
+    COLUMN(COUNT, "months_needed", "", history_months_needed(work->scope->settings))
 
 static Table *trees_table_new(void) {
     return TABLE_NEW(TREES_COLUMNS);
 }
 
-static void add_tree(const Work *work, const ShareStanding *standing, const ShareHistory *history) {
+static void add_tree(const FairshareWork *work, const ShareStanding *standing, const ShareHistory *history) {
     static const char *const algorithms[] = {[SHARING_FAIR_TREE] = "fair-tree",
                                              [SHARING_CLASSIC] = "classic",
                                              [SHARING_DEPTH_OBLIVIOUS] = "depth-oblivious",
@@ -154,7 +204,7 @@ static void add_tree(const Work *work, const ShareStanding *standing, const Shar
 }
 
 /* `listed` is the trial's roster if there is a trial, and then `real` may be NULL. */
-static bool add_roster(const Work *work, const ClusterShares *part, const Roster *listed, const Roster *real,
+static bool add_roster(const FairshareWork *work, const ClusterShares *part, const Roster *listed, const Roster *real,
                        const ShareHistory *history, GError **error) {
     g_autoptr(GArray) entries = lineup_new(listed, work->scope->filter);
     if (entries->len == 0)
@@ -170,14 +220,14 @@ static bool add_roster(const Work *work, const ClusterShares *part, const Roster
     return true;
 }
 
-static bool add_cluster(const Work *work, const ClusterShares *part, GError **error) {
+static bool add_cluster(const FairshareWork *work, const ClusterShares *part, GError **error) {
     const Window *windows = &g_array_index(work->usage->windows, Window, 0);
     g_autoptr(GPtrArray) real = rosters_new(&part->rules, work->moment, windows, work->usage->recent[REAL], error);
     if (!real)
         return false;
     g_autoptr(GPtrArray) trial = NULL;
-    if (is_trial(work->request)) {
-        const Recent *recent = work->usage->recent[work->request->trial_half_life == UNKNOWN ? REAL : TRIAL];
+    if (is_trial(&work->request)) {
+        const Recent *recent = work->usage->recent[work->request.trial_half_life == UNKNOWN ? REAL : TRIAL];
         trial = rosters_new(part->trial.site ? &part->trial : &part->rules, work->moment, windows, recent, error);
         if (!trial)
             return false;
@@ -196,27 +246,29 @@ static bool add_cluster(const Work *work, const ClusterShares *part, GError **er
            caveats_add(work->result->caveats, &part->rules, work->at, part->tariffs, listed, error);
 }
 
-Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {
+Fairshare *fairshare_finish(FairshareWork *work, GError **error) {
     g_autoptr(Fairshare) result = g_new(Fairshare, 1);
     *result = (Fairshare){trees_table_new(), node_table_new(), history_trend_table(), history_suggestions_table(),
                           caveats_table_new()};
-    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(ClusterShares));
-    g_array_set_clear_func(parts, part_clear);
-    Work work = {scope, request, .parts = parts, .result = result};
-    settle_times(&work);
-    bool done = measure(&work, error);
-    for (guint i = 0; done && i < parts->len; i++)
-        done = add_cluster(&work, &g_array_index(parts, ClusterShares, i), error);
-    owner_shares_free(work.usage);
+    work->result = result;
+    bool done = measure(work, error);
+    for (guint i = 0; done && i < work->parts->len; i++)
+        done = add_cluster(work, &g_array_index(work->parts, ClusterShares, i), error);
     if (!done)
         return NULL;
-    result->nodes = node_table_finish(result->nodes, is_trial(request));
+    result->nodes = node_table_finish(result->nodes, is_trial(&work->request));
     table_sort(result->trees, "alloc_cpu_hours", LARGEST_FIRST);
     table_sort(result->suggestions, "gap", LARGEST_FIRST);
     g_autoptr(Table) suggestions = result->suggestions;
-    const Scope period = scope_with_period(scope, work.period);
-    result->suggestions = share_effects_table(&period, suggestions, request->predict, error);
+    const Scope period = scope_with_period(work->scope, work->period);
+    result->suggestions = share_effects_table(&period, suggestions, work->request.predict, error);
     return result->suggestions ? g_steal_pointer(&result) : NULL;
+}
+
+Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {
+    g_autoptr(WaitScan) waits = wait_scan_new(scope);
+    g_autoptr(FairshareWork) work = fairshare_begin(scope, request, waits, error);
+    return work ? fairshare_finish(work, error) : NULL;
 }
 
 void fairshare_free(Fairshare *fairshare) {

@@ -4,6 +4,7 @@
 
 #include "analyze/measure/scope.h"
 #include "analyze/site/site.h"
+#include "analyze/waiting/wait_scan.h"
 
 typedef struct {
     Time at;                 /* UNKNOWN for the end of the period */
@@ -26,3 +27,12 @@ typedef struct {
 Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error);
 void fairshare_free(Fairshare *fairshare);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fairshare, fairshare_free)
+
+/* The same in two steps, for a caller that shares `waits`, which is of the same scope, with other analyses. Both must
+ * outlive the work. */
+typedef struct FairshareWork FairshareWork;
+
+FairshareWork *fairshare_begin(const Scope *scope, const FairshareRequest *request, WaitScan *waits, GError **error);
+Fairshare *fairshare_finish(FairshareWork *work, GError **error);
+void fairshare_work_free(FairshareWork *work);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FairshareWork, fairshare_work_free)

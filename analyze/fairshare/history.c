@@ -62,8 +62,8 @@ int64_t history_months_held(const ShareHistory *history) {
     return (int64_t)history->count;
 }
 
-int64_t history_months_needed(const ShareHistory *history) {
-    return CLAMP(settings_count(history->scope->settings, "fairshare.sustained_months"), 1, MONTHS_MAX);
+int64_t history_months_needed(const Settings *settings) {
+    return CLAMP(settings_count(settings, "fairshare.sustained_months"), 1, MONTHS_MAX);
 }
 
 /* Both tables begin by saying whom a row is about. */
@@ -196,7 +196,7 @@ static bool keeps_waiting(Suggestion latest, ShareVerdict earlier) {
 
 static Demand sustained(const ShareHistory *history, const Roster *roster, const ShareMember *now,
                         const ShareMember *parent) {
-    const size_t months = (size_t)history_months_needed(history);
+    const size_t months = (size_t)history_months_needed(history->scope->settings);
     const Demand none = {SUGGEST_NOTHING};
     Demand demand = none;
     for (size_t ago = 0; ago < months; ago++) {
@@ -234,7 +234,7 @@ static bool applies_lower_down(const ShareHistory *history, const Roster *roster
 static void add_suggestion(const ShareHistory *history, const Roster *roster, const LineupEntry *entry,
                            const ShareLevel *level, Table *table) {
     const ShareMember *member = entry->member;
-    const int64_t months = history_months_needed(history);
+    const int64_t months = history_months_needed(history->scope->settings);
     if (history->count < (size_t)months || member->shares <= 0)
         return;
     const Demand demand = sustained(history, roster, member, roster_member(roster, level->parent));

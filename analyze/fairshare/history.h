@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShareHistory, history_free)
 
 /* How many months it has, and for how many a verdict must stand before anything is suggested. */
 int64_t history_months_held(const ShareHistory *history);
-int64_t history_months_needed(const ShareHistory *history);
+int64_t history_months_needed(const Settings *settings);
 
 Table *history_trend_table(void);
 Table *history_suggestions_table(void);

@@ -145,7 +145,7 @@ static void fill_factors(NodeRow *row, const Side *real, const Side *trial, cons
 
 static void fill_printed(NodeRow *row, const ShareStanding *standing, const ShareMember *member) {
     const ShareTree *tree = standing->printed;
-    const Owner owner = {standing->roster->cluster, member->user, member->account, member->partition};
+    const Owner owner = {standing->roster->cluster, .user = member->user, member->account, member->partition};
     int32_t node = UNKNOWN;
     if (tree)
         node = member->user ? share_tree_find(tree, &owner) : share_tree_account(tree, member->account);

@@ -1,11 +1,6 @@
 #include "analyze/fairshare/usage.h"
 
-#include "analyze/schedule/jobs.h"
 #include "analyze/usage/waste.h"
-#include "analyze/waiting/waits.h"
-
-/* A shorter wait is the scheduler's own pace, and shows no demand. */
-#define PROMPT_START (5 * MINUTE)
 
 void share_usage_add(ShareUsage *sum, const ShareUsage *part) {
     sum->charged += part->charged;
@@ -47,6 +42,8 @@ typedef struct {
     const Waste *waste;
 
     Time at;
+    RunVisitor *also; /* sees each run too; may be NULL */
+    void *also_data;
     Period done; /* the runs that touch it have been added; empty at first */
 } UsagePass;
 
@@ -120,64 +117,6 @@ static void add_share_usage(const Contribution *adding, const void *data) {
         tally->jobs += (double)run_job_count(run);
 }
 
-/* The seconds of `part` in `period` in which nothing of the job's own making held it back. */
-static double seconds_ready(const WaitPart *part, Time ready, Period period) {
-    if (part->category == WAIT_DEPENDENCY || part->category == WAIT_HOLD || part->category == WAIT_BEGIN_TIME)
-        return 0;
-    if (part->evidence != EVIDENCE_SAMPLED)
-        period.from = MAX(period.from, ready);
-    return (double)period_overlap(part->period, period);
-}
-
-/* Work is counted as the scheduler would charge it, so that a job for a GPU weighs more than its few CPUs. However
- * long a job waited, it could not have used more than its own length. */
-static double work_a_second(const ShareTariff *tariff, const Run *run, double waited) {
-    const ShareRate *rate = &g_array_index(tariff->rates, ShareRate, tariff->rates->len - 1);
-    double work = run_traits(run)->dynamic_priority ? (double)run->shape->cpus : share_rate_charge(rate, run->shape);
-    if (work <= 0)
-        work = (double)MAX(run->shape->requested_cpus, 1);
-    const int64_t length = run_started(run) ? run->elapsed : run->shape->time_limit;
-    return length == UNKNOWN ? work : work * fmin((double)length / waited, 1);
-}
-
-static double *work_held_by(ShareUsage *tally, WaitCategory category) {
-    if (category == WAIT_LIMIT || category == WAIT_LICENSE)
-        return &tally->limited;
-    return category == WAIT_UNEXPLAINED ? &tally->unexplained : &tally->delayed;
-}
-
-/* A WaitVisitor. */
-static void add_causes(const Run *run, const WaitPart *parts, size_t count, void *data) {
-    const UsagePass *pass = data;
-    const Time ready = model_ready_time(run);
-    const double waited = (double)(run_wait(run).to - ready), jobs = (double)run_job_count(run);
-    if (!pass->tariffs[run->owner->index] || waited < PROMPT_START)
-        return;
-    const double work = work_a_second(pass->tariffs[run->owner->index], run, waited);
-    for (guint i = 0; i < pass->usage->windows->len; i++) {
-        const Window *window = &g_array_index(pass->usage->windows, Window, i);
-        if (window->repeats || period_overlap(run_wait(run), window->period) == 0)
-            continue;
-        ShareUsage *tally = &window->tallies[run->owner->index];
-        for (const WaitPart *part = parts; part < parts + count; part++) {
-            const double seconds = jobs * seconds_ready(part, ready, window->period);
-            tally->ready += seconds;
-            *work_held_by(tally, part->category) += seconds * work;
-        }
-    }
-}
-
-static bool add_waits(const Scope *scope, UsagePass *pass, GError **error) {
-    g_autoptr(Filter) clusters = filter_only(scope->filter, scope->runs, "cluster");
-    Scope all = scope_with_filter(scope, clusters);
-    all.period = g_array_index(pass->usage->windows, Window, 0).period;
-    for (guint i = 1; i < pass->usage->windows->len; i++) {
-        const Period period = g_array_index(pass->usage->windows, Window, i).period;
-        all.period = (Period){MIN(all.period.from, period.from), MAX(all.period.to, period.to)};
-    }
-    return waits_each(&all, true, WITHOUT_TEXT, add_causes, pass, error);
-}
-
 /* LSF decays CPU time as it accrues, and run time once the job has ended. `left` is the decayed part of the run. */
 static void remember_for_lsf(const Job *job, const Decay *decay, Time at, double left, Recent *recent) {
     const Run *run = job->run;
@@ -223,16 +162,26 @@ static void remember_run(const UsagePass *pass, const Run *run) {
     }
 }
 
+static bool is_new(const UsagePass *pass, const Run *run) {
+    return pass->tariffs[run->owner->index] && !(pass->done.to > pass->done.from && run_in_period(run, pass->done));
+}
+
+static void add_new_runs(const UsagePass *pass, const Run *runs, size_t count) {
+    if (pass->period)
+        totals_add_runs(runs, count, pass->period);
+    if (pass->months)
+        totals_add_runs(runs, count, pass->months);
+    if (pass->also)
+        pass->also(runs, count, pass->also_data);
+    for (size_t i = 0; i < count; i++)
+        remember_run(pass, &runs[i]);
+}
+
 static void add_runs(const Run *runs, size_t count, void *data) {
-    const UsagePass *pass = data;
-    for (const Run *run = runs; run < runs + count; run++) {
-        if (!pass->tariffs[run->owner->index] || (pass->done.to > pass->done.from && run_in_period(run, pass->done)))
-            continue;
-        if (pass->period)
-            totals_add_runs(run, 1, pass->period);
-        if (pass->months)
-            totals_add_runs(run, 1, pass->months);
-        remember_run(pass, run);
+    for (size_t from = 0, to = 0; from < count; from = ++to) {
+        while (to < count && is_new(data, &runs[to]))
+            to++;
+        add_new_runs(data, runs + from, to - from);
     }
 }
 
@@ -266,11 +215,13 @@ static Period time_that_matters(const UsagePass *pass, guint owner_count) {
     return reach;
 }
 
-/* The scope's period is read apart from the time around it, because a report has its runs in memory. */
+/* The runs that are kept are read apart from those around them, which come from the ledger. */
 static bool add_all(const Scope *scope, UsagePass *pass, GError **error) {
     const Period reach = time_that_matters(pass, runs_owners(scope->runs)->len);
-    const Period middle = period_within(scope->period, reach);
-    const Period parts[] = {middle, {reach.from, MIN(middle.from, reach.to)}, {MAX(middle.to, reach.from), reach.to}};
+    Period middle = period_within(runs_kept(scope->runs), reach);
+    if (middle.from >= middle.to)
+        middle = reach;
+    const Period parts[] = {middle, {reach.from, middle.from}, {middle.to, reach.to}};
     for (const Period *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
         if (part->to <= part->from)
             continue;
@@ -292,7 +243,7 @@ static OwnerShares *owner_shares_blank(guint owner_count) {
 }
 
 OwnerShares *owner_shares_new(const Scope *scope, const ShareTariff *const *tariffs, Time at, const GArray *periods,
-                              GError **error) {
+                              RunVisitor *also, void *data, GError **error) {
     g_autoptr(Waste) waste = waste_new(scope, error);
     if (!waste)
         return NULL;
@@ -307,25 +258,30 @@ OwnerShares *owner_shares_new(const Scope *scope, const ShareTariff *const *tari
         g_array_append_val(usage->windows, window);
     }
 
-    UsagePass pass = {usage, .tariffs = tariffs, .waste = waste, .at = at};
+    UsagePass pass = {usage, .tariffs = tariffs, .waste = waste, .at = at, also, data};
     Window *windows = &g_array_index(usage->windows, Window, 0);
     Scope everyone = scope_with_period(scope, windows[0].period);
-    everyone.filter = NULL;
+    g_autoptr(Filter) clusters = filter_only(scope->filter, scope->runs, "cluster");
+    everyone.filter = clusters;
     TotalsQuery query = {{.by_owner = true},      .with_waiting = true, .only_cpu = true,
                          .hook = add_share_usage, .hook_data = &pass,   .own_size = sizeof(ShareUsage)};
-    g_autoptr(Totals) period = pass.period = totals_new(&everyone, &query, NULL);
+    g_autoptr(Totals) period = pass.period = totals_begin(&everyone, &query, error);
+    if (!period)
+        return NULL;
     g_autoptr(GArray) slices = g_array_remove_index(g_array_copy((GArray *)periods), 0);
     /* A report of one month asks for that month twice. */
     if (slices->len > 0 && windows[slices->len].repeats)
         g_array_set_size(slices, slices->len - 1);
     query.groups.slices = slices;
-    g_autoptr(Totals) months = pass.months = slices->len > 0 ? totals_new(&everyone, &query, NULL) : NULL;
-    if (!add_all(scope, &pass, error))
+    if (slices->len > 0)
+        everyone.period = (Period){slices_at(slices, 0).from, slices_at(slices, slices->len - 1).to};
+    g_autoptr(Totals) months = pass.months = slices->len > 0 ? totals_begin(&everyone, &query, error) : NULL;
+    if ((slices->len > 0 && !months) || !add_all(scope, &pass, error))
         return NULL;
     fill_windows(period, windows);
     if (months)
         fill_windows(months, windows + 1);
-    return add_waits(scope, &pass, error) ? g_steal_pointer(&usage) : NULL;
+    return g_steal_pointer(&usage);
 }
 
 Recent *owner_recent_usage(const Scope *scope, const ShareTariff *const *tariffs, Time at, GError **error) {

@@ -51,9 +51,10 @@ typedef struct {
 } OwnerShares;
 
 /* `tariffs` is by Owner.index, and NULL for an owner to leave out. The periods after the first follow one
- * another, and runs without dates fall in the first. */
+ * another, and runs without dates fall in the first. `also`, unless it is NULL, sees each of their runs once.
+ * What held work back is left to demand.h. */
 OwnerShares *owner_shares_new(const Scope *scope, const ShareTariff *const *tariffs, Time at, const GArray *periods,
-                              GError **error);
+                              RunVisitor *also, void *data, GError **error);
 void owner_shares_free(OwnerShares *usage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwnerShares, owner_shares_free)
 

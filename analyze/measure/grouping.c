@@ -1,31 +1,17 @@
 #include "analyze/measure/grouping.h"
 
 #include "core/base/arena.h"
+#include "core/base/numbering.h"
 
 /* Ends each value where the values of several keys are joined. It is never part of UTF-8. */
 #define END_OF_VALUE '\xFF'
 
-/* What tells groups apart. Equal texts are the same pointer, and there is no padding. */
-typedef struct {
-    const void *of_owner; /* the joined values of the keys on owners; or the Owner itself */
-    const char *of_run;   /* those of the keys on runs */
-    const char *resource; /* held, or waited for */
-    const char *reason;
-    uint32_t slice;
-    uint16_t category, evidence;
-} GroupIdentity;
-
-typedef struct {
-    GroupIdentity identity;
-    Group group;
-    size_t number;
-} NumberedGroup;
-
-/* The group that an owner was last in, so that its next run usually needs no look-up. */
-typedef struct {
-    GroupIdentity identity; /* `of_owner` is NULL until the owner is first seen */
-    int64_t number;         /* or UNKNOWN */
-} LastGroup;
+/* What tells groups apart: the words of a key in a Numbering. Equal texts are the same pointer. Most groupings need
+ * only the first, whose bits are the number of the owner's values, the slice, and a wait's category and evidence. */
+enum { OF_OWNER_AND_TIME, OF_RUN, OF_RESOURCE, OF_REASON, IDENTITY_WORDS };
+enum { OWNER_SHIFT = 36, SLICE_SHIFT = 12, CATEGORY_SHIFT = 4 };
+#define SLICE_BITS ((UINT64_C(1) << OWNER_SHIFT) - (UINT64_C(1) << SLICE_SHIFT))
+G_STATIC_ASSERT(WAIT_CATEGORY_COUNT <= 1 << (SLICE_SHIFT - CATEGORY_SHIFT) && EVIDENCE_COUNT <= 1 << CATEGORY_SHIFT);
 
 struct Grouping {
     Period period;
@@ -35,26 +21,18 @@ struct Grouping {
     bool by_owner, by_category, by_evidence, by_reason, by_wanted;
     GArray *slices;
     size_t undated;
-    GPtrArray *groups; /* of NumberedGroup, in `arena` */
-    GHashTable *known; /* a set of the same */
-    LastGroup *last;   /* by Owner.index; only one if no key is on owners */
-    GString *joined;   /* scratch */
+    Numbering identities;
+    size_t words;          /* of each */
+    GPtrArray *groups;     /* of Group, in `arena` */
+    uint32_t *of_owner;    /* by Owner.index: the number from 1 of its values, once seen; NULL if no key is on owners */
+    Numbering owner_texts; /* the joined values of the keys on owners */
+    const Key *run_key;    /* the only key on runs, if there is one and its values last */
+    Numbering run_values;  /* those */
+    GPtrArray *run_texts;  /* each as join_values() gives it */
+    GString *joined;       /* scratch */
     GStringChunk *texts;
     Arena *arena;
 };
-
-static guint identity_hash(const void *data) {
-    const GroupIdentity *identity = data;
-    const uint64_t texts = (uintptr_t)identity->of_owner + 31 * (uintptr_t)identity->of_run +
-                           961 * ((uintptr_t)identity->resource + (uintptr_t)identity->reason);
-    const uint64_t numbers =
-        (uint64_t)identity->slice << 32 | (uint64_t)identity->category << 24 | (uint64_t)identity->evidence << 20;
-    return (guint)((texts + numbers) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-}
-
-static gboolean identity_equal(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(GroupIdentity)) == 0;
-}
 
 static bool add_keys(Grouping *grouping, Keys *keys, const char *list, bool internal, GError **error) {
     for (Span rest = span_of(list ? list : ""); rest.size;) {
@@ -76,8 +54,17 @@ static const Key *key_at(const Grouping *grouping, size_t index) {
     return grouping->keys->pdata[index];
 }
 
-static bool tells_owners_apart(const Grouping *grouping) {
-    return grouping->by_owner || grouping_has_source(grouping, KEY_OF_OWNER);
+static const Key *only_run_key(const Grouping *grouping) {
+    const Key *found = NULL;
+    for (guint i = 0; i < grouping->keys->len; i++) {
+        const Key *key = key_at(grouping, i);
+        if (key->source != KEY_OF_RUN)
+            continue;
+        if (found || key->flags & KEY_NEEDS_TEXT)
+            return NULL;
+        found = key;
+    }
+    return found;
 }
 
 Grouping *grouping_new(const Scope *scope, GroupingSpec spec, GError **error) {
@@ -87,7 +74,7 @@ Grouping *grouping_new(const Scope *scope, GroupingSpec spec, GError **error) {
                            .keys = g_ptr_array_new(),
                            .by_owner = spec.by_owner,
                            .groups = g_ptr_array_new(),
-                           .known = g_hash_table_new(identity_hash, identity_equal),
+                           .run_texts = g_ptr_array_new(),
                            .joined = g_string_new(""),
                            .texts = g_string_chunk_new(4096),
                            .arena = arena_new()};
@@ -101,7 +88,12 @@ Grouping *grouping_new(const Scope *scope, GroupingSpec spec, GError **error) {
     grouping->slices =
         spec.slices ? g_array_copy((GArray *)spec.slices) : slices_by_units(scope->period, scope->zone, units);
     grouping->undated = spec.slices || units ? grouping->slices->len : 0;
-    grouping->last = g_new0(LastGroup, tells_owners_apart(grouping) ? runs_owners(scope->runs)->len : 1);
+    if (grouping_has_source(grouping, KEY_OF_OWNER) && !spec.by_owner)
+        grouping->of_owner = g_new0(uint32_t, runs_owners(scope->runs)->len + 1);
+    grouping->run_key = only_run_key(grouping);
+    const bool has_details =
+        grouping->sources & (1U << KEY_OF_RUN | 1U << KEY_OF_RESOURCE) || grouping->by_reason || grouping->by_wanted;
+    grouping->words = has_details ? IDENTITY_WORDS : 1;
     return g_steal_pointer(&grouping);
 }
 
@@ -111,8 +103,11 @@ void grouping_free(Grouping *grouping) {
     g_ptr_array_unref(grouping->keys);
     g_clear_pointer(&grouping->slices, g_array_unref);
     g_ptr_array_unref(grouping->groups);
-    g_hash_table_unref(grouping->known);
-    g_free(grouping->last);
+    numbering_clear(&grouping->identities);
+    g_free(grouping->of_owner);
+    numbering_clear(&grouping->owner_texts);
+    numbering_clear(&grouping->run_values);
+    g_ptr_array_unref(grouping->run_texts);
     g_string_free(grouping->joined, true);
     g_string_chunk_free(grouping->texts);
     arena_free(grouping->arena);
@@ -133,6 +128,15 @@ Period grouping_period(const Grouping *grouping, size_t slice) {
 
 const GPtrArray *grouping_keys(const Grouping *grouping) {
     return grouping->keys;
+}
+
+bool grouping_is_by_place(const Grouping *grouping) {
+    for (guint i = 0; i < grouping->keys->len; i++) {
+        const Key *key = key_at(grouping, i);
+        if (key->source == KEY_OF_OWNER && !(key->flags & KEY_OF_PLACE))
+            return false;
+    }
+    return !grouping->by_owner;
 }
 
 bool grouping_has_source(const Grouping *grouping, KeySource source) {
@@ -157,80 +161,100 @@ static const char *join_values(Grouping *grouping, KeySource source, const Run *
     return g_string_chunk_insert_const(grouping->texts, grouping->joined->str);
 }
 
-static inline LastGroup *last_group(Grouping *grouping, const Run *run) {
-    LastGroup *last = &grouping->last[tells_owners_apart(grouping) ? run->owner->index : 0];
-    if (last->identity.of_owner)
-        return last;
-    last->identity.of_owner = grouping->by_owner ? (const void *)run->owner : join_values(grouping, KEY_OF_OWNER, run);
-    last->number = UNKNOWN;
-    return last;
+static inline uint64_t owner_and_time(Grouping *grouping, const Owner *owner, size_t slice) {
+    uint64_t number = grouping->by_owner ? owner->index : 0;
+    if (grouping->of_owner) {
+        uint32_t *known = &grouping->of_owner[owner->index];
+        if (*known == 0) {
+            const uint64_t text = (uintptr_t)join_values(grouping, KEY_OF_OWNER, &(Run){owner});
+            *known = numbering_find(&grouping->owner_texts, &text, 1) + 1;
+        }
+        number = *known;
+    }
+    return number << OWNER_SHIFT | slice << SLICE_SHIFT;
 }
 
-static size_t number_group(Grouping *grouping, GroupIdentity identity, Group group) {
-    const NumberedGroup *known = g_hash_table_lookup(grouping->known, &identity);
-    if (known)
-        return known->number;
+static const char *values_of_run(Grouping *grouping, const Run *run) {
+    if (!grouping->run_key)
+        return join_values(grouping, KEY_OF_RUN, run);
+    const uint64_t value = (uintptr_t)key_of_run(grouping->run_key, run);
+    const uint32_t number = numbering_find(&grouping->run_values, &value, 1);
+    if (number == grouping->run_texts->len)
+        g_ptr_array_add(grouping->run_texts, (void *)join_values(grouping, KEY_OF_RUN, run));
+    return grouping->run_texts->pdata[number];
+}
+
+static inline int64_t look_up(const Grouping *grouping, const uint64_t *identity) {
+    if (grouping->words == 1)
+        return numbering_look_up(&grouping->identities, identity, 1);
+    return numbering_look_up(&grouping->identities, identity, IDENTITY_WORDS);
+}
+
+static size_t add_group(Grouping *grouping, const uint64_t *identity, Group group) {
+    g_ptr_array_add(grouping->groups, arena_copy(grouping->arena, &group, sizeof group));
+    return numbering_add(&grouping->identities, identity, grouping->words);
+}
+
+/* With only the members that keys depend on. */
+static inline WaitPart cause_by_keys(const Grouping *grouping, const WaitPart *cause) {
+    return (WaitPart){.category = grouping->by_category ? cause->category : 0,
+                      .evidence = grouping->by_evidence ? cause->evidence : 0,
+                      .reason = grouping->by_reason ? cause->reason : NULL,
+                      .resource = grouping->by_wanted ? cause->resource : NULL};
+}
+
+G_GNUC_NO_INLINE static size_t add_observed(Grouping *grouping, const uint64_t *identity,
+                                            const Observation *observation, size_t slice) {
+    Group group = {observation->run->owner, slice, observation->resource};
+    if (observation->wait)
+        group.wait = cause_by_keys(grouping, observation->wait);
     /* A reason lasts only as long as whatever explained the wait. */
     if (group.wait.reason)
         group.wait.reason = g_string_chunk_insert_const(grouping->texts, group.wait.reason);
-    NumberedGroup *added =
-        arena_copy(grouping->arena, &(NumberedGroup){identity, group, grouping->groups->len}, sizeof *added);
-    g_ptr_array_add(grouping->groups, added);
-    g_hash_table_add(grouping->known, added);
-    return added->number;
+    return add_group(grouping, identity, group);
 }
 
 size_t grouping_find(Grouping *grouping, const Observation *observation, size_t slice) {
-    LastGroup *last = last_group(grouping, observation->run);
-    GroupIdentity identity = {last->identity.of_owner, .resource = observation->resource, .slice = (uint32_t)slice};
+    uint64_t identity[IDENTITY_WORDS] = {
+        owner_and_time(grouping, observation->run->owner, slice), [OF_RESOURCE] = (uintptr_t)observation->resource};
     if (grouping_has_source(grouping, KEY_OF_RUN))
-        identity.of_run = join_values(grouping, KEY_OF_RUN, observation->run);
-    const WaitPart *cause = observation->wait;
-    if (cause && grouping->by_category)
-        identity.category = (uint16_t)cause->category;
-    if (cause && grouping->by_evidence)
-        identity.evidence = (uint16_t)cause->evidence;
-    if (cause && grouping->by_reason)
-        identity.reason = cause->reason;
-    if (cause && grouping->by_wanted)
-        identity.resource = cause->resource;
-    if (last->number != UNKNOWN && identity_equal(&identity, &last->identity))
-        return (size_t)last->number;
-    const WaitPart wait = {.category = identity.category,
-                           .evidence = identity.evidence,
-                           .reason = identity.reason,
-                           .resource = cause ? identity.resource : NULL};
-    const size_t number =
-        number_group(grouping, identity, (Group){observation->run->owner, slice, observation->resource, wait});
-    *last = (LastGroup){identity, (int64_t)number};
-    return number;
+        identity[OF_RUN] = (uintptr_t)values_of_run(grouping, observation->run);
+    if (observation->wait) {
+        const WaitPart cause = cause_by_keys(grouping, observation->wait);
+        identity[OF_OWNER_AND_TIME] |= cause.category << CATEGORY_SHIFT | cause.evidence;
+        identity[OF_RESOURCE] = (uintptr_t)cause.resource;
+        identity[OF_REASON] = (uintptr_t)cause.reason;
+    }
+    const int64_t known = look_up(grouping, identity);
+    return known != UNKNOWN ? (size_t)known : add_observed(grouping, identity, observation, slice);
 }
 
 size_t grouping_find_owner(Grouping *grouping, const Owner *owner, size_t slice) {
-    return grouping_find(grouping, &(Observation){&(Run){owner}}, slice);
+    const int64_t known = grouping_look_up(grouping, owner, slice);
+    return known != UNKNOWN ? (size_t)known : grouping_find(grouping, &(Observation){&(Run){owner}}, slice);
 }
 
 int64_t grouping_look_up(Grouping *grouping, const Owner *owner, size_t slice) {
-    const GroupIdentity identity = {last_group(grouping, &(Run){owner})->identity.of_owner, .slice = (uint32_t)slice};
-    const NumberedGroup *known = g_hash_table_lookup(grouping->known, &identity);
-    return known ? (int64_t)known->number : UNKNOWN;
+    return look_up(grouping, (uint64_t[IDENTITY_WORDS]){owner_and_time(grouping, owner, slice)});
 }
 
-static void add_in_slice(Grouping *grouping, NumberedGroup like, size_t slice) {
-    like.identity.slice = (uint32_t)slice;
-    like.group.slice = slice;
-    number_group(grouping, like.identity, like.group);
+static void add_in_slice(Grouping *grouping, uint32_t like, size_t slice) {
+    uint64_t identity[IDENTITY_WORDS] = {0};
+    memcpy(identity, numbering_key(&grouping->identities, like, grouping->words), grouping->words * sizeof *identity);
+    identity[OF_OWNER_AND_TIME] = (identity[OF_OWNER_AND_TIME] & ~SLICE_BITS) | slice << SLICE_SHIFT;
+    Group group = *grouping_group(grouping, like);
+    group.slice = slice;
+    if (look_up(grouping, identity) == UNKNOWN)
+        add_group(grouping, identity, group);
 }
 
 /* All get the first slice, and those of the first slice then get the rest, so that none is gone through twice. */
 void grouping_fill_slices(Grouping *grouping) {
     for (guint i = 0; grouping->slices->len && i < grouping->groups->len; i++)
-        add_in_slice(grouping, *(NumberedGroup *)grouping->groups->pdata[i], 0);
-    for (guint i = 0; i < grouping->groups->len; i++) {
-        const NumberedGroup *first = grouping->groups->pdata[i];
-        for (size_t slice = 1; first->group.slice == 0 && slice < grouping->slices->len; slice++)
-            add_in_slice(grouping, *first, slice);
-    }
+        add_in_slice(grouping, i, 0);
+    for (guint i = 0; i < grouping->groups->len; i++)
+        for (size_t slice = 1; grouping_group(grouping, i)->slice == 0 && slice < grouping->slices->len; slice++)
+            add_in_slice(grouping, i, slice);
 }
 
 size_t grouping_count(const Grouping *grouping) {
@@ -238,7 +262,7 @@ size_t grouping_count(const Grouping *grouping) {
 }
 
 const Group *grouping_group(const Grouping *grouping, size_t group) {
-    return &((const NumberedGroup *)grouping->groups->pdata[group])->group;
+    return grouping->groups->pdata[group];
 }
 
 Table *grouping_table(const Grouping *grouping, const Column *columns, size_t count) {
@@ -263,13 +287,15 @@ static char *key_value(const Grouping *grouping, const Key *key, const Group *gr
 }
 
 void grouping_add_row(const Grouping *grouping, Table *table, size_t group, const Cell *cells) {
-    const NumberedGroup *found = grouping->groups->pdata[group];
+
     const size_t keys = grouping->keys->len;
     g_autofree Cell *all = g_new(Cell, table_column_count(table));
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    Span of_run = span_of(found->identity.of_run ? found->identity.of_run : "");
+    Span of_run = span_of("");
+    if (grouping_has_source(grouping, KEY_OF_RUN))
+        of_run = span_of((const char *)numbering_key(&grouping->identities, (uint32_t)group, IDENTITY_WORDS)[OF_RUN]);
     for (size_t i = 0; i < keys; i++) {
-        char *value = key_value(grouping, key_at(grouping, i), &found->group, &of_run);
+        char *value = key_value(grouping, key_at(grouping, i), grouping_group(grouping, group), &of_run);
         g_ptr_array_add(values, value);
         all[i].text = value && *value ? value : NULL;
     }

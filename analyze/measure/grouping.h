@@ -27,6 +27,9 @@ Period grouping_period(const Grouping *grouping, size_t slice);
 /* Of const Key *. */
 const GPtrArray *grouping_keys(const Grouping *grouping);
 bool grouping_has_source(const Grouping *grouping, KeySource source);
+/* Whether it tells owners apart by no more than their cluster and queue. */
+bool grouping_is_by_place(const Grouping *grouping);
+
 /* How the runs must be read. */
 RunDetail grouping_detail(const Grouping *grouping);
 

@@ -94,7 +94,7 @@ static const char *name_after_kind(const char *resource) {
 
 /* Keys whose value is an expression of the Observation `of`: name, title, source, flags, labels and value. */
 #define PLAIN_KEYS(KEY)                                                                                                \
-    KEY(cluster, N_("Cluster"), KEY_OF_OWNER, 0, NULL, of->run->owner->cluster->name)                                  \
+    KEY(cluster, N_("Cluster"), KEY_OF_OWNER, KEY_OF_PLACE, NULL, of->run->owner->cluster->name)                       \
     KEY(state, N_("Outcome"), KEY_OF_RUN, 0, STATES, of->run->outcome->state_name)                                     \
     KEY(size, N_("Job size"), KEY_OF_RUN, 0, key_sizes, key_sizes[key_size_of(of->run)].word)                          \
     KEY(name, N_("Name"), KEY_OF_RUN, KEY_NEEDS_TEXT, NULL, of->run->name)                                             \
@@ -123,7 +123,7 @@ PLAIN_KEYS(DEFINE_PLAIN_KEY)
 static const Key TABLE[] = {
     OWNER_KEY(user, N_("User"), KEY_PERSONAL)
     OWNER_KEY(project, N_("Project"), KEY_PERSONAL)
-    OWNER_KEY(queue, N_("Queue"), KEY_MAY_LIST)
+    OWNER_KEY(queue, N_("Queue"), KEY_MAY_LIST | KEY_OF_PLACE)
     OWNER_KEY(qos, N_("QOS"), 0)
     PLAIN_KEYS(PLAIN_KEY)
     {{"app", N_("Application"), COLUMN_TEXT}, KEY_OF_RUN, KEY_NEEDS_TEXT, app_of},
@@ -226,9 +226,13 @@ const Key *keys_find(Keys *keys, Span name, bool internal, GError **error) {
     if (key->text != level_of)
         return key;
     void **level = &keys->levels->pdata[key->detail];
+    G_LOCK_DEFINE_STATIC(levels); /* the sections of a review share the keys */
+    G_LOCK(levels);
     if (!*level)
         *level = keys->find_level(key->detail, keys->data, error);
-    return *level ? key : NULL;
+    const bool found = *level != NULL;
+    G_UNLOCK(levels);
+    return found ? key : NULL;
 }
 
 bool keys_divide_time(const Keys *keys, const char *list) {

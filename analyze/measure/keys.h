@@ -22,6 +22,7 @@ typedef enum {
     KEY_PERSONAL = 1 << 1,   /* a filter on it picks people, so the output must name nobody else */
     KEY_INTERNAL = 1 << 2,   /* a view may add it, but users cannot name it */
     KEY_MAY_LIST = 1 << 3,   /* its value may be a list such as "debug,high", and a filter matches any item */
+    KEY_OF_PLACE = 1 << 4,   /* the summaries by cluster and queue can answer it */
 } KeyFlag;
 
 typedef struct Keys Keys;

@@ -6,7 +6,7 @@
 
 /* Raise it with any change to what a run adds to Sums, or to how they are packed. Each ledger's next import then works
  * its summaries out again, and until then views read the runs. */
-enum { SUMMARIES_VERSION = 3 };
+enum { SUMMARIES_VERSION = 4 };
 
 char *summaries_rules(Ledger *ledger, const Cluster *cluster, GError **error) {
     g_autoptr(GString) rules = g_string_new("");
@@ -73,7 +73,11 @@ static bool read_stretch(SummaryScan *scan, PieceKind kind, Period stretch, GErr
 /* What was carried into its first day, then each month: whole where that will do, else day by day. */
 static bool read_days(SummaryScan *scan, Period days, GError **error) {
     const Zone *zone = ledger_zone(scan->scope->ledger);
-    bool read = read_stretch(scan, PIECE_CARRIED, calendar_period(zone, BY_DAY, days.from), error);
+    const Period first = calendar_period(zone, BY_DAY, days.from);
+    if (scan->query->by_place)
+        return read_stretch(scan, PIECE_CARRIED_BY_PLACE, first, error) &&
+               read_stretch(scan, PIECE_DAY_BY_PLACE, days, error);
+    bool read = read_stretch(scan, PIECE_CARRIED, first, error);
     for (Time time = days.from; read && scan->fit && time < days.to;) {
         const Period month = calendar_period(zone, BY_MONTH, time), wanted = period_within(month, days);
         const bool is_whole = wanted.from == month.from && wanted.to == month.to && is_in_one_term(scan, month);

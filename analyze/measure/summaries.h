@@ -26,9 +26,11 @@ typedef struct {
     const GArray *slices;
     const GArray *terms; /* further slices, which no summary may cross; or NULL */
     bool with_resources;
+
     SummaryVisitor *visit;
     void *data;
     bool with_states; /* with_resources: also visits, for each such state, `allocated` of every resource once more */
+    bool by_place;    /* one owner may stand for all of its cluster and queue */
 } SummaryQuery;
 
 /* It takes no notice of the scope's filter. *answered is false if the summaries cannot tell, and whatever was visited

@@ -134,8 +134,9 @@ static bool sum_stale(Summarizer *summarizer, GError **error) {
     bool summed = runs != NULL;
     for (guint i = 0; summed && i < days->len; i++) {
         const Period period = g_array_index(days, Period, i);
-        summed = pieces_remove(ledger, PIECE_DAY, period, error) &&
-                 pieces_remove(ledger, PIECE_CARRIED, period, error) && sum_days(summarizer, runs, period, error);
+        for (PieceKind kind = PIECE_DAY; summed && kind < PIECE_MONTH; kind++)
+            summed = pieces_remove(ledger, kind, period, error);
+        summed = summed && sum_days(summarizer, runs, period, error);
     }
     for (guint i = 0; summed && i < months->len; i++)
         summed = join_months(ledger, g_array_index(months, Period, i), error);

@@ -1,5 +1,6 @@
 #include "analyze/measure/summary_buffer.h"
 #include "analyze/measure/summaries.h"
+#include "core/base/numbering.h"
 
 enum {
     BYTES_MAX = 22 << 20,
@@ -34,6 +35,8 @@ struct SummaryBuffer {
     GHashTable *days, *months;          /* the start of each to its Buffered */
     Buffered *recent[HOURS_REMEMBERED]; /* days, by the hour of a time in them: the calendar is slow to ask */
     uint64_t uses;
+    Numbering places; /* a cluster's id and an interned queue */
+    GArray *place_of; /* of uint32_t, by Owner.index: its number there, from 1 */
 };
 
 static Stretch stretch_make(PieceKind kind, Period period, Arena *arena) {
@@ -76,9 +79,27 @@ static void fetch_page(const OwnerPage *page) {
             __builtin_prefetch((const char *)page->of[i] + at);
 }
 
-/* A piece is a list of an Owner.index and its Sums. They are added to `month` too, unless that is NULL. */
-static bool write_piece(Ledger *ledger, Piece piece, const GPtrArray *pages, Stretch *month, GError **error) {
+/* What a day's sums are added to as they are written. */
+typedef struct {
+    const SummaryBuffer *buffer;
+    Stretch *month; /* may be NULL */
+    Stretch by_place;
+} Rollup;
+
+/* `leaders` has, by place, the first owner of the piece, from 1. No other is sure to last as long as the piece. */
+static void roll_up(Rollup *rollup, size_t *leaders, const char *resource, size_t owner, const Sums *sums) {
+    size_t *leader = &leaders[g_array_index(rollup->buffer->place_of, uint32_t, owner) - 1];
+    if (*leader == 0)
+        *leader = owner + 1;
+    sums_add(stretch_sums(&rollup->by_place, resource, *leader - 1), sums);
+    if (rollup->month)
+        sums_add(stretch_sums(rollup->month, resource, owner), sums);
+}
+
+/* A piece is a list of an Owner.index and its Sums. `rollup` may be NULL. */
+static bool write_piece(Ledger *ledger, Piece piece, const GPtrArray *pages, Rollup *rollup, GError **error) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autofree size_t *leaders = rollup ? g_new0(size_t, rollup->buffer->places.count) : NULL;
     for (size_t number = 0; number < pages->len; number++) {
         const OwnerPage *page = pages->pdata[number];
         if (!page)
@@ -90,8 +111,8 @@ static bool write_piece(Ledger *ledger, Piece piece, const GPtrArray *pages, Str
                 continue;
             const size_t owner = number * PAGE_OWNERS + i;
             at = sums_pack(page->of[i], packing_put(at, owner));
-            if (month)
-                sums_add(stretch_sums(month, piece.resource, owner), page->of[i]);
+            if (rollup)
+                roll_up(rollup, leaders, piece.resource, owner, page->of[i]);
         }
         g_byte_array_append(bytes, packed, (guint)(at - packed));
     }
@@ -99,13 +120,23 @@ static bool write_piece(Ledger *ledger, Piece piece, const GPtrArray *pages, Str
     return bytes->len == 0 || pieces_add(ledger, &piece, error);
 }
 
-static bool write_stretch(Ledger *ledger, const Stretch *stretch, Stretch *month, GError **error) {
-    bool written = write_piece(ledger, (Piece){stretch->kind, stretch->period}, stretch->whole, month, error);
+static bool write_stretch(Ledger *ledger, const Stretch *stretch, Rollup *rollup, GError **error) {
+    bool written = write_piece(ledger, (Piece){stretch->kind, stretch->period}, stretch->whole, rollup, error);
     GHashTableIter iter;
     void *resource, *pages;
     for (g_hash_table_iter_init(&iter, stretch->resources);
          written && g_hash_table_iter_next(&iter, &resource, &pages);)
-        written = write_piece(ledger, (Piece){stretch->kind, stretch->period, resource}, pages, month, error);
+        written = write_piece(ledger, (Piece){stretch->kind, stretch->period, resource}, pages, rollup, error);
+    return written;
+}
+
+/* Writes it by owner, and then as `by_place`. */
+static bool write_day(const SummaryBuffer *buffer, const Stretch *day, PieceKind by_place, Stretch *month,
+                      GError **error) {
+    Rollup rollup = {buffer, month, stretch_make(by_place, day->period, day->arena)};
+    const bool written = write_stretch(buffer->ledger, day, &rollup, error) &&
+                         write_stretch(buffer->ledger, &rollup.by_place, NULL, error);
+    stretch_clear(&rollup.by_place);
     return written;
 }
 
@@ -119,9 +150,12 @@ static void buffered_free(void *data) {
 
 SummaryBuffer *summary_buffer_new(Ledger *ledger) {
     SummaryBuffer *buffer = g_new(SummaryBuffer, 1);
-    *buffer = (SummaryBuffer){ledger, resource_set_of_extras(), resource_set_new("*", NULL),
+    *buffer = (SummaryBuffer){ledger,
+                              resource_set_of_extras(),
+                              resource_set_new("*", NULL),
                               g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, buffered_free),
-                              g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, buffered_free)};
+                              g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, buffered_free),
+                              .place_of = g_array_new(false, true, sizeof(uint32_t))};
     return buffer;
 }
 
@@ -132,6 +166,8 @@ void summary_buffer_free(SummaryBuffer *buffer) {
     resource_set_free(buffer->all);
     g_hash_table_unref(buffer->days);
     g_hash_table_unref(buffer->months);
+    numbering_clear(&buffer->places);
+    g_array_unref(buffer->place_of);
     g_free(buffer);
 }
 
@@ -215,7 +251,18 @@ static void add_in_day(SummaryBuffer *buffer, RunDay of) {
         resource_set_each(buffer->all, run, part, add_resource_of_state, &of);
 }
 
+static void note_place(SummaryBuffer *buffer, const Owner *owner) {
+    if (owner->index >= buffer->place_of->len)
+        g_array_set_size(buffer->place_of, owner->index + 1);
+    uint32_t *place = &g_array_index(buffer->place_of, uint32_t, owner->index);
+    if (*place > 0)
+        return;
+    const uint64_t key[] = {(uint64_t)owner->cluster->id, (uintptr_t)g_intern_string(owner->queue)};
+    *place = numbering_find(&buffer->places, key, G_N_ELEMENTS(key)) + 1;
+}
+
 void summary_buffer_add_run(SummaryBuffer *buffer, const Run *run, Period days) {
+    note_place(buffer, run->owner);
     const Time last = MIN(MAX(run->end, run->start), days.to - 1);
     for (Time time = MAX(run->queued, days.from); time <= last;) {
         Buffered *day = find_day(buffer, time);
@@ -228,8 +275,9 @@ void summary_buffer_add_run(SummaryBuffer *buffer, const Run *run, Period days) 
 static bool write_buffered(SummaryBuffer *buffer, Buffered *buffered, GError **error) {
     const bool is_day = buffered->own.kind == PIECE_DAY;
     Stretch *month = is_day ? &find_buffered(buffer, BY_MONTH, buffered->own.period.from)->own : NULL;
-    const bool written = write_stretch(buffer->ledger, &buffered->own, month, error) &&
-                         write_stretch(buffer->ledger, &buffered->carried, NULL, error);
+    const bool written = is_day ? write_day(buffer, &buffered->own, PIECE_DAY_BY_PLACE, month, error) &&
+                                      write_day(buffer, &buffered->carried, PIECE_CARRIED_BY_PLACE, NULL, error)
+                                : write_stretch(buffer->ledger, &buffered->own, NULL, error);
     memset(buffer->recent, 0, sizeof buffer->recent);
     g_hash_table_remove(is_day ? buffer->days : buffer->months, &buffered->own.period.from);
     return written;

@@ -2,6 +2,7 @@
 
 #include "analyze/measure/summaries.h"
 #include "core/base/arena.h"
+#include "core/base/numbering.h"
 
 typedef struct {
     int64_t last_wait;       /* so that a run with several parts of its wait in the group counts once */
@@ -20,9 +21,11 @@ struct Totals {
     const char *cpu, *memory, *gpu; /* the names of those resources */
     GPtrArray *groups;              /* of GroupSums in `arena`, or NULL */
     Arena *arena;
-    int64_t waits;       /* added so far */
-    Grouping *users;     /* numbers them; NULL unless they are counted */
-    GHashTable *counted; /* a set of group << 32 | user */
+    int64_t waits;     /* added so far */
+    Grouping *users;   /* numbers them; NULL unless they are counted */
+    Numbering counted; /* group << 32 | user */
+    bool summed;       /* the summaries gave its Sums */
+    TotalsHook *hook;  /* the query's, except while they do */
 };
 
 Totals *totals_new(const Scope *scope, const TotalsQuery *query, GError **error) {
@@ -35,7 +38,7 @@ Totals *totals_new(const Scope *scope, const TotalsQuery *query, GError **error)
                        .gpu = g_intern_static_string("gpu"),
                        .groups = g_ptr_array_new(),
                        .arena = arena_new(),
-                       .counted = g_hash_table_new(NULL, NULL)};
+                       .hook = query->hook};
     if (!totals->grouping)
         return NULL;
     if (query->with_users)
@@ -59,7 +62,7 @@ void totals_free(Totals *totals) {
     g_ptr_array_unref(totals->groups);
     arena_free(totals->arena);
     grouping_free(totals->users);
-    g_hash_table_unref(totals->counted);
+    numbering_clear(&totals->counted);
     g_free(totals);
 }
 
@@ -68,13 +71,8 @@ static void count_user(Totals *totals, GroupSums *sums, size_t group, const Owne
     if (!owner->user)
         return;
     const size_t user = grouping_find_owner(totals->users, owner, 0);
-    /* GLib hashes a pointer by its low half, so the group is mixed into that too. */
-    const uint32_t mixed = (uint32_t)user ^ (uint32_t)group * UINT32_C(2654435761);
-    void *pair = GSIZE_TO_POINTER((group + 1) << 32 | mixed);
-    if (g_hash_table_contains(totals->counted, pair))
-        return;
-    g_hash_table_add(totals->counted, pair);
-    sums->users++;
+    const uint32_t before = totals->counted.count;
+    sums->users += numbering_find(&totals->counted, &(uint64_t){group << 32 | user}, 1) == before;
 }
 
 static inline GroupSums *sums_for(Totals *totals, const Observation *observation, size_t slice) {
@@ -181,15 +179,15 @@ static inline void add_in_slice(Totals *totals, const Run *run, size_t slice) {
     GroupSums *group = sums_for(totals, &(Observation){run}, slice);
     adding.sums = &group->sums;
     adding.own = group->own;
-    if (present)
+    if (present && !totals->summed)
         sums_add_presence(adding.sums, run, period);
-    if (ran)
+    if (ran && !totals->summed)
         sums_add_running(adding.sums, run, adding.part, totals->query.only_cpu);
-    if (!totals->query.hook)
+    if (!totals->hook)
         return;
     if (ran)
         adding.use = resource_cpu_use(run, adding.part);
-    totals->query.hook(&adding, totals->query.hook_data);
+    totals->hook(&adding, totals->query.hook_data);
 }
 
 static void add_run(Totals *totals, const Run *run) {
@@ -207,10 +205,14 @@ static void add_run(Totals *totals, const Run *run) {
     }
 }
 
+static bool needs_runs(const Totals *totals) {
+    return !totals->summed || totals->hook;
+}
+
 void totals_add_runs(const Run *batch, size_t count, void *data) {
     enum { AHEAD = 8 }; /* with thousands of owners, waiting for memory takes longer than the arithmetic */
     Totals *totals = data;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && needs_runs(totals); i++) {
         if (i + AHEAD < count) {
             __builtin_prefetch(&batch[i + AHEAD].owner->index);
             __builtin_prefetch(batch[i + AHEAD].shape);
@@ -237,9 +239,9 @@ void totals_add_waits(const Run *run, const WaitPart *parts, size_t count, void 
 
 /* Whether sums by owner, resource and day hold all that the question needs. */
 static bool asks_of_owners_alone(const Totals *totals) {
-    if (totals->query.hook || filter_is_by_run(totals->scope.filter))
+    if (filter_is_by_run(totals->scope.filter))
         return false;
-    if (totals->resources && !resource_set_is_usual(totals->resources))
+    if (totals->resources && (totals->hook || !resource_set_is_usual(totals->resources)))
         return false;
     return !grouping_has_source(totals->grouping, KEY_OF_RUN);
 }
@@ -275,28 +277,47 @@ static void add_summary(Summary *summary, void *data) {
     }
 }
 
+static bool asks_of_places_alone(const Totals *totals) {
+    return grouping_is_by_place(totals->grouping) && !totals->users && !totals->priced &&
+           !filter_goes_beyond(totals->scope.filter, "cluster,queue");
+}
+
 /* The summaries hold the runs that have ended, and the others are few. */
 static bool add_summaries(Totals *totals, bool *answered, GError **error) {
     const Scope *scope = &totals->scope;
-    const SummaryQuery query = {grouping_slices(totals->grouping), totals->priced ? totals->query.pricer->terms : NULL,
-                                totals->resources != NULL, add_summary, totals};
+    const SummaryQuery query = {grouping_slices(totals->grouping),
+                                totals->priced ? totals->query.pricer->terms : NULL,
+                                totals->resources != NULL,
+                                add_summary,
+                                totals,
+                                .by_place = asks_of_places_alone(totals)};
     if (!summaries_each(scope, &query, answered, error))
         return false;
+    totals->hook = NULL;
     const RunSelection open = {.job = UNKNOWN, .only_open = true};
     return !*answered || runs_select(scope->runs, scope->period, WITHOUT_TEXT, open, totals_add_runs, totals, error);
 }
 
-Totals *totals_scan(const Scope *scope, const TotalsQuery *query, GError **error) {
-    g_autoptr(Totals) summed = totals_new(scope, query, error);
+Totals *totals_begin(const Scope *scope, const TotalsQuery *query, GError **error) {
+    g_autoptr(Totals) totals = totals_new(scope, query, error);
+    if (!totals || !asks_of_owners_alone(totals))
+        return g_steal_pointer(&totals);
     bool answered = false;
-    if (!summed || (asks_of_owners_alone(summed) && !add_summaries(summed, &answered, error)))
+    if (!add_summaries(totals, &answered, error))
         return NULL;
-    if (answered)
-        return g_steal_pointer(&summed);
-    g_autoptr(Totals) scanned = totals_new(scope, query, error);
-    if (!scanned || !scope_each_run(scope, grouping_detail(scanned->grouping), totals_add_runs, scanned, error))
+    if (!answered)
+        return totals_new(scope, query, error);
+    totals->summed = true;
+    totals->hook = query->hook;
+    return g_steal_pointer(&totals);
+}
+
+Totals *totals_scan(const Scope *scope, const TotalsQuery *query, GError **error) {
+    g_autoptr(Totals) totals = totals_begin(scope, query, error);
+    if (totals && needs_runs(totals) &&
+        !scope_each_run(scope, grouping_detail(totals->grouping), totals_add_runs, totals, error))
         return NULL;
-    return g_steal_pointer(&scanned);
+    return g_steal_pointer(&totals);
 }
 
 Totals *totals_regroup(const Totals *totals, const char *keys, GError **error) {

@@ -1,13 +1,13 @@
 /* The engine: splits runs over time, sorts the parts into groups, and keeps the Sums of each group.
  *
  * totals_scan() is the one place that turns a question into sums. The stored summaries answer it there, unless it has
- * a hook, a key or filter on single runs, or a slice that is not made of whole days. */
+ * a key or filter on single runs, or a slice that is not made of whole days. A hook still sees every run. */
 #pragma once
 
 #include "analyze/measure/grouping.h"
 #include "analyze/measure/sums.h"
 
-/* A run's part in one group, after the engine has added it. */
+/* A run's part in one group. */
 typedef struct {
     const Run *run;
     Period slice;
@@ -48,7 +48,11 @@ Totals *totals_scan(const Scope *scope, const TotalsQuery *query, GError **error
 void totals_free(Totals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Totals, totals_free)
 
-/* The same in steps, for a caller that feeds several from one scan. Runs that the filter leaves out are passed over. */
+/* The same in steps, for a caller that feeds several from one scan, which must have every run of the scope. Those that
+ * the filter leaves out are passed over. */
+Totals *totals_begin(const Scope *scope, const TotalsQuery *query, GError **error);
+
+/* With nothing from the summaries, for sums of waits or of some runs only. */
 Totals *totals_new(const Scope *scope, const TotalsQuery *query, GError **error);
 /* A RunVisitor, whose data is a Totals. */
 void totals_add_runs(const Run *batch, size_t count, void *data);

@@ -29,11 +29,11 @@ typedef struct {
 } CauseSearch;
 
 static void link_starts(const CauseSearch *search, const JobRecord *record) {
-    for (guint kind = 0; kind < record->kinds->len; kind++)
+    for (guint kind = 0; kind < record->kinds.count; kind++)
         search->next[kind] = NEVER;
     for (size_t i = record->starts.count; i-- > 0;) {
         const uint32_t job = heap_job(record->starts.at[i]);
-        if (!model_job_waited_in(&record->jobs->at[job], record->jobs->period))
+        if (record->kind_of[job] == NO_KIND)
             continue;
         search->following[i] = search->next[record->kind_of[job]];
         search->next[record->kind_of[job]] = (uint32_t)i;
@@ -187,7 +187,7 @@ static void sort_by_kind(ModelCauses *causes, const GArray *found, size_t kinds)
 }
 
 ModelCauses *causes_new(const Model *model, const JobRecord *record, SweepWatcher *watcher, void *data) {
-    const size_t kinds = record->kinds->len;
+    const size_t kinds = record->kinds.count;
     ModelCauses *causes = g_new(ModelCauses, 1);
     *causes = (ModelCauses){g_array_new(false, false, sizeof(ModelCause)), g_new0(uint32_t, kinds + 1)};
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(ModelCause));

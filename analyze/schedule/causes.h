@@ -20,7 +20,7 @@ typedef struct {
     int64_t step;    /* the most seconds for which a change went unseen */
 } ModelCauses;
 
-/* `watcher` may be NULL. */
+/* Of a record that has its kinds. `watcher` may be NULL. */
 ModelCauses *causes_new(const Model *model, const JobRecord *record, SweepWatcher *watcher, void *data);
 void causes_free(ModelCauses *causes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelCauses, causes_free)

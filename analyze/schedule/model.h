@@ -13,6 +13,7 @@
 #include "analyze/site/capacity.h"
 #include "analyze/site/limits.h"
 #include "analyze/site/scheduling.h"
+#include "core/run/holding.h"
 
 /* Stands for memory or GPUs of which no lack is ever found. */
 #define MODEL_PLENTY (INT64_C(1) << 61)
@@ -57,7 +58,7 @@ typedef enum {
 
 /* A limit, or the tokens of a licence. */
 typedef struct {
-    const char *key;  /* the same for the same limit in any model */
+    const char *key;  /* with `resource`, the same for the same limit in any model */
     const char *name; /* for people; interned */
     LimitKind kind;
     ModelMeasure measure;
@@ -81,8 +82,15 @@ typedef struct {
     int64_t retained;      /* CPUs that are never lent */
 } ModelPool;
 
+/* That a limit holds for an owner. */
+typedef struct {
+    uint32_t limit; /* in Model.limits */
+    ModelMeasure measure;
+} ModelBinding;
+
 typedef struct {
     uint32_t queue;                    /* in Model.queues */
+    int32_t pooled;                    /* the node that stands for the whole of that, or UNKNOWN */
     uint32_t first_limit, limit_count; /* in Model.bindings */
 } ModelOwner;
 
@@ -105,7 +113,7 @@ typedef struct {
     GArray *closures;                /* of ModelClosure, by node */
     GArray *pools;                   /* of ModelPool */
     GArray *limits;                  /* of ModelLimit */
-    GArray *bindings;                /* of uint32_t: positions in `limits` */
+    GArray *bindings;                /* of ModelBinding */
     GHashTable *licences;            /* an interned "license:NAME" to its position in `limits`, from 1 */
     ModelOwner *owners;              /* by Owner.index */
 
@@ -131,8 +139,9 @@ typedef struct {
     Time moment; /* when the configuration that stood longest in it did */
 } ModelStretch;
 
-/* The scope's period as a GArray of ModelStretch. It is cut where the configuration changed, unless that would leave
- * less than `shortest` seconds, and at the ends of months. Time without runs at either end is left out. */
+/* The scope's period as a GArray of ModelStretch. It is cut at the ends of months, into equal parts where a month has
+ * more jobs than fit in little memory, and where the configuration changed. No cut but the first kind leaves less than
+ * `shortest` seconds. Time without runs at either end is left out. */
 GArray *model_stretches(const Scope *scope, const Cluster *cluster, Site *site, int64_t shortest, GError **error);
 
 static inline ModelNode *model_node(const Model *model, size_t index) {
@@ -155,18 +164,69 @@ static inline ModelLimit *model_limit(const Model *model, size_t index) {
 Room model_size(const Model *model);
 
 /* The node that stands for the whole of the owner's queue; NULL if its nodes are known one by one. */
-ModelNode *model_pooled_node(const Model *model, uint32_t owner);
-
-/* What a job counts for in a limit. */
-double model_limit_amount(const ModelLimit *limit, const Shape *shape);
-
-/* The limits on a job are those of its owner and then its licences. This is how many there can be, */
-static inline uint32_t model_limit_places(const Model *model, const ModelJob *job) {
-    return model->owners[job->owner].limit_count + job->shape->holding_count;
+static inline ModelNode *model_pooled_node(const Model *model, uint32_t owner) {
+    const int32_t node = model->owners[owner].pooled;
+    return node == UNKNOWN ? NULL : model_node(model, (size_t)node);
 }
 
-/* and this is one of them: a position in Model.limits, or UNKNOWN. */
-int64_t model_limit_at(const Model *model, const ModelJob *job, uint32_t place);
+/* A job's part in one limit. */
+typedef struct {
+    uint32_t limit; /* in Model.limits */
+    double amount;  /* above 0 */
+    uint32_t next;  /* of the owner's bindings, and then of the job's holdings */
+} LimitUse;
+
+/* The tokens or GPUs of that name which a shape holds. */
+double model_held_amount(const Shape *shape, const char *resource);
+
+static inline double model_bound_amount(const Model *model, ModelBinding binding, const Shape *shape) {
+    switch (binding.measure) {
+    case OF_JOBS:
+        return 1;
+    case OF_CPUS:
+        return (double)(shape->cpus > 0 ? shape->cpus : shape->requested_cpus);
+    case OF_MEMORY:
+        return (double)shape->mem_bytes / GIB;
+    case OF_GPUS:
+        return (double)shape->gpus;
+    case OF_NODES:
+        return (double)shape->nodes;
+    case OF_BILLING:
+        return (double)shape->billing;
+    default:
+        return model_held_amount(shape, model_limit(model, binding.limit)->resource);
+    }
+}
+
+static inline bool model_next_limit(const Model *model, uint32_t owner, const Shape *shape, LimitUse *use) {
+    const ModelOwner *bound = &model->owners[owner];
+    while (use->next < bound->limit_count) {
+        const ModelBinding binding = g_array_index(model->bindings, ModelBinding, bound->first_limit + use->next++);
+        use->limit = binding.limit;
+        use->amount = model_bound_amount(model, binding, shape);
+        if (use->amount > 0)
+            return true;
+    }
+    while (model->jobs->licences->len > 0 && use->next < bound->limit_count + shape->holding_count) {
+        const Holding *held = &shape->holdings[use->next++ - bound->limit_count];
+        const uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(model->licences, held->resource));
+        use->limit = place - 1;
+        use->amount = (double)held->peak / 1000;
+        if (place > 0 && use->amount > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Loops the LimitUse `use` over the limits that a job counts in: those of its owner, then its licences. */
+#define MODEL_LIMITS_FOR_EACH(use, model, owner, shape)                                                                \
+    for (LimitUse use = {0}; model_next_limit(model, owner, shape, &(use));)
+
+/* Whether the model knows of anything that could hold such a job: a limit, or the size of its queue. */
+static inline bool model_may_hold(const Model *model, uint32_t owner, const Shape *shape) {
+    const ModelNode *pooled = model_pooled_node(model, owner);
+    return !pooled || !pooled->assumed || model_next_limit(model, owner, shape, &(LimitUse){0});
+}
 
 /* A limit on single jobs that such a job exceeds, so that it can never start; or NULL. */
 const ModelLimit *model_refusal(const Model *model, uint32_t owner, const Shape *shape);

@@ -211,6 +211,17 @@ static void form_groups(const NodeDrafts *drafts) {
     }
 }
 
+static void find_pooled_nodes(const Model *model) {
+    for (uint32_t i = 0; i < model->jobs->owner_count; i++) {
+        model->owners[i].pooled = UNKNOWN;
+        if (!model->jobs->owners[i])
+            continue;
+        const uint32_t first = model_group(model, g_array_index(model_queue_of(model, i)->groups, uint32_t, 0))->first;
+        if (!model_node(model, first)->name)
+            model->owners[i].pooled = (int32_t)first;
+    }
+}
+
 bool model_read_nodes(Model *model, const Capacities *capacities, const GArray *additions, GError **error) {
     g_autoptr(SiteLayout) layout = site_layout(model->site, model->moment, error);
     g_autoptr(GHashTable) pool_of_host = g_hash_table_new(g_str_hash, g_str_equal);
@@ -228,18 +239,13 @@ bool model_read_nodes(Model *model, const Capacities *capacities, const GArray *
     for (guint i = 0; additions && i < additions->len; i++)
         add_or_remove(&drafts, g_array_index(additions, ModelAddition, i));
     form_groups(&drafts);
+    find_pooled_nodes(model);
 
     const GPtrArray *hosts = model->jobs->hosts;
     model->node_of_host = g_new(int32_t, hosts->len);
     for (guint i = 0; i < hosts->len; i++)
         model->node_of_host[i] = GPOINTER_TO_INT(g_hash_table_lookup(model->node_places, hosts->pdata[i])) - 1;
     return true;
-}
-
-ModelNode *model_pooled_node(const Model *model, uint32_t owner) {
-    const ModelGroup *group = model_group(model, g_array_index(model_queue_of(model, owner)->groups, uint32_t, 0));
-    ModelNode *node = model_node(model, group->first);
-    return node->name ? NULL : node;
 }
 
 Room model_size(const Model *model) {

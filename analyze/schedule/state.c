@@ -113,13 +113,9 @@ void state_advance(ModelState *state, Time now) {
 static void apply(ModelState *state, const RunningJob *running, int sign) {
     const Model *model = state->model;
     const ModelJob *job = running->job;
-    for (uint32_t place = 0; place < model_limit_places(model, job); place++) {
-        const int64_t limit = model_limit_at(model, job, place);
-        if (limit == UNKNOWN)
-            continue;
-        const double amount = sign * model_limit_amount(model_limit(model, (size_t)limit), job->shape);
-        state->held[limit] += amount;
-        state->held_due[limit] += amount * (double)running->due;
+    MODEL_LIMITS_FOR_EACH (use, model, job->owner, job->shape) {
+        state->held[use.limit] += sign * use.amount;
+        state->held_due[use.limit] += sign * use.amount * (double)running->due;
     }
     const NodePortion *portions = running_portions(running);
     for (const NodePortion *portion = portions; portion < portions + running->count; portion++) {

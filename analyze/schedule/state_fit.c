@@ -13,14 +13,15 @@ static int64_t divide_up(int64_t amount, int64_t parts) {
     return (amount + parts - 1) / parts;
 }
 
+static Room room_of(const Model *model, const Shape *shape) {
+    return (Room){shape->cpus > 0 ? shape->cpus : MAX(shape->requested_cpus, 0),
+                  model->counts_memory ? MAX(shape->mem_bytes, 0) : 0, model->counts_gpus ? MAX(shape->gpus, 0) : 0};
+}
+
 JobNeed state_need(const ModelState *state, const ModelJob *job) {
     const Model *model = state->model;
     const Shape *shape = job->shape;
-    JobNeed need = {{shape->cpus > 0 ? shape->cpus : MAX(shape->requested_cpus, 0)}, .owner = job->owner, shape};
-    if (model->counts_memory)
-        need.room.mem_bytes = MAX(shape->mem_bytes, 0);
-    if (model->counts_gpus)
-        need.room.gpus = MAX(shape->gpus, 0);
+    JobNeed need = {room_of(model, shape), .owner = job->owner, shape};
     int64_t seconds = shape->time_limit;
     if (seconds <= 0)
         seconds = model_queue_of(model, job->owner)->max_time;
@@ -36,23 +37,18 @@ JobNeed state_need(const ModelState *state, const ModelJob *job) {
 }
 
 int64_t state_limit_reached(const ModelState *state, const ModelJob *job) {
-    const Model *model = state->model;
-    for (uint32_t place = 0; place < model_limit_places(model, job); place++) {
-        const int64_t number = model_limit_at(model, job, place);
-        if (number == UNKNOWN)
-            continue;
-        const ModelLimit *limit = model_limit(model, (size_t)number);
-        const double amount = model_limit_amount(limit, job->shape);
-        if (limit->status > LIMIT_INFERRED || amount == 0)
+    MODEL_LIMITS_FOR_EACH (use, state->model, job->owner, job->shape) {
+        const ModelLimit *limit = model_limit(state->model, use.limit);
+        if (limit->status > LIMIT_INFERRED)
             continue;
         double wanted = 0;
         if (limit->kind == LIMIT_AT_ONCE)
-            wanted = state->held[number] + amount;
+            wanted = state->held[use.limit] + use.amount;
         else if (limit->kind == LIMIT_REMAINING)
-            wanted = state->held_due[number] - state->held[number] * (double)state->now +
-                     amount * (double)MAX(job->shape->time_limit, 0);
+            wanted = state->held_due[use.limit] - state->held[use.limit] * (double)state->now +
+                     use.amount * (double)MAX(job->shape->time_limit, 0);
         if (wanted > limit->amount + ROUNDING)
-            return number;
+            return use.limit;
     }
     return UNKNOWN;
 }
@@ -221,26 +217,26 @@ static void place_anywhere(ModelState *state, JobNeed need) {
 
 void state_place_as_recorded(ModelState *state, const ModelJob *job) {
     const Model *model = state->model;
-    const JobNeed need = state_need(state, job);
+    const Room room = room_of(model, job->shape);
     const ModelNode *pooled = model_pooled_node(model, job->owner);
     state->portions->len = 0;
-    if (need.room.cpus == 0)
+    if (room.cpus == 0)
         return;
     if (pooled) {
-        add_portion(state, (uint32_t)(pooled - model_node(model, 0)), need.room, 0, need.room.cpus);
+        add_portion(state, (uint32_t)(pooled - model_node(model, 0)), room, 0, room.cpus);
         return;
     }
     if (job->place == 0) {
-        place_anywhere(state, need);
+        place_anywhere(state, state_need(state, job));
         return;
     }
     const JobPlace list = g_array_index(model->jobs->places, JobPlace, job->place);
     int64_t before = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         const PlaceHost host = g_array_index(model->jobs->place_hosts, PlaceHost, list.first + i);
-        const int64_t cpus = host.cpus != UNKNOWN ? host.cpus : part_of(need.room.cpus, i, i + 1, list.count);
+        const int64_t cpus = host.cpus != UNKNOWN ? host.cpus : part_of(room.cpus, i, i + 1, list.count);
         if (model->node_of_host[host.host] != UNKNOWN)
-            add_portion(state, (uint32_t)model->node_of_host[host.host], need.room, before, cpus);
+            add_portion(state, (uint32_t)model->node_of_host[host.host], room, before, cpus);
         before += cpus;
     }
 }

@@ -6,9 +6,11 @@
 /* A few starts over a limit are jobs that were suspended, or that an administrator forced. */
 #define EXCESS_TOLERATED 0.02
 
-/* A peak is steady if this many jobs that had waited started right up to it. It is taken for a limit if it held for
- * this part of the time that the jobs under it waited with room, and for this many of the scheduler's cycles. */
-enum { STEADY_STARTS = 3, STEADY_CYCLES = 3 };
+/* A peak is steady if this many of the jobs that had waited, and this part of them, started right up to it. It is taken
+ * for a limit if it held for this part of the time that the jobs under it waited with room, and for this many of the
+ * scheduler's cycles, and was seen to at this many moments. */
+enum { STEADY_STARTS = 3, STEADY_CYCLES = 3, STEADY_SIGHTINGS = 3 };
+#define STEADY_STARTS_SHARE 0.02
 #define STEADY_SHARE 0.6
 
 /* A stated size that was exceeded by more than this is not the cluster's. */
@@ -16,7 +18,9 @@ enum { STEADY_STARTS = 3, STEADY_CYCLES = 3 };
 
 typedef struct {
     double held, peak;
-    int64_t starts, excesses, starts_at_peak;
+    double enforced; /* the amount of a limit on what is held at once; else INFINITY */
+    uint32_t starts, excesses, starts_after_waiting, starts_at_peak;
+    uint32_t sightings, last_sighting; /* of jobs that waited at the peak: at how many moments, and the last */
     double seconds_with_room, seconds_at_peak;
 } LimitWitness;
 
@@ -38,31 +42,25 @@ static bool has_waited(const Model *model, const ModelJob *job) {
     return job->start - job->ready > model->cycle && job->start >= model->jobs->period.from;
 }
 
-static void witness_start(const Model *model, const ModelJob *job, const ModelLimit *limit, double amount,
-                          LimitWitness *seen) {
+static void witness_start(LimitWitness *seen, double amount, bool waited) {
     seen->starts++;
-    if (limit->kind == LIMIT_AT_ONCE)
-        seen->excesses += seen->held > limit->amount + 1e-6;
+    seen->starts_after_waiting += waited;
+    seen->excesses += seen->held > seen->enforced + 1e-6;
     if (seen->held > seen->peak) {
         /* What was at the old peak is not at the new one, unless that is higher by less than a job. */
         if (seen->held - seen->peak >= amount)
             seen->starts_at_peak = 0;
         seen->peak = seen->held;
     }
-    seen->starts_at_peak += has_waited(model, job) && seen->held + amount > seen->peak;
+    seen->starts_at_peak += waited && seen->held + amount > seen->peak;
 }
 
-static void count_limits(ModelSurvey *survey, const ModelJob *job, int sign) {
-    const Model *model = survey->model;
-    for (uint32_t place = 0; place < model_limit_places(model, job); place++) {
-        const int64_t number = model_limit_at(model, job, place);
-        if (number == UNKNOWN)
-            continue;
-        const ModelLimit *limit = model_limit(model, (size_t)number);
-        const double amount = model_limit_amount(limit, job->shape);
-        survey->limits[number].held += sign * amount;
-        if (sign > 0 && amount > 0)
-            witness_start(model, job, limit, amount, &survey->limits[number]);
+static void count_limits(const ModelSurvey *survey, const ModelJob *job, int sign) {
+    const bool waited = has_waited(survey->model, job);
+    MODEL_LIMITS_FOR_EACH (use, survey->model, job->owner, job->shape) {
+        survey->limits[use.limit].held += sign * use.amount;
+        if (sign > 0)
+            witness_start(&survey->limits[use.limit], use.amount, waited);
     }
 }
 
@@ -143,15 +141,15 @@ static void follow_record(ModelSurvey *survey, const JobRecord *record) {
     size_t ended = 0;
     for (size_t i = 0; i < record->starts.count; i++) {
         const Time now = heap_rank(record->starts.at[i]);
-        const ModelJob *job = &jobs->at[heap_job(record->starts.at[i])];
+        const ModelJob *job = job_record_at(record, record->starts, i);
         if (job->end == job->start || now >= jobs->period.to)
             continue;
         for (; ended < record->ends.count && heap_rank(record->ends.at[ended]) <= now; ended++)
-            count_job(survey, &jobs->at[heap_job(record->ends.at[ended])], -1);
+            count_job(survey, job_record_at(record, record->ends, ended), -1);
         count_job(survey, job, 1);
     }
     for (; ended < record->ends.count; ended++)
-        count_job(survey, &jobs->at[heap_job(record->ends.at[ended])], -1);
+        count_job(survey, job_record_at(record, record->ends, ended), -1);
     for (uint32_t node = 0; node < survey->model->nodes->len; node++)
         date_drains(survey, node, TIME_MAX);
 }
@@ -202,7 +200,7 @@ static bool settle_limits(const ModelSurvey *survey) {
         if (limit->status != LIMIT_SUSPECTED)
             continue;
         limit->amount = seen->peak;
-        if (seen->starts_at_peak < STEADY_STARTS)
+        if (seen->starts_at_peak < fmax(STEADY_STARTS, STEADY_STARTS_SHARE * seen->starts_after_waiting))
             limit->status = LIMIT_VOID;
         suspected |= limit->status == LIMIT_SUSPECTED;
     }
@@ -211,21 +209,20 @@ static bool settle_limits(const ModelSurvey *survey) {
 
 /* Every start and end would otherwise pay for them. */
 static void unbind_void_limits(Model *model) {
-    uint32_t *bindings = (uint32_t *)(void *)model->bindings->data;
+    ModelBinding *bindings = &g_array_index(model->bindings, ModelBinding, 0);
     for (size_t i = 0; i < model->jobs->owner_count; i++) {
         ModelOwner *owner = &model->owners[i];
         uint32_t kept = 0;
         for (uint32_t place = owner->first_limit; place < owner->first_limit + owner->limit_count; place++)
-            if (model_limit(model, bindings[place])->status != LIMIT_VOID)
+            if (model_limit(model, bindings[place].limit)->status != LIMIT_VOID)
                 bindings[owner->first_limit + kept++] = bindings[place];
         owner->limit_count = kept;
     }
 }
 
-static bool is_at_peak(const ModelState *state, const ModelJob *job, int64_t number) {
-    const ModelLimit *limit = model_limit(state->model, (size_t)number);
-    const double amount = model_limit_amount(limit, job->shape);
-    return limit->status == LIMIT_SUSPECTED && amount > 0 && state->held[number] + amount > limit->amount + 1e-6;
+static bool is_at_peak(const ModelState *state, LimitUse use) {
+    const ModelLimit *limit = model_limit(state->model, use.limit);
+    return limit->status == LIMIT_SUSPECTED && state->held[use.limit] + use.amount > limit->amount + 1e-6;
 }
 
 /* Counts `seconds` in which such a job waits, if there is room for it. A queue that may be full is no room for the
@@ -236,26 +233,24 @@ static void try_suspects(const ModelSurvey *survey, ModelState *state, const Mod
     if (need.room.cpus == 0 || state_limit_reached(state, job) != UNKNOWN || !state_place(state, &need, NULL))
         return;
     bool full = false;
-    for (uint32_t place = 0; place < model_limit_places(model, job); place++) {
-        const int64_t number = model_limit_at(model, job, place);
-        full |= number != UNKNOWN && model_limit(model, (size_t)number)->category == WAIT_RESOURCES &&
-                is_at_peak(state, job, number);
+    MODEL_LIMITS_FOR_EACH (use, model, job->owner, job->shape) {
+        full |= model_limit(model, use.limit)->category == WAIT_RESOURCES && is_at_peak(state, use);
     }
-    for (uint32_t place = 0; place < model_limit_places(model, job); place++) {
-        const int64_t number = model_limit_at(model, job, place);
-        if (number == UNKNOWN)
+    MODEL_LIMITS_FOR_EACH (use, model, job->owner, job->shape) {
+        if (full && model_limit(model, use.limit)->category == WAIT_LIMIT)
             continue;
-        const ModelLimit *limit = model_limit(model, (size_t)number);
-        if (model_limit_amount(limit, job->shape) == 0 || (full && limit->category == WAIT_LIMIT))
+        LimitWitness *seen = &survey->limits[use.limit];
+        seen->seconds_with_room += seconds;
+        if (!is_at_peak(state, use))
             continue;
-        survey->limits[number].seconds_with_room += seconds;
-        if (is_at_peak(state, job, number))
-            survey->limits[number].seconds_at_peak += seconds;
+        seen->seconds_at_peak += seconds;
+        seen->sightings += seen->last_sighting != state->now;
+        seen->last_sighting = (uint32_t)state->now;
     }
 }
 
 static bool is_steady(const Model *model, const LimitWitness *seen) {
-    return seen->seconds_at_peak >= STEADY_SHARE * seen->seconds_with_room &&
+    return seen->sightings >= STEADY_SIGHTINGS && seen->seconds_at_peak >= STEADY_SHARE * seen->seconds_with_room &&
            seen->seconds_at_peak >= (double)(STEADY_CYCLES * model->cycle);
 }
 
@@ -279,8 +274,8 @@ static void judge_suspects(const ModelSurvey *survey) {
         ModelLimit *limit = model_limit(model, i);
         if (limit->status != LIMIT_SUSPECTED)
             continue;
-        g_autofree char *likeness = likeness_of(limit);
-        const bool alike = survey->limits[i].seconds_at_peak > 0 && g_hash_table_contains(plain, likeness);
+        g_autofree char *likeness = survey->limits[i].seconds_at_peak > 0 ? likeness_of(limit) : NULL;
+        const bool alike = likeness && g_hash_table_contains(plain, likeness);
         limit->status = alike ? LIMIT_INFERRED : LIMIT_VOID;
     }
 }
@@ -289,7 +284,8 @@ static void infer_limits(const ModelSurvey *survey, const JobRecord *record) {
     Model *model = survey->model;
     const Period period = model->jobs->period;
     g_autoptr(ModelSweep) sweep = sweep_new(model, record, NULL, NULL);
-    Pace pace = pace_new(period, 3e5);
+    Pace pace = pace_new(period, 1.5e5);
+    pace.longest_gap = HOUR; /* it only takes samples */
     for (Time now = period.from; now < period.to;) {
         sweep_advance(sweep, now);
         const Time paced = pace_spend(&pace, now, 1 + sweep->waiting->len), change = sweep_next(sweep);
@@ -306,13 +302,15 @@ static void infer_limits(const ModelSurvey *survey, const JobRecord *record) {
     judge_suspects(survey);
 }
 
-void model_survey(Model *model, const JobRecord *record) {
+void model_survey(Model *model, JobRecord *record) {
     const size_t nodes = model->nodes->len;
     g_autofree LimitWitness *limits = g_new0(LimitWitness, model->limits->len);
     g_autofree Room *rooms = g_new0(Room, 2 * nodes + 1);
     g_autofree Time *times = g_new0(Time, 3 * nodes + model->jobs->owner_count + 1);
     ModelSurvey survey = {
         model, limits, rooms, rooms + nodes, .last_start = times, times + nodes, times + 2 * nodes, times + 3 * nodes};
+    for (guint i = 0; i < model->limits->len; i++)
+        limits[i].enforced = model_limit(model, i)->kind == LIMIT_AT_ONCE ? model_limit(model, i)->amount : INFINITY;
     follow_record(&survey, record);
     model->lag = usual_lag(&survey);
     settle_sizes(&survey);
@@ -320,6 +318,7 @@ void model_survey(Model *model, const JobRecord *record) {
     unbind_void_limits(model);
     if (!suspected)
         return;
+    job_record_find_kinds(record, model);
     infer_limits(&survey, record);
     unbind_void_limits(model);
 }
@@ -328,7 +327,7 @@ void model_survey(Model *model, const JobRecord *record) {
 static char *identity_of(const ModelLimit *limit, bool imported) {
     if (imported)
         return g_strdup_printf("%s\n%s\n%g", limit->name, limit->resource, limit->amount);
-    return g_strdup(limit->key);
+    return g_strconcat(limit->key, "\n", limit->resource, NULL);
 }
 
 static void adopt_limits(Model *proposed, const Model *actual) {

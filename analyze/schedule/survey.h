@@ -8,7 +8,7 @@
 
 #include "analyze/schedule/sweep.h"
 
-void model_survey(Model *model, const JobRecord *record);
+void model_survey(Model *model, JobRecord *record);
 
 /* Carries what the survey found of `actual` over to a model of the same jobs under another configuration. */
 void model_adopt(Model *proposed, const Model *actual);

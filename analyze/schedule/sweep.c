@@ -3,87 +3,93 @@
 #include "analyze/schedule/heap.h"
 #include "core/base/sort.h"
 
+#define PASSED_OVER UINT32_MAX /* in ModelSweep.running_of */
+
 static bool ran_in(const ModelJob *job, Period period) {
     return period_overlap((Period){job->start, job->end}, period) > 0;
 }
 
-static uint32_t *slot_of(const JobRecord *record, uint32_t owner, const Shape *shape) {
-    const uint64_t mixed = ((uint64_t)owner << 32 | shape->index) * UINT64_C(0x9E3779B97F4A7C15);
-    for (size_t at = mixed >> 32;; at++) {
-        uint32_t *slot = &record->slots[at & (record->slot_count - 1)];
-        if (*slot == 0)
-            return slot;
-        const JobKind *kind = &g_array_index(record->kinds, JobKind, *slot - 1);
-        if (kind->owner == owner && kind->shape == shape)
-            return slot;
-    }
-}
-
-static void grow_slots(JobRecord *record) {
-    g_free(record->slots);
-    record->slot_count = MAX(4 * record->slot_count, 64);
-    record->slots = g_new0(uint32_t, record->slot_count);
-    for (uint32_t kind = 0; kind < record->kinds->len; kind++)
-        *slot_of(record, job_record_example(record, kind)->owner, job_record_example(record, kind)->shape) = kind + 1;
-}
-
-static uint32_t find_kind(JobRecord *record, uint32_t number) {
-    if (2 * (size_t)record->kinds->len >= record->slot_count)
-        grow_slots(record);
-    const ModelJob *job = &record->jobs->at[number];
-    uint32_t *slot = slot_of(record, job->owner, job->shape);
-    if (*slot == 0) {
-        g_array_append_val(record->kinds, ((JobKind){job->shape, job->owner, number}));
-        *slot = record->kinds->len;
-    }
-    return *slot - 1;
+/* A shape has a twin with unknown GPUs; see record_shelf_without_gpus(). */
+static uint64_t kind_key(uint32_t owner, const Shape *shape) {
+    return (uint64_t)owner << 33 | (uint64_t)shape->index << 1 | (shape->gpus == UNKNOWN);
 }
 
 int64_t job_record_kind(const JobRecord *record, uint32_t owner, const Shape *shape) {
-    return (int64_t)*slot_of(record, owner, shape) - 1;
+    return numbering_look_up(&record->kinds, &(uint64_t){kind_key(owner, shape)}, 1);
 }
 
 JobRecord *job_record_new(const ModelJobs *jobs) {
     JobRecord *record = g_new(JobRecord, 1);
-    *record = (JobRecord){jobs,
-                          {g_new(uint64_t, jobs->count)},
-                          {g_new(uint64_t, jobs->count)},
-                          {g_new(uint64_t, jobs->count)},
-                          g_new(uint32_t, jobs->count),
-                          g_array_new(false, false, sizeof(JobKind))};
-    grow_slots(record);
+    *record = (JobRecord){jobs, {g_new(uint64_t, jobs->count)}, {g_new(uint64_t, jobs->count)}};
     const Period period = jobs->period;
     for (uint32_t i = 0; i < jobs->count; i++) {
         const ModelJob *job = &jobs->at[i];
-        if (model_job_waited_in(job, period)) {
-            record->kind_of[i] = find_kind(record, i);
-            record->readies.at[record->readies.count++] = heap_entry(MAX(job->ready, period.from), i);
-        }
         if (model_job_waited_in(job, period) || ran_in(job, period))
             record->starts.at[record->starts.count++] = heap_entry(MAX(job->start, period.from), i);
         if (ran_in(job, period))
             record->ends.at[record->ends.count++] = heap_entry(job->end, i);
     }
-    sort_keys_above(record->readies.at, record->readies.count, 32);
     sort_keys_above(record->starts.at, record->starts.count, 32);
     sort_keys_above(record->ends.at, record->ends.count, 32);
     return record;
+}
+
+void job_record_find_kinds(JobRecord *record, const Model *model) {
+    const ModelJobs *jobs = record->jobs;
+    record->readies = (JobEvents){g_renew(uint64_t, record->readies.at, jobs->count + 1)};
+    record->kind_of = g_renew(uint32_t, record->kind_of, jobs->count + 1);
+    record->examples = g_renew(uint32_t, record->examples, jobs->count + 1);
+    numbering_clear(&record->kinds);
+    for (uint32_t i = 0; i < jobs->count; i++) {
+        const ModelJob *job = &jobs->at[i];
+        record->kind_of[i] = NO_KIND;
+        if (!model_job_waited_in(job, jobs->period) || !model_may_hold(model, job->owner, job->shape))
+            continue;
+        const uint32_t next = record->kinds.count;
+        record->kind_of[i] = numbering_find(&record->kinds, &(uint64_t){kind_key(job->owner, job->shape)}, 1);
+        if (record->kind_of[i] == next)
+            record->examples[next] = i;
+        record->readies.at[record->readies.count++] = heap_entry(MAX(job->ready, jobs->period.from), i);
+    }
+    sort_keys_above(record->readies.at, record->readies.count, 32);
+}
+
+static void keep_events(JobEvents *events, const bool *of_job) {
+    size_t kept = 0;
+    for (size_t i = 0; i < events->count; i++)
+        if (of_job[heap_job(events->at[i])])
+            events->at[kept++] = events->at[i];
+    events->count = kept;
+}
+
+void job_record_narrow(JobRecord *record, const Model *model) {
+    const ModelJobs *jobs = record->jobs;
+    g_autofree bool *matters = g_new(bool, jobs->count + 1);
+    bool all = true;
+    for (uint32_t i = 0; i < jobs->count; i++) {
+        matters[i] = model_may_hold(model, jobs->at[i].owner, jobs->at[i].shape);
+        all &= matters[i];
+    }
+    keep_events(&record->starts, matters);
+    keep_events(&record->ends, matters);
+    if (!all || !record->kind_of)
+        job_record_find_kinds(record, model);
 }
 
 void job_record_keep_only_kinds(JobRecord *record) {
     g_free(record->readies.at);
     g_free(record->starts.at);
     g_free(record->ends.at);
-    record->readies = record->starts = record->ends = (JobEvents){0};
-    g_clear_pointer(&record->kind_of, g_free);
+    g_free(record->kind_of);
+    g_free(record->examples);
+    *record = (JobRecord){.kinds = record->kinds};
 }
 
 void job_record_free(JobRecord *record) {
     if (!record)
         return;
     job_record_keep_only_kinds(record);
-    g_array_unref(record->kinds);
-    g_free(record->slots);
+    numbering_clear(&record->kinds);
     g_free(record);
 }
 
@@ -91,7 +97,7 @@ ModelSweep *sweep_new(const Model *model, const JobRecord *record, SweepWatcher 
     ModelSweep *sweep = g_new(ModelSweep, 1);
     *sweep = (ModelSweep){record,
                           state_new(model),
-                          g_new0(WaitingKind, record->kinds->len),
+                          g_new0(WaitingKind, record->kinds.count),
                           g_array_new(false, false, sizeof(uint32_t)),
                           g_array_new(false, false, sizeof(uint32_t)),
                           .running_of = g_new(uint32_t, record->jobs->count),
@@ -123,6 +129,8 @@ Time sweep_next(const ModelSweep *sweep) {
 }
 
 static void end_running(ModelSweep *sweep, uint32_t running) {
+    if (running == PASSED_OVER)
+        return;
     if (sweep->watcher)
         sweep->watcher(sweep->state, &g_array_index(sweep->state->running, RunningJob, running), -1, sweep->data);
     state_end(sweep->state, running);
@@ -139,10 +147,11 @@ static void join_queue(ModelSweep *sweep, uint32_t job) {
     g_array_append_val(sweep->arrived, number);
 }
 
-static void leave_queue(ModelSweep *sweep, uint32_t number) {
+/* Nobody looks at the state before `next_look`, unless there is a watcher. */
+static void leave_queue(ModelSweep *sweep, const ModelJob *job, Time next_look) {
     const ModelJobs *jobs = sweep->record->jobs;
-    const ModelJob *job = &jobs->at[number];
-    if (model_job_waited_in(job, jobs->period)) {
+    const size_t number = (size_t)(job - jobs->at);
+    if (sweep->record->kind_of[number] != NO_KIND) {
         WaitingKind *kind = &sweep->kinds[sweep->record->kind_of[number]];
         if (--kind->jobs == 0) {
             const uint32_t last = g_array_index(sweep->waiting, uint32_t, --sweep->waiting->len);
@@ -150,7 +159,8 @@ static void leave_queue(ModelSweep *sweep, uint32_t number) {
             sweep->kinds[last].place = kind->place;
         }
     }
-    if (!ran_in(job, jobs->period))
+    sweep->running_of[number] = PASSED_OVER;
+    if (!ran_in(job, jobs->period) || (job->end <= next_look && !sweep->watcher))
         return;
     ModelState *state = sweep->state;
     state_place_as_recorded(state, job);
@@ -171,7 +181,7 @@ void sweep_advance(ModelSweep *sweep, Time time) {
         while (time_of(record->readies, sweep->readied) == now)
             join_queue(sweep, heap_job(record->readies.at[sweep->readied++]));
         while (time_of(record->starts, sweep->started) == now)
-            leave_queue(sweep, heap_job(record->starts.at[sweep->started++]));
+            leave_queue(sweep, job_record_at(record, record->starts, sweep->started++), time);
     }
     state_advance(sweep->state, time);
 }

@@ -16,20 +16,19 @@
 
 enum { OWN_COLUMNS = 3 };
 
-struct Load {
+typedef struct {
     Totals *own; /* of the runs that pass the filter; it has a group for each row */
     Totals *all; /* of their whole clusters or queues; NULL if `own` stands alone */
     LoadKeys keys;
-};
+} Load;
 
-void load_free(Load *load) {
-    if (!load)
-        return;
+static void load_free(Load *load) {
     totals_free(load->own);
     totals_free(load->all);
     load_keys_clear(&load->keys);
     g_free(load);
 }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Load, load_free)
 
 /* A cluster or queue in which nothing ran still gets its rows. */
 static void add_quiet_places(const Scope *scope, Grouping *grouping) {
@@ -46,16 +45,13 @@ static char *with_time(const Scope *scope, const char *by) {
     return g_strconcat(keys_divide_time(scope->keys, by) ? "" : "day,", by, NULL);
 }
 
-/* totals_new() or totals_scan(). */
-typedef Totals *TotalsMaker(const Scope *scope, const TotalsQuery *query, GError **error);
-
-static Load *load_make(const Scope *scope, const char *by, TotalsMaker *make, GError **error) {
+static Load *load_scan(const Scope *scope, const char *by, GError **error) {
     g_autoptr(Load) load = g_new0(Load, 1);
     g_autofree char *timed = with_time(scope, by);
     if (!load_keys_init(&load->keys, scope, timed, error))
         return NULL;
     const TotalsQuery query = {{.keys = load->keys.keys}, .with_waiting = true, .only_cpu = true};
-    load->own = make(scope, &query, error);
+    load->own = totals_scan(scope, &query, error);
     if (!load->own)
         return NULL;
     if (load->keys.only_places) {
@@ -64,20 +60,9 @@ static Load *load_make(const Scope *scope, const char *by, TotalsMaker *make, GE
             return NULL;
     }
     const Scope places = scope_with_filter(scope, load->keys.places);
-    if (load->keys.has_own_part && !(load->all = make(&places, &query, error)))
+    if (load->keys.has_own_part && !(load->all = totals_scan(&places, &query, error)))
         return NULL;
     return g_steal_pointer(&load);
-}
-
-Load *load_new(const Scope *scope, const char *by, GError **error) {
-    return load_make(scope, by, totals_new, error);
-}
-
-void load_add_runs(const Run *batch, size_t count, void *data) {
-    const Load *load = data;
-    totals_add_runs(batch, count, load->own);
-    if (load->all)
-        totals_add_runs(batch, count, load->all);
 }
 
 /* NAN unless the CPUs are known throughout `period`. */
@@ -99,7 +84,7 @@ static void add_notes(Table *table) {
         table_note(table, "Used CPUs count only measured runs. A job is measured once it has ended.");
 }
 
-Table *load_table(const Load *load, const Capacities *capacities) {
+static Table *load_table(const Load *load, const Capacities *capacities) {
     const Grouping *grouping = totals_grouping(load->own);
     Table *table = grouping_table(grouping, TABLE_COLUMNS(LOAD_COLUMNS),
                                   TABLE_WIDTH(LOAD_COLUMNS) - (load->all ? 0 : OWN_COLUMNS));
@@ -119,8 +104,8 @@ Table *load_table(const Load *load, const Capacities *capacities) {
     return table;
 }
 
-static Table *table_of_cpus(const Scope *scope, const char *by, const Capacities *capacities, GError **error) {
-    g_autoptr(Load) load = load_make(scope, by, totals_scan, error);
+Table *load_of_cpus(const Scope *scope, const char *by, const Capacities *capacities, GError **error) {
+    g_autoptr(Load) load = load_scan(scope, by, error);
     return load ? load_table(load, capacities) : NULL;
 }
 
@@ -202,7 +187,7 @@ static Table *table_of_resources(const Scope *scope, const Capacities *capacitie
 
 Table *load_view(const Scope *scope, const char *by, const char *resources, GError **error) {
     g_autoptr(Capacities) capacities = capacities_new(scope, error);
-    g_autoptr(Table) cpus = capacities ? table_of_cpus(scope, by, capacities, error) : NULL;
+    g_autoptr(Table) cpus = capacities ? load_of_cpus(scope, by, capacities, error) : NULL;
     if (!cpus || !resources)
         return g_steal_pointer(&cpus);
     g_autofree char *timed = with_time(scope, by);

@@ -12,13 +12,5 @@ Table *load_view(const Scope *scope, const char *by, const char *resources, GErr
 /* utilisation_table() with peaks, within the time for which each cluster has runs. */
 Table *load_of_resources(const Scope *scope, const char *by, const char *resources, GError **error);
 
-/* The same in steps, for a caller that scans the runs for other things too. */
-typedef struct Load Load;
-
-Load *load_new(const Scope *scope, const char *by, GError **error);
-void load_free(Load *load);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Load, load_free)
-
-/* A RunVisitor, whose data is a Load. It needs the runs of whole clusters. */
-void load_add_runs(const Run *batch, size_t count, void *data);
-Table *load_table(const Load *load, const Capacities *capacities);
+/* load_view() without `resources`. */
+Table *load_of_cpus(const Scope *scope, const char *by, const Capacities *capacities, GError **error);

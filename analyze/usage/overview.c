@@ -74,7 +74,9 @@ static Table *spread_table(const Totals *bands) {
 
 static bool add_breakdowns(const Scope *scope, Overview *overview, GError **error) {
     g_autoptr(GArray) slices = overview_slices(scope->period, scope->zone);
-    g_autoptr(Totals) timeline = totals_new(scope, &(TotalsQuery){{.slices = slices}, .only_cpu = true}, NULL);
+    g_autoptr(Totals) timeline = totals_begin(scope, &(TotalsQuery){{.slices = slices}, .only_cpu = true}, error);
+    if (!timeline)
+        return false;
     g_autoptr(Totals) bands =
         totals_new(scope, &(TotalsQuery){{.keys = "cpu_efficiency_band"}, .only_cpu = true}, NULL);
     g_autoptr(Totals) states = totals_new(scope, &(TotalsQuery){{.keys = "state"}, .only_cpu = true}, NULL);

@@ -10,7 +10,8 @@
 struct FullIdle {
     const Scope *scope;
     const Capacities *capacities;
-    Filter *clusters;     /* the filter of `load` */
+    Filter *clusters; /* the filter of `load` */
+    TotalsQuery query;
     Totals *load, *waits; /* by slice and queue. The waits are those that more CPUs could have saved. */
     Grouping *queues;
     bool *blocking; /* by queue and slice: its idle CPUs kept jobs waiting; NULL if none did */
@@ -18,11 +19,11 @@ struct FullIdle {
 
 FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, const char *unit) {
     FullIdle *finding = g_new(FullIdle, 1);
-    *finding = (FullIdle){scope, capacities, filter_only(scope->filter, scope->runs, "cluster")};
-    const Scope everyone = scope_with_filter(scope, finding->clusters);
-    const TotalsQuery query = {{unit, "cluster,queue"}, .only_cpu = true};
-    finding->load = totals_new(&everyone, &query, NULL);
-    finding->waits = totals_new(scope, &query, NULL);
+    *finding = (FullIdle){scope,
+                          capacities,
+                          filter_only(scope->filter, scope->runs, "cluster"),
+                          {{unit, "cluster,queue"}, .only_cpu = true}};
+    finding->waits = totals_new(scope, &finding->query, NULL);
     finding->queues = grouping_new(scope, (GroupingSpec){"cluster,queue"}, NULL);
     const GPtrArray *owners = runs_owners(scope->runs);
     for (guint i = 0; i < owners->len; i++)
@@ -41,8 +42,10 @@ void full_idle_free(FullIdle *finding) {
     g_free(finding);
 }
 
-void full_idle_add_runs(const Run *batch, size_t count, void *data) {
-    totals_add_runs(batch, count, ((FullIdle *)data)->load);
+bool full_idle_read_load(FullIdle *finding, GError **error) {
+    const Scope everyone = scope_with_filter(finding->scope, finding->clusters);
+    finding->load = totals_scan(&everyone, &finding->query, error);
+    return finding->load != NULL;
 }
 
 void full_idle_add(FullIdle *finding, const Run *run, const WaitPart *parts, size_t count) {

@@ -13,12 +13,12 @@ FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, const 
 void full_idle_free(FullIdle *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FullIdle, full_idle_free)
 
-/* A RunVisitor, whose data is a FullIdle. It needs the runs of whole clusters. */
-void full_idle_add_runs(const Run *batch, size_t count, void *data);
+/* Another thread may call the next function meanwhile. */
+bool full_idle_read_load(FullIdle *finding, GError **error);
 /* Takes what waits_each() visits. */
 void full_idle_add(FullIdle *finding, const Run *run, const WaitPart *parts, size_t count);
 
-/* After the last of those: one row for each queue in which jobs waited behind idle CPUs. `full` is "unknown" if its
+/* After both: one row for each queue in which jobs waited behind idle CPUs. `full` is "unknown" if its
  * capacity is, and then the row counts every such hour, full or not. */
 Table *full_idle_queues(FullIdle *finding);
 

@@ -22,9 +22,6 @@ static const ObstacleWords WORDS[OBSTACLE_COUNT] = {
 
 static const WaitPart BEHIND = {{0}, WAIT_PRIORITY, EVIDENCE_INFERRED, N_("The room was kept for a job ahead of it")};
 
-/* The latest inferences of a cluster are kept as far back as this. */
-#define KEPT_FOR (32 * DAY)
-
 struct Inference {
     ModelJobs *jobs; /* without the jobs themselves */
     Model *model;    /* likewise without its scope and site */
@@ -35,7 +32,7 @@ struct Inference {
     WaitPart parts[OBSTACLE_COUNT];
 };
 
-static void inference_free(Inference *inference) {
+void inference_free(Inference *inference) {
     if (!inference)
         return;
     causes_free(inference->causes);
@@ -46,7 +43,6 @@ static void inference_free(Inference *inference) {
     g_clear_pointer(&inference->followers, g_hash_table_unref);
     g_free(inference);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inference, inference_free)
 
 static void *follower_key(uint32_t owner, Time queued, Time ready) {
     return GSIZE_TO_POINTER((gsize)ready << 32 | (uint32_t)(((gsize)owner << 12) ^ (gsize)queued));
@@ -55,15 +51,17 @@ static void *follower_key(uint32_t owner, Time queued, Time ready) {
 static GHashTable *find_followers(const Inference *inference) {
     GHashTable *followers = g_hash_table_new(NULL, NULL);
     const ModelJobs *jobs = inference->jobs;
-    for (const ModelJob *job = jobs->at; job < jobs->at + jobs->count; job++)
+    for (uint32_t i = 0; i < jobs->count; i++) {
+        const ModelJob *job = &jobs->at[i];
         if (job->ready > job->queued && !(job->flags & MODEL_JOB_TIMED) &&
             arrivals_job_followed(jobs, inference->record->ends, job, inference->model->cycle) != UNKNOWN)
             g_hash_table_add(followers, follower_key(job->owner, job->queued, job->ready));
+    }
     return followers;
 }
 
-static Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                                ModelStretch stretch, GError **error) {
+Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
+                         ModelStretch stretch, GError **error) {
     const Scope within = scope_with_period(scope, stretch.period);
     g_autoptr(Stranding) stranding = stranding_new(&within, error);
     if (!stranding)
@@ -77,10 +75,12 @@ static Inference *inference_new(const Scope *scope, const Cluster *cluster, Site
         return NULL;
     inference->record = job_record_new(inference->jobs);
     model_survey(inference->model, inference->record);
+    inference->followers = find_followers(inference);
+    job_record_narrow(inference->record, inference->model);
     stranding_begin(stranding, inference->model);
     inference->causes = causes_new(inference->model, inference->record, stranding_watch, stranding);
     inference->stranded = stranding_take(stranding);
-    inference->followers = find_followers(inference);
+
     for (Obstacle i = 0; i < OBSTACLE_COUNT; i++)
         inference->parts[i] =
             (WaitPart){{0}, WORDS[i].category, EVIDENCE_INFERRED, WORDS[i].reason, g_intern_string(WORDS[i].resource)};
@@ -90,30 +90,6 @@ static Inference *inference_new(const Scope *scope, const Cluster *cluster, Site
     inference->model->scope = NULL;
     inference->model->site = NULL;
     return g_steal_pointer(&inference);
-}
-
-const Inference *inference_of(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                              ModelStretch stretch, GError **error) {
-    GPtrArray *kept = g_dataset_get_data(scope->runs, "inferences");
-    if (!kept) {
-        kept = g_ptr_array_new_with_free_func((GDestroyNotify)inference_free);
-        g_dataset_set_data_full(scope->runs, "inferences", kept, (GDestroyNotify)g_ptr_array_unref);
-    }
-    const Period wanted = stretch.period;
-    for (guint i = kept->len; i-- > 0;) {
-        const Inference *inference = kept->pdata[i];
-        const Period period = inference->jobs->period;
-        if (inference->jobs->cluster != cluster)
-            continue;
-        if (period.from == wanted.from && period.to == wanted.to)
-            return inference;
-        if (period_overlap(period, wanted) > 0 || MAX(period.to, wanted.to) - MIN(period.from, wanted.from) > KEPT_FOR)
-            g_ptr_array_remove_index(kept, i);
-    }
-    Inference *inference = inference_new(scope, cluster, site, capacities, stretch, error);
-    if (inference)
-        g_ptr_array_add(kept, inference);
-    return inference;
 }
 
 const Stranded *inference_stranded(const Inference *inference) {

@@ -9,10 +9,10 @@
 /* Of one cluster in one stretch of time. */
 typedef struct Inference Inference;
 
-/* The sections of a review ask about the same month, so the latest month's are kept with the scope's Runs. The result
- * lasts until the next call for that cluster. */
-const Inference *inference_of(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                              ModelStretch stretch, GError **error);
+Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
+                         ModelStretch stretch, GError **error);
+void inference_free(Inference *inference);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inference, inference_free)
 
 /* By Owner.index. */
 const Stranded *inference_stranded(const Inference *inference);

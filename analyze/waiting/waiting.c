@@ -10,39 +10,28 @@
 
 enum { BREAKDOWNS = WAITING_BY_USER - WAITING_REASONS + 1, CATEGORIES_CHARTED = 5 };
 
-/* All that is worked out in the one scan of the runs. */
-typedef struct {
+struct WaitingSums {
+    const Scope *scope;
+    WaitScan *waits;
     Capacities *capacities;
-
-    Load *load;
     Totals *shortages;
-
     Totals *breakdowns[BREAKDOWNS]; /* from WAITING_REASONS */
     FullIdle *full_idle;
-    WaitFindings findings;
-} WaitingScan;
+};
 
-static void scan_clear(WaitingScan *sums) {
+void waiting_sums_free(WaitingSums *sums) {
+    if (!sums)
+        return;
     for (size_t i = 0; i < BREAKDOWNS; i++)
         totals_free(sums->breakdowns[i]);
     full_idle_free(sums->full_idle);
-
     totals_free(sums->shortages);
-    load_free(sums->load);
-    g_free(sums->findings.stranded);
     capacities_free(sums->capacities);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WaitingScan, scan_clear)
-
-static void add_runs(const Run *batch, size_t count, void *data) {
-    const WaitingScan *sums = data;
-
-    load_add_runs(batch, count, sums->load);
-    full_idle_add_runs(batch, count, sums->full_idle);
+    g_free(sums);
 }
 
 static void add_wait(const Run *run, const WaitPart *parts, size_t count, void *data) {
-    const WaitingScan *sums = data;
+    const WaitingSums *sums = data;
     for (size_t i = 0; i < BREAKDOWNS; i++)
         totals_add_waits(run, parts, count, sums->breakdowns[i]);
     totals_add_waits(run, parts, count, sums->shortages);
@@ -75,46 +64,43 @@ static const char *key_of(Period period, size_t breakdown) {
     return keys[breakdown];
 }
 
-static bool scan(const Scope *scope, WaitingScan *sums, GError **error) {
-    sums->capacities = capacities_new(scope, error);
-
-    sums->load = sums->capacities ? load_new(scope, unit_of_charts(scope->period), error) : NULL;
-    if (!sums->load)
-        return false;
+WaitingSums *waiting_begin(const Scope *scope, WaitScan *waits, GError **error) {
+    Capacities *capacities = capacities_new(scope, error);
+    if (!capacities)
+        return NULL;
+    WaitingSums *sums = g_new(WaitingSums, 1);
+    *sums = (WaitingSums){scope, waits, capacities, purchases_totals(scope)};
     for (size_t i = 0; i < BREAKDOWNS; i++)
         sums->breakdowns[i] = pending_totals(scope, key_of(scope->period, i), i == 0, NULL);
-    sums->shortages = purchases_totals(scope);
     sums->full_idle =
-        full_idle_new(scope, sums->capacities, scope->period.to - scope->period.from > 800 * DAY ? "day" : "hour");
-    const RunDetail detail = filter_is_by_run(scope->filter) ? WITH_TEXT : WITHOUT_TEXT;
-    sums->findings.stranded = g_new0(Stranded, runs_owners(scope->runs)->len + 1);
-    return runs_each(scope->runs, scope->period, detail, add_runs, sums, error) &&
-           waits_infer(scope, detail, add_wait, sums, &sums->findings, error);
+        full_idle_new(scope, capacities, scope->period.to - scope->period.from > 800 * DAY ? "day" : "hour");
+    wait_scan_add(waits, false, add_wait, sums);
+    return sums;
 }
 
-bool waiting_analyze(const Scope *scope, WaitingTables *waiting, GError **error) {
-
-    g_auto(WaitingScan) sums = {0};
-    if (!scan(scope, &sums, error))
-        return false;
-
+/* What needs no causes comes first, as another thread may be inferring those. */
+bool waiting_finish(const WaitingSums *sums, WaitingTables *waiting, GError **error) {
+    const Scope *scope = sums->scope;
     Table **tables = waiting->tables;
-    tables[WAITING_SUMMARY] = pending_summary(sums.breakdowns[0]);
+    tables[WAITING_LOAD] = load_of_cpus(scope, unit_of_charts(scope->period), sums->capacities, error);
+    tables[WAITING_PERCENTILES] = tables[WAITING_LOAD] ? percentiles_view(scope, error) : NULL;
+    if (!tables[WAITING_PERCENTILES] || !full_idle_read_load(sums->full_idle, error))
+        return false;
+    const WaitFindings *findings = wait_scan_run(sums->waits, error);
+    if (!findings)
+        return false;
+    tables[WAITING_SUMMARY] = pending_summary(sums->breakdowns[0]);
     for (size_t i = 0; i < BREAKDOWNS; i++)
-        tables[WAITING_REASONS + i] = pending_table(sums.breakdowns[i]);
+        tables[WAITING_REASONS + i] = pending_table(sums->breakdowns[i]);
     for (size_t i = 1; i < BREAKDOWNS; i++)
         tables[WAITING_TIME_SPREAD + i - 1] =
-            pending_spread(sums.breakdowns[i], key_of(scope->period, i), tables[WAITING_SUMMARY], CATEGORIES_CHARTED);
-    tables[WAITING_SHORTAGES] = purchases_shortages(sums.shortages);
-    tables[WAITING_LOAD] = load_table(sums.load, sums.capacities);
-    tables[WAITING_FULL_IDLE] = full_idle_queues(sums.full_idle);
-    waiting->inference_step = sums.findings.step;
+            pending_spread(sums->breakdowns[i], key_of(scope->period, i), tables[WAITING_SUMMARY], CATEGORIES_CHARTED);
+    tables[WAITING_SHORTAGES] = purchases_shortages(sums->shortages);
+    tables[WAITING_FULL_IDLE] = full_idle_queues(sums->full_idle);
+    waiting->inference_step = findings->step;
     waiting->sample_reach = settings_count(scope->settings, "waiting.sample_reach_seconds");
     add_totals(waiting);
-    tables[WAITING_STRANDED] = stranded_table(scope, sums.findings.stranded, &waiting->stranded_hours);
-    tables[WAITING_HOLDERS] = full_idle_holders(sums.full_idle, error);
-    if (!tables[WAITING_HOLDERS])
-        return false;
-    tables[WAITING_PERCENTILES] = percentiles_view(scope, error);
-    return tables[WAITING_PERCENTILES] != NULL;
+    tables[WAITING_STRANDED] = stranded_table(scope, findings->stranded, &waiting->stranded_hours);
+    tables[WAITING_HOLDERS] = full_idle_holders(sums->full_idle, error);
+    return tables[WAITING_HOLDERS] != NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/measure/scope.h"
+#include "analyze/waiting/wait_scan.h"
 #include "core/table/table.h"
 
 typedef enum {
@@ -39,5 +40,12 @@ static inline void waiting_tables_clear(WaitingTables *waiting) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WaitingTables, waiting_tables_clear)
 
+typedef struct WaitingSums WaitingSums;
+
+/* Joins `waits`, which is of the same scope. Both must outlive the result. */
+WaitingSums *waiting_begin(const Scope *scope, WaitScan *waits, GError **error);
+void waiting_sums_free(WaitingSums *sums);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WaitingSums, waiting_sums_free)
+
 /* Fills in `waiting`, which starts as all zeros and is to be cleared even after a failure. */
-bool waiting_analyze(const Scope *scope, WaitingTables *waiting, GError **error);
+bool waiting_finish(const WaitingSums *sums, WaitingTables *waiting, GError **error);

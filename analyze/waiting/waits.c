@@ -207,7 +207,7 @@ static bool infer_cluster(Waits *waits, const Capacities *capacities, WaitFindin
         const ModelStretch stretch = g_array_index(stretches, ModelStretch, i);
         waits->whole = (Period){g_array_index(stretches, ModelStretch, 0).period.from,
                                 g_array_index(stretches, ModelStretch, stretches->len - 1).period.to};
-        const Inference *inference = inference_of(waits->scope, waits->cluster, site, capacities, stretch, error);
+        g_autoptr(Inference) inference = inference_new(waits->scope, waits->cluster, site, capacities, stretch, error);
         waits->inference = inference;
         if (!inference || !explain_period(waits, stretch.period, error))
             return false;

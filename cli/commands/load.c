@@ -14,8 +14,10 @@ static bool show_finding(Session *session, const char *name, GError **error) {
         return fail_usage(error, "--finding takes full-but-idle, holders or stranded, and neither --by nor --resource");
     session->whole_owners = findings[i].table == WAITING_STRANDED;
     const Scope *scope = view_scope(session, error);
+    g_autoptr(WaitScan) waits = scope ? wait_scan_new(scope) : NULL;
+    g_autoptr(WaitingSums) sums = scope ? waiting_begin(scope, waits, error) : NULL;
     g_auto(WaitingTables) waiting = {0};
-    if (!scope || !waiting_analyze(scope, &waiting, error))
+    if (!sums || !waiting_finish(sums, &waiting, error))
         return false;
     if (findings[i].table == WAITING_STRANDED && waiting.inference_step == 0)
         table_note(waiting.tables[WAITING_STRANDED], "The nodes are not known. Import `scontrol show node`.");

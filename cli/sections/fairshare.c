@@ -405,9 +405,13 @@ static void fairshare_page(Review *review, const FairshareTables *tables) {
     explain_caveats(review, tables->caveats);
 }
 
-static bool add(const Scope *scope, Review *review, GError **error) {
+static void *begin(const Scope *scope, WaitScan *waits, GError **error) {
     const FairshareRequest request = {.at = UNKNOWN, .trial_half_life = UNKNOWN, .history = true, .predict = true};
-    g_autoptr(Fairshare) fairshare = fairshare_analyze(scope, &request, error);
+    return fairshare_begin(scope, &request, waits, error);
+}
+
+static bool finish(void *work, const Scope *scope, Review *review, GError **error) {
+    g_autoptr(Fairshare) fairshare = fairshare_finish(work, error);
     if (!fairshare)
         return false;
     fairshare_page(review,
@@ -417,4 +421,5 @@ static bool add(const Scope *scope, Review *review, GError **error) {
     return true;
 }
 
-const Section fairshare_section = {N_("Fairshare"), .place = 200, .add = add};
+const Section fairshare_section = {N_("Fairshare"), .place = 200,
+                                   .on_waits = {begin, finish, (GDestroyNotify)fairshare_work_free}};

@@ -119,25 +119,6 @@ static void write_why(Review *review, const WaitingTables *waiting) {
     document_table(body, reasons, "category,reason,evidence,jobs,wait_hours", ROWS_SHOWN);
 }
 
-static void write_load(Review *review, const Table *load) {
-    const Language *language = review_language(review);
-    const char *label = table_columns(load)[0].name;
-    for (size_t row = 0; row < table_row_count(load);) {
-        const char *cluster = table_text(load, row, "cluster");
-        g_autofree char *name = shown(review, load, row, "cluster");
-        g_autoptr(Table) rows = table_new_like(load);
-        for (; row < table_row_count(load) && g_strcmp0(table_text(load, row, "cluster"), cluster) == 0; row++)
-            table_add(rows, table_row(load, row));
-        if (table_row_count(rows) < 2)
-            continue;
-        if (row == table_row_count(rows))
-            document_heading(review_body(review), 2, tr(language, "Load over time"));
-        g_autofree char *cpus = g_strdup_printf(tr(language, "Load on %s, in CPUs"), name);
-        document_chart(review_body(review), rows,
-                       (Chart){CHART_LINES, cpus, label, "used_cpus,alloc_cpus,capacity_cpus", 0, COLOURS_SHADES});
-    }
-}
-
 static void write_full_idle(Review *review, const WaitingTables *waiting) {
     const Language *language = review_language(review);
     /* A trifle is no finding, and nobody is named on the page for one. */
@@ -218,7 +199,6 @@ static void write_for_committee(Review *review, const WaitingTables *waiting) {
     }
     write_full_idle(review, waiting);
     write_stranded(review, waiting);
-    write_load(review, waiting->tables[WAITING_LOAD]);
 }
 
 static void write_purchases(Review *review, const WaitingTables *waiting, const Table *purchases) {
@@ -290,10 +270,14 @@ static bool add_tiles(const Scope *scope, Review *review, double hours, GError *
     return true;
 }
 
-static bool add(const Scope *scope, Review *review, GError **error) {
+static void *begin(const Scope *scope, WaitScan *waits, GError **error) {
+    return waiting_begin(scope, waits, error);
+}
+
+static bool finish(void *sums, const Scope *scope, Review *review, GError **error) {
     const Language *language = review_language(review);
     g_auto(WaitingTables) waiting = {0};
-    if (!waiting_analyze(scope, &waiting, error) || !add_tiles(scope, review, waiting.wait_hours, error))
+    if (!waiting_finish(sums, &waiting, error) || !add_tiles(scope, review, waiting.wait_hours, error))
         return false;
     /* The name of a limit can hold a login. */
     const bool names_nobody = review_reader(review) == READER_DIRECTOR;
@@ -362,6 +346,6 @@ static void add_own(const void *gathered, const Scope *scope, Review *review) {
     }
 }
 
-const Section waiting_section = {N_("Waiting"), .place = 400,
-                                 .readers = READER_COMMITTEE | READER_DIRECTOR | READERS_OF_THEIR_OWN, .add = add,
-                                 .own = {40, gather, add_own, own_free}};
+const Section waiting_section = {
+    N_("Waiting"), .place = 400, .readers = READER_COMMITTEE | READER_DIRECTOR | READERS_OF_THEIR_OWN,
+    .on_waits = {begin, finish, (GDestroyNotify)waiting_sums_free}, .own = {40, gather, add_own, own_free}};

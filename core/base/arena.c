@@ -5,37 +5,48 @@
 enum { BLOCK_SIZE = 60 << 10 };
 
 struct Arena {
-    GPtrArray *blocks; /* the first is always BLOCK_SIZE long */
+    GPtrArray *blocks; /* each BLOCK_SIZE long; those from `used` on are spare */
+    guint used;
+    GPtrArray *large; /* one for each allocation that is longer */
     char *next, *end;
     size_t size;
 };
 
 static void add_block(Arena *arena, size_t size) {
-    arena->next = g_malloc(size);
+    if (size > BLOCK_SIZE) {
+        arena->next = g_malloc(size);
+        g_ptr_array_add(arena->large, arena->next);
+    } else {
+        if (arena->used == arena->blocks->len)
+            g_ptr_array_add(arena->blocks, g_malloc(size));
+        arena->next = arena->blocks->pdata[arena->used++];
+    }
     arena->end = arena->next + size;
     arena->size += size;
-    g_ptr_array_add(arena->blocks, arena->next);
 }
 
 Arena *arena_new(void) {
     Arena *arena = g_new0(Arena, 1);
     arena->blocks = g_ptr_array_new_with_free_func(g_free);
+    arena->large = g_ptr_array_new_with_free_func(g_free);
     add_block(arena, BLOCK_SIZE);
     return arena;
 }
 
 void arena_free(Arena *arena) {
-    if (arena)
-        g_ptr_array_unref(arena->blocks);
+    if (!arena)
+        return;
+    g_ptr_array_unref(arena->blocks);
+    g_ptr_array_unref(arena->large);
     g_free(arena);
 }
 
 void arena_reset(Arena *arena) {
-    if (arena->blocks->len > 1)
-        g_ptr_array_set_size(arena->blocks, 1);
-    arena->next = arena->blocks->pdata[0];
-    arena->end = arena->next + BLOCK_SIZE;
-    arena->size = BLOCK_SIZE;
+    if (arena->large->len > 0)
+        g_ptr_array_set_size(arena->large, 0);
+    arena->used = 0;
+    arena->size = 0;
+    add_block(arena, BLOCK_SIZE);
 }
 
 size_t arena_size(const Arena *arena) {

@@ -9,9 +9,9 @@ Arena *arena_new(void);
 void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
-/* Forgets every allocation, and keeps a block for reuse. */
+/* Forgets every allocation, and keeps its blocks for reuse. */
 void arena_reset(Arena *arena);
-/* The bytes that it holds. */
+/* The bytes of the blocks in use. */
 size_t arena_size(const Arena *arena);
 
 /* Uninitialised, and aligned for pointers and 64-bit numbers. */

@@ -38,6 +38,20 @@ void sort_keys_above(uint64_t *keys, size_t count, unsigned payload_bits) {
         memcpy(keys, from, count * sizeof *keys);
 }
 
-void sort_keys(uint64_t *keys, size_t count) {
-    sort_keys_above(keys, count, 0);
+/* Finds the digits of the result, the highest first, by counting the values that agree with those found so far. */
+uint32_t sort_select(const uint32_t *values, size_t count, size_t rank) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= values[i];
+    uint64_t found = 0;
+    for (int shift = (int)(g_bit_storage(bits) - 1) / DIGIT_BITS * DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
+        uint32_t counts[DIGIT_COUNT] = {0};
+        for (size_t i = 0; i < count; i++)
+            counts[values[i] >> shift & (DIGIT_COUNT - 1)] += (uint64_t)values[i] >> shift >> DIGIT_BITS == found;
+        uint32_t digit = 0;
+        for (; rank >= counts[digit]; digit++)
+            rank -= counts[digit];
+        found = found << DIGIT_BITS | digit;
+    }
+    return (uint32_t)found;
 }

@@ -4,8 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Ascending. Bits in which all keys agree cost nothing. Needs as much memory again while it runs. */
-void sort_keys(uint64_t *keys, size_t count);
-
-/* The same, but stable and blind to the lowest `payload_bits`, which can carry an index. */
+/* Ascending, stable, and blind to the lowest `payload_bits`, which can carry an index. Bits in which all keys agree
+ * cost nothing. Needs as much memory again while it runs. */
 void sort_keys_above(uint64_t *keys, size_t count, unsigned payload_bits);
+
+/* The value that would stand at `rank`, from 0, if they were sorted. */
+uint32_t sort_select(const uint32_t *values, size_t count, size_t rank);

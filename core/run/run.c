@@ -69,14 +69,6 @@ bool run_was_killed(const Run *run) {
     return state != STATE_COMPLETED && state != STATE_FAILED && !run_is_open(run);
 }
 
-int64_t run_elapsed_at(const Run *run, Time time) {
-    if (time <= run->start)
-        return 0;
-    if (run->start == UNKNOWN || time >= run->end)
-        return run->elapsed * MICROS;
-    return (int64_t)((Wide)run->elapsed * MICROS * (time - run->start) / (run->end - run->start));
-}
-
 void run_append_id(const Run *run, GString *text) {
     const SchedulerTraits *traits = run_traits(run);
     text_append_count(text, run->job);

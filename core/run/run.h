@@ -25,8 +25,8 @@ static inline const SchedulerTraits *cluster_traits(const Cluster *cluster) {
 /* Whose run it is, and where it queued. */
 typedef struct {
     const Cluster *cluster;
+    uint32_t index; /* beside `cluster`, as most scans need no more of it */
     OWNER_FIELDS(FIELD_MEMBER)
-    uint32_t index;
 } Owner;
 
 typedef struct Holding Holding;
@@ -193,7 +193,15 @@ static inline bool run_in_period(const Run *run, Period period) {
 
 /* Microseconds of `elapsed` that had passed at `time`, with suspension spread evenly. Differences of this add up
  * exactly, however a run is split. */
-int64_t run_elapsed_at(const Run *run, Time time);
+static inline int64_t run_elapsed_at(const Run *run, Time time) {
+    if (time <= run->start)
+        return 0;
+    if (run->start == UNKNOWN || time >= run->end)
+        return run->elapsed * MICROS;
+    if (run->elapsed == run->end - run->start) /* spares a slow division */
+        return (time - run->start) * MICROS;
+    return (int64_t)((Wide)run->elapsed * MICROS * (time - run->start) / (run->end - run->start));
+}
 
 /* What falls in one stretch of time. Every figure and every bill splits a run this way. */
 typedef struct {

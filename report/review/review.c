@@ -20,6 +20,7 @@ typedef struct {
 
 struct Review {
     const Language *language;
+    const Settings *settings;
     const Zone *zone;
     Subject subject;
     Tiles *tiles;
@@ -27,6 +28,7 @@ struct Review {
     GArray *findings;                         /* of Headline */
     size_t settled;                           /* findings of the stories that have ended */
     int64_t awaits_remark;                    /* the finding on idle CPUs, until it has one; else UNKNOWN */
+    char *idle_remark;                        /* the first that was offered while no finding awaited one */
     GPtrArray *methods;                       /* of char * */
     GArray *glossary;                         /* of Figure: the methods of the sections that have ended */
     bool empty;
@@ -66,6 +68,7 @@ Review *review_new(const Subject *subject, const Settings *settings, const Zone 
     Review *review = g_new(Review, 1);
     *review = (Review){
         .language = language,
+        .settings = settings,
         .zone = zone,
         .subject = *subject,
         .tiles = tiles_new(language, subject->partial),
@@ -94,6 +97,7 @@ void review_free(Review *review) {
     document_free(review->body);
     document_free(review->closing);
     g_array_unref(review->findings);
+    g_free(review->idle_remark);
     g_ptr_array_unref(review->methods);
     g_array_unref(review->glossary);
     g_array_unref(review->tables);
@@ -217,12 +221,15 @@ void review_idle_finding(Review *review, double stake, const char *format, ...) 
 }
 
 void review_idle_remark(Review *review, const char *format, ...) {
-    if (review->awaits_remark == UNKNOWN)
-        return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *remark = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (review->awaits_remark == UNKNOWN) {
+        if (!review->idle_remark)
+            review->idle_remark = g_steal_pointer(&remark);
+        return;
+    }
     Headline *first = &g_array_index(review->findings, Headline, review->awaits_remark);
     review->awaits_remark = UNKNOWN;
     g_autofree char *before = first->text;
@@ -260,6 +267,33 @@ void review_next_story(Review *review) {
     }
     if (first)
         first->weight /= RUNNER_UP;
+}
+
+Review *review_fork(const Review *review) {
+    return review_new(&review->subject, review->settings, review->zone, review->language);
+}
+
+static void move_items(GArray *to, GArray *from) {
+    gsize count = 0;
+    g_autofree void *items = g_array_steal(from, &count);
+    g_array_append_vals(to, items, (guint)count);
+}
+
+void review_join(Review *review, Review *part) {
+    document_append(review->front, part->front);
+    document_append(review->body, part->body);
+    document_append(review->closing, part->closing);
+    tiles_add_all(review->tiles, part->tiles);
+    if (part->idle_remark)
+        review_idle_remark(review, "%s", part->idle_remark);
+    if (part->awaits_remark != UNKNOWN)
+        review->awaits_remark = review->findings->len + part->awaits_remark;
+    review->settled = review->findings->len + part->settled;
+    move_items(review->findings, part->findings);
+    move_items(review->tables, part->tables);
+    for (guint i = 0; i < part->methods->len; i++)
+        review_method(review, "%s", (const char *)part->methods->pdata[i]);
+    review->empty |= part->empty;
 }
 
 void review_end_section(Review *review, const char *topic) {

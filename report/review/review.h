@@ -101,6 +101,12 @@ void review_table(Review *review, const char *name, const char *title, const Tab
  * lack of data for a lack of use. */
 void review_set_empty(Review *review);
 
+/* An empty review of the same subject, into which another thread can write one section. */
+Review *review_fork(const Review *review);
+
+/* Moves that section to the end of `review`. The caller still frees `part`. */
+void review_join(Review *review, Review *part);
+
 /* Call after each section. `topic` is a word or two in English, under which the closing page gives its method. */
 void review_end_section(Review *review, const char *topic);
 

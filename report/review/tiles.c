@@ -55,6 +55,11 @@ static const Tile *tile_at(const Tiles *tiles, guint index) {
     return &g_array_index(tiles->offered, Tile, index);
 }
 
+void tiles_add_all(Tiles *tiles, const Tiles *others) {
+    for (guint i = 0; i < others->offered->len; i++)
+        tiles_add(tiles, *tile_at(others, i));
+}
+
 static bool is_ratio(const Tile *tile) {
     return tile->kind <= TILE_EFFICIENCY;
 }

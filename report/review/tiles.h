@@ -29,6 +29,7 @@ void tiles_free(Tiles *tiles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tiles, tiles_free)
 
 void tiles_add(Tiles *tiles, Tile tile);
+void tiles_add_all(Tiles *tiles, const Tiles *others);
 /* Those that matter most, in whole rows of four as far as they go. */
 void tiles_draw(Tiles *tiles, Document *document);
 

@@ -91,20 +91,19 @@ static bool may_have_gpus(const BlindSpots *spots, const char *queue) {
     return !queue || !g_tree_lookup_extended(spots->queue_has_gpus, queue, NULL, &has_gpus) || has_gpus;
 }
 
-static bool gpu_use_is_in_doubt(const BlindSpots *spots, const Run *run, Time at) {
+static bool gpu_use_is_in_doubt(const BlindSpots *spots, const Run *run) {
     if (run->extra->gpu_busy_milli == 0 && run->extra->gpu_mem_used <= 0 && !spots->gpu_use_seen)
         return true;
-    return run->shape->gpus > MAX(run->shape->nodes, 1) && held_at(&spots->last_gpu_only, at);
+    return run->shape->gpus > MAX(run->shape->nodes, 1) && held_at(&spots->last_gpu_only, run_left_queue(run));
 }
 
-void blind_spots_apply(const BlindSpots *spots, Run *run, Arena *arena) {
-    const Time at = run_left_queue(run);
-    if (run->shape->gpus == 0 && held_at(&spots->gpus_unaccounted, at) && may_have_gpus(spots, run->owner->queue)) {
-        Shape *shape = arena_copy(arena, run->shape, sizeof *shape);
-        shape->gpus = UNKNOWN;
-        run->shape = shape;
-    }
-    if (run->extra == &NO_EXTRA || run->shape->gpus <= 0 || !gpu_use_is_in_doubt(spots, run, at))
+bool blind_spots_hide_gpus(const BlindSpots *spots, const Run *run) {
+    return held_at(&spots->gpus_unaccounted, run_left_queue(run)) && run->shape->gpus == 0 &&
+           may_have_gpus(spots, run->owner->queue);
+}
+
+void blind_spots_hide_gpu_use(const BlindSpots *spots, Run *run, Arena *arena) {
+    if (run->extra == &NO_EXTRA || run->shape->gpus <= 0 || !gpu_use_is_in_doubt(spots, run))
         return;
     Extra *extra = arena_copy(arena, run->extra, sizeof *extra);
     extra->gpu_busy_milli = UNKNOWN;

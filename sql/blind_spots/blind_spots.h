@@ -17,8 +17,11 @@ BlindSpots *blind_spots_load(Ledger *ledger, const Cluster *cluster, GError **er
 void blind_spots_free(BlindSpots *spots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BlindSpots, blind_spots_free)
 
-/* For a run of that cluster. It may get copies of its Extra and Shape, in `arena`; the Shape keeps its `index`. */
-void blind_spots_apply(const BlindSpots *spots, Run *run, Arena *arena);
+/* For a run of that cluster: whether its Shape's 0 GPUs must be read as UNKNOWN. */
+bool blind_spots_hide_gpus(const BlindSpots *spots, const Run *run);
+
+/* Where its use of GPUs is in doubt, gives it a copy of its Extra without that, in `arena`. */
+void blind_spots_hide_gpu_use(const BlindSpots *spots, Run *run, Arena *arena);
 
 /* Appends text that changes only when the corrections do. */
 void blind_spots_describe(const BlindSpots *spots, GString *text);

@@ -7,7 +7,7 @@ enum { READERS = 2, READ_AHEAD = 6 };
 
 /* One block of runs on its way from a reading thread to the caller. */
 typedef struct {
-    BlockRead read;
+    RunQuery query;
     GArray *runs;
     Arena *text;
     GError *error;
@@ -20,41 +20,26 @@ typedef struct {
     BlockSlot slots[READ_AHEAD];
 } BlockScan;
 
-static bool read_from_ledger(const BlockSource *source, Ledger *ledger, const RunQuery *query, BlockSlot *slot) {
-    return run_rows_read(ledger, record_shelf_catalog(source->shelf), query, slot->runs, slot->text, &slot->error) &&
-           record_shelf_fill(source->shelf, ledger, (const Run *)(void *)slot->runs->data, slot->runs->len,
-                             &slot->error);
-}
-
-/* The cache gets the whole block, whatever this scan wants of it. */
-static bool read_through_cache(const BlockSource *source, Ledger *ledger, BlockSlot *slot) {
-    const RunQuery *query = &slot->read.query;
-    if (block_cache_get(source->cache, query, slot->runs, slot->text))
-        return true;
-    const RunQuery whole = {query->cluster, query->first, query->last, {INT64_MIN, INT64_MAX}, WITH_TEXT};
-    if (!read_from_ledger(source, ledger, &whole, slot))
-        return false;
-    block_cache_put(source->cache, query, slot->runs);
-    guint wanted = 0;
-    for (guint i = 0; i < slot->runs->len; i++)
-        if (run_rows_wanted(query, &g_array_index(slot->runs, Run, i)))
-            g_array_index(slot->runs, Run, wanted++) = g_array_index(slot->runs, Run, i);
-    g_array_set_size(slot->runs, wanted);
-    return true;
+static void apply_blind_spots(const BlockSource *source, const BlockSlot *slot) {
+    const BlindSpots *spots = g_hash_table_lookup(source->blind_spots, &slot->query.cluster);
+    for (guint i = 0; i < slot->runs->len; i++) {
+        Run *run = &g_array_index(slot->runs, Run, i);
+        if (blind_spots_hide_gpus(spots, run))
+            run->shape = record_shelf_without_gpus(source->shelf, run->shape);
+        blind_spots_hide_gpu_use(spots, run, slot->text);
+    }
 }
 
 static void read_slot(void *item, void *data) {
     BlockSlot *slot = item;
     const BlockScan *scan = data;
-    const BlockSource *source = scan->source;
+    RecordShelf *shelf = scan->source->shelf;
     Ledger *ledger = g_async_queue_pop(scan->connections);
     g_array_set_size(slot->runs, 0);
     arena_reset(slot->text);
-    const bool read = slot->read.cacheable ? read_through_cache(source, ledger, slot)
-                                           : read_from_ledger(source, ledger, &slot->read.query, slot);
-    const BlindSpots *spots = g_hash_table_lookup(source->blind_spots, &slot->read.query.cluster);
-    for (guint i = 0; read && i < slot->runs->len; i++)
-        blind_spots_apply(spots, &g_array_index(slot->runs, Run, i), slot->text);
+    if (run_rows_read(ledger, record_shelf_catalog(shelf), &slot->query, slot->runs, slot->text, &slot->error) &&
+        record_shelf_fill(shelf, ledger, (const Run *)(void *)slot->runs->data, slot->runs->len, &slot->error))
+        apply_blind_spots(scan->source, slot);
     g_async_queue_push(scan->connections, ledger);
     g_async_queue_push(slot->done, slot);
 }
@@ -65,7 +50,7 @@ static bool visit_blocks(BlockScan *scan, GThreadPool *pool, const GArray *reads
     for (guint asked = 0, visited = 0; visited < reads->len; visited++) {
         for (; asked < reads->len && asked < visited + (pool ? READ_AHEAD : 1); asked++) {
             BlockSlot *slot = &scan->slots[asked % READ_AHEAD];
-            slot->read = g_array_index(reads, BlockRead, asked);
+            slot->query = g_array_index(reads, RunQuery, asked);
             if (pool)
                 g_thread_pool_push(pool, slot, NULL);
             else

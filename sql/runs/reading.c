@@ -70,6 +70,11 @@ Run reading_of_stored(ClusterReading *reading, const Run *stored) {
     Run run = *stored;
     run.shape = resolve(reading, stored->shape);
     arena_reset(reading->copies);
-    blind_spots_apply(reading->blind_spots, &run, reading->copies);
+    if (blind_spots_hide_gpus(reading->blind_spots, &run)) {
+        Shape *shape = arena_copy(reading->copies, run.shape, sizeof *shape);
+        shape->gpus = UNKNOWN;
+        run.shape = shape;
+    }
+    blind_spots_hide_gpu_use(reading->blind_spots, &run, reading->copies);
     return run;
 }

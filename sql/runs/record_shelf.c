@@ -15,7 +15,8 @@ struct RecordShelf {
     Catalog *catalog;
     const Settings *settings;
     GPtrArray *by_index[RECORD_KINDS];
-    Shape *shapes;        /* the pages that are never filled take no memory */
+    /* Each as it is stored, and then each with unknown GPUs. What is never filled takes no memory. */
+    Shape *shapes;
     pthread_mutex_t lock; /* over what follows, and the filling of shapes */
     bool *filled;         /* by page */
     Arena *arena;
@@ -81,7 +82,7 @@ static bool make_room_for_shapes(RecordShelf *shelf, Ledger *ledger, GError **er
         return false;
     if (count < 0 || count > INT32_MAX)
         return catalog_fail_damaged(error);
-    shelf->shapes = g_new0(Shape, (size_t)count + 1);
+    shelf->shapes = g_new0(Shape, 2 * (size_t)count + 1);
     shelf->filled = g_new0(bool, (size_t)count / PAGE_SHAPES + 1);
     g_ptr_array_set_size(shelf->by_index[SHAPES], (int)count);
     for (int64_t i = 0; i < count; i++)
@@ -149,4 +150,15 @@ bool record_shelf_fill_all(RecordShelf *shelf, Ledger *ledger, GError **error) {
     for (size_t index = 0; filled && index < shelf->by_index[SHAPES]->len; index += PAGE_SHAPES)
         filled = record_shelf_fill(shelf, ledger, &(Run){.shape = &shelf->shapes[index]}, 1, error);
     return filled;
+}
+
+const Shape *record_shelf_without_gpus(RecordShelf *shelf, const Shape *shape) {
+    Shape *twin = &shelf->shapes[shelf->by_index[SHAPES]->len + shape->index];
+    pthread_mutex_lock(&shelf->lock);
+    if (twin->gpus != UNKNOWN) {
+        *twin = *shape;
+        twin->gpus = UNKNOWN;
+    }
+    pthread_mutex_unlock(&shelf->lock);
+    return twin;
 }

@@ -15,3 +15,6 @@ const Catalog *record_shelf_catalog(const RecordShelf *shelf);
 /* Fills in the shapes of those runs, with their holdings. `ledger` is any connection that the caller may use. */
 bool record_shelf_fill(RecordShelf *shelf, Ledger *ledger, const Run *runs, size_t count, GError **error);
 bool record_shelf_fill_all(RecordShelf *shelf, Ledger *ledger, GError **error);
+
+/* A filled shape with UNKNOWN for its GPUs. It has the same `index`, and lasts as long. */
+const Shape *record_shelf_without_gpus(RecordShelf *shelf, const Shape *shape);

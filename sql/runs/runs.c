@@ -1,6 +1,7 @@
 #include "sql/blind_spots/blind_spots.h"
 #include "sql/ledger/connection.h"
 #include "sql/runs/block_scan.h"
+#include "sql/runs/run_piles.h"
 
 typedef struct {
     int64_t cluster;
@@ -11,7 +12,8 @@ struct Runs {
     BlockSource source;
     const Catalog *catalog;
     GArray *extents; /* of ClusterExtent */
-    Period kept;     /* whose blocks are cached */
+    RunPiles *kept;  /* or NULL */
+    Period kept_period;
 };
 
 static void add_extent(Row *row, void *extents) {
@@ -50,8 +52,7 @@ Runs *runs_open(Ledger *ledger, GError **error) {
 void runs_free(Runs *runs) {
     if (!runs)
         return;
-    g_dataset_destroy(runs); /* what analyses have kept with them */
-    block_cache_free(runs->source.cache);
+    run_piles_free(runs->kept);
     g_hash_table_unref(runs->source.blind_spots);
     record_shelf_free(runs->source.shelf);
     g_array_unref(runs->extents);
@@ -85,23 +86,34 @@ Period runs_extent(const Runs *runs, const Cluster *cluster) {
     return whole.to ? whole : (Period){0, 0};
 }
 
+/* A period's part beyond the ledger's runs makes no difference. */
+static bool is_kept(const Runs *runs, Period period) {
+    const Period extent = runs_extent(runs, NULL);
+    const Period wanted = period_within(period, (Period){extent.from, extent.to + 1});
+    return runs->kept && wanted.from >= runs->kept_period.from && wanted.to <= runs->kept_period.to;
+}
+
+/* Whatever goes wrong, later scans read the ledger, and tell of it if it was the ledger's fault. */
 void runs_keep(Runs *runs, Period period) {
-    if (!runs->source.cache)
-        runs->source.cache = block_cache_new(runs->catalog);
-    runs->kept = period;
+    if (is_kept(runs, period))
+        return;
+    g_clear_pointer(&runs->kept, run_piles_free);
+    runs->kept = run_piles_new(runs, period, NULL, 1, NULL);
+    runs->kept_period = period;
+}
+
+Period runs_kept(const Runs *runs) {
+    return runs->kept ? runs->kept_period : (Period){0};
 }
 
 typedef struct {
     RunQuery pattern;
     int64_t job;
-    Period kept;
     GArray *reads;
 } Plan;
 
 /* Few runs of a block that began this long before a period reach into it. */
 enum { SPARSE_SECONDS = DAY / 2 };
-/* Finding those few takes longer than unpacking the whole block, so blocks are cached from this long before. */
-enum { CACHED_BEFORE = 7 * DAY };
 
 static void plan_block(Row *row, void *data) {
     const Plan *plan = data;
@@ -110,22 +122,21 @@ static void plan_block(Row *row, void *data) {
     const bool is_whole = plan->job == UNKNOWN;
     if (!is_whole && plan->job >> BLOCK_BITS != block)
         return;
-    BlockRead read = {plan->pattern};
-    read.query.cluster = row_int(row, 0);
-    read.query.first = job_key((uint32_t)(is_whole ? block << BLOCK_BITS : plan->job), INT32_MIN);
-    read.query.last = job_key((uint32_t)(is_whole ? ((block + 1) << BLOCK_BITS) - 1 : plan->job), INT32_MAX);
-    read.query.sparse = since < read.query.period.from - SPARSE_SECONDS;
-    const Period cached = {plan->kept.from - CACHED_BEFORE, plan->kept.to};
-    read.cacheable = is_whole && !read.query.only_open && period_holds(cached, since) && plan->kept.to > 0;
-    g_array_append_val(plan->reads, read);
+    RunQuery query = plan->pattern;
+    query.cluster = row_int(row, 0);
+    query.first = job_key((uint32_t)(is_whole ? block << BLOCK_BITS : plan->job), INT32_MIN);
+    query.last = job_key((uint32_t)(is_whole ? ((block + 1) << BLOCK_BITS) - 1 : plan->job), INT32_MAX);
+    query.sparse = since < query.period.from - SPARSE_SECONDS;
+    g_array_append_val(plan->reads, query);
 }
 
 bool runs_select(Runs *runs, Period period, RunDetail detail, RunSelection selection, RunVisitor *visit, void *data,
                  GError **error) {
-    g_autoptr(GArray) reads = g_array_new(FALSE, FALSE, sizeof(BlockRead));
+    if (is_kept(runs, period) && selection.job == UNKNOWN && !selection.only_open)
+        return run_piles_each(runs->kept, 0, period, detail, selection.owners, visit, data, error);
+    g_autoptr(GArray) reads = g_array_new(FALSE, FALSE, sizeof(RunQuery));
     Plan plan = {{.period = period, .detail = detail, .owners = selection.owners, .only_open = selection.only_open},
                  selection.job,
-                 runs->kept,
                  reads};
     return query_each(runs->source.ledger, selection.only_open ? SQL_RUN_OPEN_BLOCKS : SQL_RUN_BLOCKS,
                       ARGS(ARG_SIGNED(period.from), ARG_SIGNED(period.to)), plan_block, &plan, error) &&

@@ -43,9 +43,12 @@ typedef struct {
 bool runs_select(Runs *runs, Period period, RunDetail detail, RunSelection selection, RunVisitor *visit, void *data,
                  GError **error);
 
-/* Says that the period will be scanned several times. From the first scan on its runs are kept in a temporary file, at
- * about 50 bytes each, where later scans read them faster. */
+/* Reads the runs of a period that will be scanned several times into a temporary file (sql/runs/run_piles.h), where
+ * any scan within it finds them. Apart from this, threads may share a Runs. */
 void runs_keep(Runs *runs, Period period);
+
+/* All zeros if none is kept. */
+Period runs_kept(const Runs *runs);
 
 /* Is told of the runs that an import stores, with the ledger's own records. Their `queued` is UNKNOWN where other runs
  * of the job may have changed with them. */

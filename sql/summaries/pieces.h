@@ -5,8 +5,10 @@
 
 /* The ledger stores these numbers. */
 typedef enum {
-    PIECE_DAY,      /* the amounts of a day, and the counts of the runs that began to wait or run in it */
-    PIECE_CARRIED,  /* the counts of the runs that were already waiting or running when that day began */
+    PIECE_DAY,          /* the amounts of a day, and the counts of the runs that began to wait or run in it */
+    PIECE_CARRIED,      /* the counts of the runs that were already waiting or running when that day began */
+    PIECE_DAY_BY_PLACE, /* those two for each cluster and queue, under one of the owners that they have */
+    PIECE_CARRIED_BY_PLACE,
     PIECE_MONTH,    /* the sum of a month's PIECE_DAY */
     PIECE_UNSUMMED, /* holds nothing, and says that a run of that time is in no summary */
 } PieceKind;

@@ -33,7 +33,7 @@ START_TEST(only_the_real_waster_is_blamed) {
     expect("finding=spare_memory : user=waster suggested=%lld wasted_hours=50400 freed_hours=38400", 32 * GIB);
     expect("finding=out_of_memory : user=spiky suggested=%lld wasted_hours=12800", 192 * GIB);
     expect("finding=timeouts : user=killed jobs=40 requested=36000 suggested= wasted_hours=12800");
-    expect_errors("partitions are not known: cpu");
+    expect_errors("queues are not known: cpu");
 }
 END_TEST
 

@@ -75,11 +75,12 @@ START_TEST(sshare_keeps_what_it_printed) {
     g_auto(Opened) opened = open_site();
     g_autoptr(ShareTree) tree = NULL;
     ck_assert(site_printed_tree(opened.site, MARCH - 1, &tree, NULL));
-    const ShareNode *ann = &tree->nodes[share_tree_find(tree, &(Owner){opened.cluster, "ann", "LAB", "cpu"})];
+    const ShareNode *ann = &tree->nodes[share_tree_find(tree, &(Owner){opened.cluster, .user = "ann", "LAB", "cpu"})];
     ck_assert_double_eq(ann->printed.raw_usage, 4);
     ck_assert_double_eq(ann->printed.fairshare_used, 1);
-    ck_assert_int_eq(tree->nodes[share_tree_find(tree, &(Owner){opened.cluster, "ann", "lab", "gpu"})].shares, 2);
-    ck_assert_int_eq(share_tree_find(tree, &(Owner){opened.cluster, "ann", "other", "gpu"}), UNKNOWN);
+    ck_assert_int_eq(tree->nodes[share_tree_find(tree, &(Owner){opened.cluster, .user = "ann", "lab", "gpu"})].shares,
+                     2);
+    ck_assert_int_eq(share_tree_find(tree, &(Owner){opened.cluster, .user = "ann", "other", "gpu"}), UNKNOWN);
     g_autoptr(GArray) periods = site_periods(opened.site, SITE_SHARES, ALL_TIME, NULL);
     ck_assert_uint_eq(periods->len, 1); /* the tree itself never changed */
 }
@@ -307,9 +308,9 @@ START_TEST(default_others_and_each_member_are_expanded) {
                "Begin Queue\nQUEUE_NAME=b\nFAIRSHARE=USER_SHARES[[pair@,4] [others,6]]\nEnd Queue\n");
     import_anew("lsb");
     g_auto(Opened) opened = open_site();
-    Owner known[] = {{opened.cluster, "ann", .queue = "a", .share_path = "/lab/pair"},
-                     {opened.cluster, "dee", .queue = "c"},
-                     {opened.cluster, "eve", .queue = "b", .share_path = "/others/eve"}};
+    Owner known[] = {{opened.cluster, .user = "ann", .queue = "a", .share_path = "/lab/pair"},
+                     {opened.cluster, .user = "dee", .queue = "c"},
+                     {opened.cluster, .user = "eve", .queue = "b", .share_path = "/others/eve"}};
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         g_ptr_array_add(owners, &known[i]);

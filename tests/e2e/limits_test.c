@@ -34,9 +34,9 @@ START_TEST(listings_and_the_dump_give_the_same_limits) {
         g_auto(Opened) opened = open_site();
         g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
         ck_assert(site_limits_are_known(limits));
-        expect_limits(limits, (Owner){opened.cluster, "carol", "cfd", "cpu", "limited"},
+        expect_limits(limits, (Owner){opened.cluster, .user = "carol", "cfd", "cpu", "limited"},
                       "MaxJobsPU of QOS limited:jobs=1#0, GrpTRES of account cfd:cpu=12#1");
-        expect_limits(limits, (Owner){opened.cluster, "bob", "grant", "gpu", "budget", .index = 1},
+        expect_limits(limits, (Owner){opened.cluster, .user = "bob", "grant", "gpu", "budget", .index = 1},
                       "GrpTRESMins of QOS budget:billing=720#2, GrpTRESMins of account grant:cpu=600#3");
         const GPtrArray *budgets = site_limits_of(limits, &(Owner){.index = 1});
         ck_assert(!((const SiteLimit *)budgets->pdata[0])->decays && ((const SiteLimit *)budgets->pdata[1])->decays);
@@ -54,14 +54,14 @@ START_TEST(the_first_to_set_a_limit_decides) {
     import_text("PartitionName=p QoS=part MaxTime=UNLIMITED TotalCPUs=8\n");
     g_auto(Opened) opened = open_site();
     g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
-    expect_limits(limits, (Owner){opened.cluster, "ann", "lab", "p,q", "normal"},
+    expect_limits(limits, (Owner){opened.cluster, .user = "ann", "lab", "p,q", "normal"},
                   "MaxTRESPU of QOS part:cpu=8#0, MaxTRESPU of QOS normal:mem_gib=2#1, MaxJobs of user ann in account "
                   "lab:jobs=2#2, "
                   "GrpTRES of account top:gpu:a100=4#3, MaxWall of account top:jobs=3600#4");
     expect_limits(
-        limits, (Owner){opened.cluster, "bob", "lab", "q", .index = 1},
+        limits, (Owner){opened.cluster, .user = "bob", "lab", "q", .index = 1},
         "GrpTRES of account top:gpu:a100=4#3, MaxWall of account top:jobs=3600#5, MaxJobs of account root:jobs=5#6");
-    expect_limits(limits, (Owner){opened.cluster, "bob", "lab", "p", "over", .index = 2},
+    expect_limits(limits, (Owner){opened.cluster, .user = "bob", "lab", "p", "over", .index = 2},
                   "MaxTRESPU of QOS over:cpu=64#7, MaxJobsPA of QOS over:jobs=9#8, GrpTRES of account "
                   "top:gpu:a100=4#3, MaxWall of account top:jobs=3600#5");
 }
@@ -72,7 +72,7 @@ START_TEST(limits_that_are_not_enforced_do_not_bind) {
     import_text("Configuration data as of 2026-03-01T00:00:00\nAccountingStorageEnforce = associations\n");
     g_auto(Opened) lax = open_site();
     g_autoptr(SiteLimits) none = site_limits(lax.site, NOW, NULL);
-    expect_limits(none, (Owner){lax.cluster, "ann", "lab", "p", "normal"}, "");
+    expect_limits(none, (Owner){lax.cluster, .user = "ann", "lab", "p", "normal"}, "");
 }
 END_TEST
 
@@ -86,12 +86,12 @@ START_TEST(all_of_lsfs_limits_bind) {
     g_auto(Opened) opened = open_site();
     g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
     ck_assert(site_limits_are_known(limits));
-    expect_limits(limits, (Owner){opened.cluster, "ann", .queue = "other"},
+    expect_limits(limits, (Owner){opened.cluster, .user = "ann", .queue = "other"},
                   "MAX_JOBS of verif:cpu=30#0, MAX_JOBS of verif@:cpu=20#1, limit sim:license:vcs=4#2");
-    expect_limits(limits, (Owner){opened.cluster, "bob", .queue = "q", .index = 1},
+    expect_limits(limits, (Owner){opened.cluster, .user = "bob", .queue = "q", .index = 1},
                   "QJOB_LIMIT of queue q:cpu=100#3, UJOB_LIMIT of queue q:cpu=10#4, MAX_JOBS of verif:cpu=30#0, limit "
                   "NONAME000:jobs=7#5, limit NONAME000:mem_gib=2#6");
-    expect_limits(limits, (Owner){opened.cluster, "cy", .queue = "other", .index = 2},
+    expect_limits(limits, (Owner){opened.cluster, .user = "cy", .queue = "other", .index = 2},
                   "MAX_JOBS of default:cpu=5#7, limit sim:license:vcs=4#8");
 }
 END_TEST
@@ -156,7 +156,7 @@ START_TEST(a_proposal_lies_over_the_ledger) {
     propose(&opened, "Cluster|Account|User|Partition|Share|GrpJobs\nc|root|||1|\nc|lab|||7|\n");
     propose(&opened, "LicenseName=Matlab\n Total=4 Used=0\n");
     g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
-    expect_limits(limits, (Owner){opened.cluster, "ann", "lab"}, "");
+    expect_limits(limits, (Owner){opened.cluster, .user = "ann", "lab"}, "");
     g_autoptr(GPtrArray) trees = site_share_trees(opened.site, NOW, NULL, NULL);
     ck_assert_int_eq(((const ShareTree *)trees->pdata[0])->nodes[1].shares, 7);
     SiteAmounts tokens;
@@ -170,7 +170,8 @@ START_TEST(typed_shards_are_part_of_the_total) {
     import_text("Name|UsageFactor|GrpTRES\nnormal|1|gres/shard=8,gres/shard:a100=4\n");
     g_auto(Opened) opened = open_site();
     g_autoptr(SiteLimits) limits = site_limits(opened.site, NOW, NULL);
-    expect_limits(limits, (Owner){opened.cluster, "ann", "lab", "p", "normal"}, "GrpTRES of QOS normal:shard=8#0");
+    expect_limits(limits, (Owner){opened.cluster, .user = "ann", "lab", "p", "normal"},
+                  "GrpTRES of QOS normal:shard=8#0");
 }
 END_TEST
 

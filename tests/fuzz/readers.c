@@ -12,7 +12,7 @@
 
 static void ask_site(Site *site, const Bench *bench, const Cluster *cluster) {
     const Time now = bench->options.now;
-    Owner owner = {cluster, "alice", "cfd", "normal", "normal"};
+    Owner owner = {cluster, .user = "alice", "cfd", "normal", "normal"};
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
     g_ptr_array_add(owners, &owner);
     G_GNUC_UNUSED g_autoptr(GPtrArray) trees = site_share_trees(site, now, owners, NULL);

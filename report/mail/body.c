@@ -1,5 +1,8 @@
 #include "report/mail/body.h"
+
 #include "core/base/text.h"
+#include "report/text/markup.h"
+#include "report/text/terminal.h"
 
 #include <string.h>
 
@@ -33,31 +36,23 @@ void body_free(Body *body) {
     g_free(body);
 }
 
-void body_append_html(GString *html, const char *text) {
-    g_autofree char *escaped = strpbrk(text, "<>&\"'") ? g_markup_escape_text(text, -1) : NULL;
-    g_string_append(html, escaped ? escaped : text);
-}
-
-static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text))
-        width += (unsigned char)*text >= 0x80 && g_unichar_iswide(g_utf8_get_char(text)) ? 2 : 1;
-    return width;
-}
-
-enum { TABLE_COLUMNS_MAX = 16 };
-
+/* The first column is set to the left, and the others to the right. */
 static void write_text_table(const GPtrArray *rows, GString *text) {
-    size_t widths[TABLE_COLUMNS_MAX] = {0};
-    for (guint row = 0; row < rows->len; row++)
-        for (char **cells = rows->pdata[row], **cell = cells; *cell && cell < cells + TABLE_COLUMNS_MAX; cell++)
-            widths[cell - cells] = MAX(widths[cell - cells], width_of(*cell));
+    g_autoptr(GArray) widths = g_array_new(false, true, sizeof(size_t));
     for (guint row = 0; row < rows->len; row++) {
-        for (char **cells = rows->pdata[row], **cell = cells; *cell; cell++) {
-            g_string_append(g_string_append(text, "  "), cell == cells ? *cell : "");
-            for (size_t used = width_of(*cell); cell < cells + TABLE_COLUMNS_MAX && used < widths[cell - cells]; used++)
-                g_string_append_c(text, ' ');
-            g_string_append(text, cell == cells ? "" : *cell);
+        GStrv cells = rows->pdata[row];
+        g_array_set_size(widths, MAX(widths->len, g_strv_length(cells)));
+        for (guint i = 0; cells[i]; i++)
+            g_array_index(widths, size_t, i) = MAX(g_array_index(widths, size_t, i), terminal_width(cells[i]));
+    }
+    for (guint row = 0; row < rows->len; row++) {
+        GStrv cells = rows->pdata[row];
+        for (guint i = 0; cells[i]; i++) {
+            const int blanks = (int)(g_array_index(widths, size_t, i) - terminal_width(cells[i]));
+            if (i == 0)
+                g_string_append_printf(text, "  %s%*s", cells[i], blanks, "");
+            else
+                g_string_append_printf(text, "  %*s%s", blanks, "", cells[i]);
         }
         g_string_append_c(text, '\n');
     }
@@ -71,7 +66,7 @@ static void write_html_table(const GPtrArray *rows, GString *html) {
         for (char **cells = rows->pdata[row], **cell = cells; *cell; cell++) {
             g_string_append(html, row == 0 ? "<th" : "<td");
             g_string_append(html, cell == cells ? " align=\"left\">" : " align=\"right\">");
-            body_append_html(html, *cell);
+            markup_append(html, *cell);
             g_string_append(html, row == 0 ? "</th>" : "</td>");
         }
         g_string_append(html, "</tr>\n");
@@ -100,7 +95,7 @@ static void add_line(Body *body, LineKind kind, const char *line) {
         g_string_append(body->html, continues ? STYLES[kind].html_between : STYLES[kind].html_open);
     }
     g_string_append(body->text, line);
-    body_append_html(body->html, line);
+    markup_append(body->html, line);
 }
 
 void body_add(Body *body, LineKind kind, GStrv cells) {

@@ -34,6 +34,3 @@ void body_add(Body *body, LineKind kind, GStrv cells);
 void body_line(Body *body, LineKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Ends a paragraph, list or table. */
 void body_break(Body *body);
-
-/* Appends plain text to HTML. */
-void body_append_html(GString *html, const char *text);

@@ -1,6 +1,7 @@
 #include "report/mail/templates.h"
 
 #include "core/base/embedded.h"
+#include "report/text/markup.h"
 
 #define BUILT_IN "report/templates/mail/"
 #define FRAME "frame.html"
@@ -153,7 +154,7 @@ char *templates_frame(const MailTemplates *templates, const Body *body, const ch
         else if (g_str_equal(frame[n], "body"))
             g_string_append(page, body->html->str);
         else
-            body_append_html(page, g_str_equal(frame[n], "subject") ? body->subject->str : language_tag);
+            markup_append(page, g_str_equal(frame[n], "subject") ? body->subject->str : language_tag);
     }
     return g_string_free(page, false);
 }

@@ -2,6 +2,7 @@
 
 #include "report/advice/words.h"
 #include "report/text/render.h"
+#include "report/text/terminal.h"
 
 enum { WIDTH = 100, CAUSES_SHOWN = 6, ENDINGS_SHOWN = 5, FINDINGS_SHOWN = 3 };
 
@@ -23,16 +24,25 @@ static void write_wrapped(const StoryScreen *screen, const char *prefix, const c
 /* Those of `columns`, which ends with NULL, that are known of the job, each after its title. */
 static void write_facts(const StoryScreen *screen, const char *const *columns) {
     const Table *job = screen->story->job;
-    g_autoptr(GString) text = g_string_new("");
+    size_t used = 0;
     for (; *columns; columns++) {
         const Column *column = &table_columns(job)[table_column(job, *columns)];
         if (!cell_is_known(table_cell(job, 0, *columns), column))
             continue;
         g_autofree char *value = human_cell(table_cell(job, 0, *columns), column, screen->zone, screen->language);
-        g_string_append_printf(text, "%s%s: %s", text->len ? ", " : "", tr(screen->language, column->title), value);
+        g_autofree char *printable = text_printable(value);
+        g_autofree char *fact =
+            g_strdup_printf(tr(screen->language, "%s: %s"), tr(screen->language, column->title), printable);
+        const size_t width = terminal_width(fact) + strlen(", ");
+        if (used > 0 && used + width > WIDTH) {
+            fputs(",\n", screen->out);
+            used = 0;
+        }
+        fprintf(screen->out, "%s%s", used > 0 ? ", " : "", fact);
+        used += width;
     }
-    if (text->len > 0)
-        write_wrapped(screen, "", text->str);
+    if (used > 0)
+        fputc('\n', screen->out);
 }
 
 static void write_table(const StoryScreen *screen, const Table *table) {
@@ -60,8 +70,9 @@ static void write_head(const StoryScreen *screen) {
     const Table *job = screen->story->job;
     write_facts(screen, (const char *const[]){"job_id", "name", "user", "project", "queue", "cluster", NULL});
     write_facts(screen, (const char *const[]){"submit", "start", "end", "hosts", NULL});
-    g_autoptr(GString) text = g_string_new(tr(screen->language, "State"));
-    append_endings(g_string_append(text, ": "), screen->story->endings, screen->language);
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, tr(screen->language, "%s: %s"), tr(screen->language, "State"), "");
+    append_endings(text, screen->story->endings, screen->language);
     write_wrapped(screen, "", text->str);
     if (table_integer(job, 0, "tasks") > 1)
         fprintf(screen->out, tr(screen->language, "It has %s tasks, and the figures are their means.\n"),

@@ -1,4 +1,5 @@
-/* libFuzzer's entry points. $FUZZ_TARGET names the target; without it, the names are listed. */
+/* libFuzzer's entry points. $FUZZ_TARGET names the target; without it, the names are listed. Inputs that are of its
+ * format are counted, and saved in the folder $FUZZ_KEEP if that is set. */
 #include "tests/fuzz/targets.h"
 
 #include <signal.h>
@@ -8,6 +9,8 @@
 /* libFuzzer passes no context. */
 static Target target;
 static Bench *bench;
+static const char *keep_in;
+static size_t recognised;
 
 /* GLib's fatal messages raise SIGTRAP, on which libFuzzer would not save the input. */
 static void abort_instead(G_GNUC_UNUSED int number) {
@@ -15,6 +18,7 @@ static void abort_instead(G_GNUC_UNUSED int number) {
 }
 
 static void clean_up(void) {
+    (void)fprintf(stderr, "stat::recognised: %zu\n", recognised);
     bench_free(bench);
 }
 
@@ -31,12 +35,19 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED const int *argc, G_GNUC_UNUSED char ***ar
         exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     signal(SIGTRAP, abort_instead);
+    keep_in = g_getenv("FUZZ_KEEP");
     bench = bench_new();
     atexit(clean_up);
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    target_feed(&target, bench, (Span){(const char *)data, size});
+    if (!target_feed(&target, bench, (Span){(const char *)data, size}))
+        return 0;
+    recognised++;
+    if (keep_in) {
+        g_autofree char *path = g_strdup_printf("%s/seed-%zu", keep_in, recognised);
+        g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0644, NULL);
+    }
     return 0;
 }

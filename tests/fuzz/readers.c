@@ -61,10 +61,12 @@ static bool read_bytes(const Reader *reader, const Bench *bench, Span bytes, Sin
     return is_read;
 }
 
-void feed_reader(const Reader *reader, const Bench *bench, Span bytes) {
+bool feed_reader(const Reader *reader, const Bench *bench, Span bytes) {
     g_autoptr(Input) input = input_from_bytes("input", bytes);
-    if (reader->detect(input_peek(input, bytes.size), &bench->options))
-        read_bytes(reader, bench, bytes, sink_new(check_batch, (Bench *)bench));
+    if (!reader->detect(input_peek(input, bytes.size), &bench->options))
+        return false;
+    read_bytes(reader, bench, bytes, sink_new(check_batch, (Bench *)bench));
+    return true;
 }
 
 typedef struct {
@@ -120,9 +122,9 @@ static void analyse(const Bench *bench) {
     table_free(guarantees_table(&scope, NULL));
 }
 
-void feed_import(Bench *bench, Span bytes) {
+bool feed_import(Bench *bench, Span bytes) {
     if (!bytes.size || !ledger_begin(bench->ledger, NULL))
-        return;
+        return false;
     bool is_stored = true;
     for (Time at = bench->options.now - 10 * DAY; is_stored && bytes.size; at += HOUR / 2) {
         const Span file = span_cut(&bytes, '\f');
@@ -135,4 +137,5 @@ void feed_import(Bench *bench, Span bytes) {
     if (is_stored)
         analyse(bench);
     ledger_rollback(bench->ledger);
+    return is_stored;
 }

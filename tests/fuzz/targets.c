@@ -43,43 +43,48 @@ static const char *as_file(const Bench *bench, Span bytes) {
     return bench->path;
 }
 
-static char *const LEVELS[] = {(char *)"department", NULL};
+static char *const LEVELS[] = {(char *)"faculty", (char *)"department", NULL};
 
-static void feed_rates(Bench *bench, Span bytes) {
-    rate_card_free(rate_card_read(as_file(bench, bytes), NULL, bench->zone, NULL));
+static bool feed_rates(Bench *bench, Span bytes) {
+    g_autoptr(RateCard) rates = rate_card_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    return rates != NULL;
 }
 
-static void feed_projects(Bench *bench, Span bytes) {
-    project_list_free(project_list_read(as_file(bench, bytes), NULL, bench->zone, LEVELS, NULL));
+static bool feed_projects(Bench *bench, Span bytes) {
+    g_autoptr(ProjectList) projects = project_list_read(as_file(bench, bytes), NULL, bench->zone, LEVELS, NULL);
+    return projects != NULL;
 }
 
-static void feed_credits(Bench *bench, Span bytes) {
-    G_GNUC_UNUSED g_autoptr(GArray) credits = credits_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+static bool feed_credits(Bench *bench, Span bytes) {
+    g_autoptr(GArray) credits = credits_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    return credits != NULL;
 }
 
-static void feed_allocations(Bench *bench, Span bytes) {
-    G_GNUC_UNUSED g_autoptr(GArray) allocations =
-        allocations_read(as_file(bench, bytes), NULL, bench->zone, "EUR", NULL);
+static bool feed_allocations(Bench *bench, Span bytes) {
+    g_autoptr(GArray) allocations = allocations_read(as_file(bench, bytes), NULL, bench->zone, "EUR", NULL);
+    return allocations != NULL;
 }
 
-static void feed_funds(Bench *bench, Span bytes) {
-    G_GNUC_UNUSED g_autoptr(GArray) funds = funds_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+static bool feed_funds(Bench *bench, Span bytes) {
+    g_autoptr(GArray) funds = funds_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    return funds != NULL;
 }
 
-static void feed_users(Bench *bench, Span bytes) {
+static bool feed_users(Bench *bench, Span bytes) {
     const char *path = as_file(bench, bytes);
     g_autoptr(People) people = people_new("example.org");
     user_list_read(people, path, NULL, (const char *const[]){"en", "zh_CN", NULL}, LEVELS, NULL);
-    G_GNUC_UNUSED g_autoptr(GHashTable) departments = user_list_level(path, NULL, LEVELS, 0, NULL);
+    g_autoptr(GHashTable) departments = user_list_level(path, NULL, LEVELS, 0, NULL);
+    return departments != NULL;
 }
 
-static void feed_compressed(Bench *bench, Span bytes) {
+static bool feed_compressed(Bench *bench, Span bytes) {
     g_autoptr(Input) input = input_open(as_file(bench, bytes), NULL, NULL);
-    input_peek(input, 1);
+    return !span_equal(input_peek(input, 1), bytes) && input_finish(input, NULL);
 }
 
 /* As collect searches a log for the records since some time. */
-static void feed_log_search(Bench *bench, Span bytes) {
+static bool feed_log_search(Bench *bench, Span bytes) {
     const Time since = bench->options.now - 30 * DAY;
     if (!bench->spool)
         bench->spool = spool_open_temporary(bench->settings, NULL);
@@ -91,6 +96,7 @@ static void feed_log_search(Bench *bench, Span bytes) {
     g_assert(acct_logs_begin(logs) == UNKNOWN || acct_logs_begin(logs) >= since);
     g_autoptr(Fetched) copy = NULL;
     acct_logs_next(logs, bench->spool, &copy, NULL);
+    return acct_logs_begin(logs) != UNKNOWN;
 }
 
 static void count_host(G_GNUC_UNUSED const char *host, G_GNUC_UNUSED int64_t cpus, void *count) {
@@ -98,7 +104,7 @@ static void count_host(G_GNUC_UNUSED const char *host, G_GNUC_UNUSED int64_t cpu
 }
 
 /* The first line, as each kind of value. */
-static void feed_values(Bench *bench, Span bytes) {
+static bool feed_values(Bench *bench, Span bytes) {
     const Span text = span_cut(&bytes, '\n');
     g_autofree char *string = g_strndup(text.at, text.size);
     int64_t hosts = 0;
@@ -115,10 +121,11 @@ static void feed_values(Bench *bench, Span bytes) {
     resource_set_free(resource_set_new(string, NULL));
     gpu_card_bytes(bench->settings, string);
     g_free(fetch_printed_value(string, "ClusterName"));
+    return bytes.size == 0;
 }
 
 /* The first line, as a resource requirement and as a request for GPUs. */
-static void feed_rusage(Bench *bench, Span bytes) {
+static bool feed_rusage(Bench *bench, Span bytes) {
     const Span text = span_cut(&bytes, '\n');
     g_autoptr(Rusage) rusage = rusage_new();
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
@@ -126,34 +133,38 @@ static void feed_rusage(Bench *bench, Span bytes) {
     shape.cpus = 8;
     shape.nodes = 2;
     if (!rusage_apply(rusage, text, &shape))
-        return;
+        return false;
     rusage_add_gpus(rusage, &(GpuEvidence){.request = text}, PER_TASK, &shape);
     holdings_resolve(&shape, &(Cluster){.scheduler = LSF}, bench->settings, owned);
+    return span_find(text, "rusage") != NULL;
 }
 
-static void feed_settings(Bench *bench, Span bytes) {
-    settings_free(settings_load(as_file(bench, bytes), NULL));
+static bool feed_settings(Bench *bench, Span bytes) {
+    g_autoptr(Settings) settings = settings_load(as_file(bench, bytes), NULL);
+    return settings != NULL;
 }
 
-static void feed_template(G_GNUC_UNUSED Bench *bench, Span bytes) {
+static bool feed_template(G_GNUC_UNUSED Bench *bench, Span bytes) {
     g_autofree char *source = g_utf8_make_valid(bytes.at, (gssize)bytes.size);
     g_autoptr(Template) template = template_parse("input", source, MAIL_VOCABULARY, NULL);
     g_autoptr(Fields) fields = fields_new();
     fields_set(fields_add(fields, "findings"), "title", "a <title>");
     if (template)
         body_free(template_fill(template, fields));
+    return template && strstr(source, "{{");
 }
 
 /* As a whole comment, and as the JSON inside one. */
-static void feed_jobstats(G_GNUC_UNUSED Bench *bench, Span bytes) {
+static bool feed_jobstats(G_GNUC_UNUSED Bench *bench, Span bytes) {
     JobstatsSummary summary;
     jobstats_parse(bytes, &summary);
     g_autoptr(GBytes) plain = g_bytes_new(bytes.at, bytes.size);
     g_autoptr(GBytes) packed = bytes.size ? gzip_pack(plain, NULL) : g_bytes_ref(plain);
     g_autofree char *base64 = g_base64_encode(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
     g_autofree char *comment = g_strconcat(JOBSTATS_PREFIX, base64, NULL);
-    if (jobstats_parse(span_of(comment), &summary) == JOBSTATS_READ)
-        g_assert(summary.nodes > 0 && summary.gpu_mean_milli <= 1000 * summary.gpus);
+    const bool is_read = jobstats_parse(span_of(comment), &summary) == JOBSTATS_READ;
+    g_assert(!is_read || (summary.nodes > 0 && summary.gpu_mean_milli <= 1000 * summary.gpus));
+    return is_read;
 }
 
 static const Target OTHER_TARGETS[] = {
@@ -185,9 +196,6 @@ GArray *targets_new(void) {
     return g_array_append_vals(targets, OTHER_TARGETS, G_N_ELEMENTS(OTHER_TARGETS));
 }
 
-void target_feed(const Target *target, Bench *bench, Span bytes) {
-    if (target->reader)
-        feed_reader(target->reader, bench, bytes);
-    else
-        target->feed(bench, bytes);
+bool target_feed(const Target *target, Bench *bench, Span bytes) {
+    return target->reader ? feed_reader(target->reader, bench, bytes) : target->feed(bench, bytes);
 }

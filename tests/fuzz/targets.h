@@ -23,15 +23,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_free)
 
 typedef struct {
     const char *name;
-    void (*feed)(Bench *bench, Span bytes);
+    bool (*feed)(Bench *bench, Span bytes);
     const Reader *reader; /* in place of `feed` */
 } Target;
 
 /* A GArray of Target. Every reader of `import` has one, named after its format. */
 GArray *targets_new(void);
-void target_feed(const Target *target, Bench *bench, Span bytes);
+/* Returns whether the bytes were of the target's format. */
+bool target_feed(const Target *target, Bench *bench, Span bytes);
 
 /* One reader by itself, and what is made of the configuration that it finds. */
-void feed_reader(const Reader *reader, const Bench *bench, Span bytes);
+bool feed_reader(const Reader *reader, const Bench *bench, Span bytes);
 /* Files with a form feed between them, imported twice into the ledger and then analysed. It is slow. */
-void feed_import(Bench *bench, Span bytes);
+bool feed_import(Bench *bench, Span bytes);

@@ -1,6 +1,8 @@
 #include "ingest/reader.h"
+#include "ingest/site/survey.h"
+#include "ingest/text/pasted.h"
 
-enum { HEAD_SIZE = 64 << 10 };
+enum { HEAD_SIZE = 64 << 10, PASTED_MAX = 16 << 20 };
 
 /* What people hand over by mistake, known by its first bytes. */
 static const struct {
@@ -25,6 +27,41 @@ static const Reader *first_match(Span head, bool decodes, const ReadOptions *opt
     return NULL;
 }
 
+static bool is_among(const Reader *reader, const Reader *const *list) {
+    while (*list && *list != reader)
+        list++;
+    return *list != NULL;
+}
+
+/* The reader of a listing that was pasted, which is then cleaned; else NULL. In an export of jobs, or in text that is
+ * wrapped by bytes, the same marks are data. */
+static const Reader *match_pasted(Input *input, Span head, const ReadOptions *options) {
+    head.size = MIN(head.size, HEAD_SIZE);
+    if (!pasted_has_marks(head))
+        return NULL;
+    g_autofree char *clean = g_memdup2(head.at, head.size);
+    const Reader *reader = first_match((Span){clean, pasted_clean(clean, head.size)}, false, options);
+    if ((!is_among(reader, queue_readers) && !is_among(reader, site_readers)) || reader->decodes)
+        return NULL;
+    input_peek(input, PASTED_MAX);
+    input_rewrite(input, pasted_clean);
+    return reader;
+}
+
+/* What to do about a file that no reader can take, or NULL. */
+static const char *cure_for(Span head, const ReadOptions *options) {
+    for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
+        if (span_starts(head, unreadable[i].magic))
+            return unreadable[i].cure;
+    if (span_trim(head).size == 0)
+        return "the file is empty";
+    /* A sheet may end its lines so, as Excel for Mac saves it. */
+    if (span_find(span_trim(head), "\r") && !span_find(head, "\n") &&
+        first_match(head, false, options) != &share_sheet_reader)
+        return "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
+    return NULL;
+}
+
 const Reader *reader_detect(Input *input, const ReadOptions *options, GError **error) {
     const Reader *reader = input_encoding(input) ? first_match(input_peek_raw(input), true, options) : NULL;
     if (reader) {
@@ -34,19 +71,17 @@ const Reader *reader_detect(Input *input, const ReadOptions *options, GError **e
     const Span head = input_peek(input, HEAD_SIZE);
     if (!input_finish(input, error))
         return NULL;
-    const char *cure = span_trim(head).size == 0 ? "the file is empty" : NULL;
-    if (!cure && span_find(span_trim(head), "\r") && !span_find(head, "\n"))
-        cure = "its lines end in a carriage return alone; use `tr '\\r' '\\n' < FILE | jobledger import -`";
-    for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
-        cure = span_starts(head, unreadable[i].magic) ? unreadable[i].cure : cure;
-    reader = cure ? NULL : first_match(head, false, options);
-    if (reader && reader->read)
-        return reader;
-    if (reader)
-        cure = reader->refusal;
-    fail_at(error, input_name(input), 1, "%s",
-            cure ? cure
-                 : "not a format that jobledger knows. If it is a sacct export without a header, name its columns "
-                   "with --fields; `jobledger help import` lists the formats");
+    const char *cure = cure_for(head, options);
+    if (!cure) {
+        reader = match_pasted(input, head, options);
+        if (!reader)
+            reader = first_match(head, false, options);
+        if (reader && reader->read)
+            return reader;
+        cure = reader ? reader->refusal
+                      : "not a format that jobledger knows. If it is a sacct export without a header, name its columns "
+                        "with --fields; `jobledger help import` lists the formats";
+    }
+    fail_at(error, input_name(input), 1, "%s", cure);
     return NULL;
 }

@@ -44,9 +44,17 @@ static char *name_cell(const AssociationWalk *walk, int column) {
     return cell.size ? text_from_bytes(cell) : NULL;
 }
 
+/* sshare leaves a cell empty, or prints "inf" or "nan", where it has no figure. Usage is a whole number. */
 static double printed_cell(const AssociationWalk *walk, int column) {
+    const Span cell = listing_cell(walk->listing, column);
+    if (cell.size == 0 || !g_ascii_isdigit(*cell.at) || listing_cell_is_cut(walk->listing, column))
+        return NAN;
     double number;
-    return survey_parse_number(listing_cell(walk->listing, column), &number) ? number : NAN;
+    if (!survey_parse_number(cell, &number) || (column == walk->usage && span_find(cell, ".")))
+        survey_fail(walk->survey, line_of(walk),
+                    "'" SPAN_FORMAT "' is not a number as sshare prints it; import its output unchanged",
+                    SPAN_ARGS(cell));
+    return number;
 }
 
 static const char *parent_by_indent(AssociationWalk *walk, const char *account) {

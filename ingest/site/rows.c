@@ -33,6 +33,9 @@ static void take_cells(const Listing *listing, const GArray *columns, Stanza *ce
         if (listing_cell_is_cut(listing, column.position))
             survey_fail(cells->survey, cells->line, "'" SPAN_FORMAT "' was cut short; run the command with -P",
                         SPAN_ARGS(cell));
+        if (span_find(cell, "|"))
+            survey_fail(cells->survey, cells->line,
+                        "this row has more cells than the header; leave free text such as Reason out of format=");
         stanza_set(cells, column.key, cell, cells->line);
     }
 }

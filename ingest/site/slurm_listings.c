@@ -83,7 +83,7 @@ static void describe_node(const char *host, int64_t cpus G_GNUC_UNUSED, void *da
 
 /* "32+" is the least among nodes that differ, and so the size of none of them for certain. */
 static bool is_exact(const Stanza *cells, const char *key) {
-    return stanza_text(cells, key) && !strchr(stanza_text(cells, key), '+');
+    return stanza_text(cells, key) && !g_str_has_suffix(stanza_text(cells, key), "+");
 }
 
 static void describe_nodes(const ListedRow *row) {

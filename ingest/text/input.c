@@ -122,6 +122,11 @@ void input_skip(Input *input, size_t size, int64_t lines) {
     input->line += lines;
 }
 
+void input_rewrite(Input *input, size_t (*shorten)(char *bytes, size_t size)) {
+    input->to = input->from + shorten(input->buffer + input->from, input->to - input->from);
+    memset(input->buffer + input->to, 0, INPUT_SLACK);
+}
+
 static Input *input_new(const char *name, size_t size) {
     Input *input = g_new0(Input, 1);
     input->name = g_strdup(name);

@@ -34,6 +34,9 @@ Span input_peek(Input *input, size_t size);
 /* Consumes `size` bytes that input_peek() showed, which hold `lines` line ends. */
 void input_skip(Input *input, size_t size, int64_t lines);
 
+/* Lets `shorten` change the bytes that input_peek() last showed. It returns how many are left. */
+void input_rewrite(Input *input, size_t (*shorten)(char *bytes, size_t size));
+
 /* The next line, without its LF or CRLF. Valid until the next input_peek() or input_line(). Returns false at the end
  * of the input or when reading fails; input_finish() tells which. */
 bool input_line(Input *input, Span *line);

@@ -329,9 +329,25 @@ START_TEST(a_sheet_serves_an_lsf_cluster_too) {
 }
 END_TEST
 
+START_TEST(listings_as_people_save_them) {
+    write_file("hosts",
+               "\x1b[1mHOST_NAME\x1b[0m\xc2\xa0STATUS MAX NJOBS\nh1\xc2\xa0\xc2\xa0ok \x1b[01;31m\x1b[K8\x1b[m 0\n");
+    write_file("shares", "account,user,shares\rlab,,7\rlab,ann,2\r");
+    shell(0, "jobledger import --cluster c hosts shares && sqlite3 jobledger.db \"SELECT subject, number FROM "
+             "site_fact WHERE "
+             "property = 'cpus'; SELECT sum(shares) FROM share_row\"");
+    ck_assert_str_eq(last_output(), "h1|8.0\n9\n");
+    expect_refusal("Account|User|RawShares|RawUsage\nroot|||9.633\n", "bad:2: '9.633' is not a number as sshare");
+    expect_refusal("Account|User|RawShares|FairShare\nroot|||0,5\n", "bad:2: '0,5' is not a number as sshare");
+    expect_refusal("NODELIST|PARTITION|CPUS\nn1|p|1.28E+02\n", "bad:2: CPUS '1.28E+02'");
+    expect_refusal("TimeStart|TimeEnd|Reason|NodeName\n2026-03-02T00:00:00|Unknown|bad|DIMM|n1\n",
+                   "bad:2: this row has more cells");
+}
+END_TEST
+
 SUITE(configuration, a_sheet_serves_an_lsf_cluster_too, every_slurm_format_gives_the_same_tree,
       sshare_keeps_what_it_printed, a_tree_holds_until_the_next, a_proposed_sheet_changes_only_its_rows,
       faulty_files_are_refused, listings_survive_a_spreadsheet, a_row_of_sums_is_no_account,
       a_wide_number_pushes_sshares_columns_along, slurm_settings_are_typed, every_source_gives_the_same_capacity,
       partitions_carry_their_weights, only_a_full_listing_drops_nodes, every_lsf_source_gives_the_same_tree,
-      lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded)
+      lsf_files_combine_in_any_order, default_others_and_each_member_are_expanded, listings_as_people_save_them)

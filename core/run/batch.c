@@ -9,6 +9,7 @@ struct Sink {
     Records *records;
     GPtrArray *clusters; /* those met, kept with `records` */
     size_t snapshot_rows;
+    size_t scale; /* of BATCH_RUNS and BATCH_BYTES */
     bool stopped;
 };
 
@@ -42,7 +43,8 @@ void batch_free(Batch *batch) {
 
 Sink *sink_new(BatchConsumer *consume, void *data) {
     Sink *sink = g_new0(Sink, 1);
-    *sink = (Sink){.consume = consume, .data = data, .records = records_new(), .clusters = g_ptr_array_new()};
+    *sink =
+        (Sink){.consume = consume, .data = data, .records = records_new(), .clusters = g_ptr_array_new(), .scale = 1};
     sink->batch = batch_new(sink->records);
     return sink;
 }
@@ -55,8 +57,8 @@ void sink_close(Sink *sink) {
 }
 
 static bool hand_over_if_full(Sink *sink) {
-    if (sink->batch->runs->len >= BATCH_RUNS || sink->snapshot_rows >= BATCH_SNAPSHOT_ROWS ||
-        arena_size(sink->batch->arena) >= BATCH_BYTES) {
+    if (sink->batch->runs->len >= sink->scale * BATCH_RUNS || sink->snapshot_rows >= BATCH_SNAPSHOT_ROWS ||
+        arena_size(sink->batch->arena) >= sink->scale * BATCH_BYTES) {
         sink->stopped |= !sink->consume(sink->batch, sink->data);
         if (arena_size(records_arena(sink->records)) > RECORDS_BYTES) {
             records_unref(sink->records);
@@ -91,6 +93,10 @@ bool sink_run(Sink *sink, const Run *run, int64_t line) {
     read.run.hosts = arena_text(arena, run->hosts);
     g_array_append_val(sink->batch->runs, read);
     return hand_over_if_full(sink);
+}
+
+void sink_expect_runs_of_job(Sink *sink, size_t count) {
+    sink->scale = MAX(sink->scale, count / BATCH_RUNS);
 }
 
 bool sink_snapshot(Sink *sink, Snapshot snapshot) {

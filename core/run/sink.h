@@ -19,6 +19,10 @@ typedef struct Sink Sink;
  * Returns false if the import has been given up, when the reader should just return true. */
 bool sink_run(Sink *sink, const Run *run, int64_t line);
 
+/* Says that one submission may have had this many runs so far. The ledger reads them all back for each batch, so
+ * batches grow as large, which keeps the work in proportion to the runs. */
+void sink_expect_runs_of_job(Sink *sink, size_t count);
+
 /* Takes over snapshot.rows. Returns false as sink_run() does. */
 bool sink_snapshot(Sink *sink, Snapshot snapshot);
 

@@ -14,6 +14,8 @@ static const char *const DRAFT_WARNING_TEXTS[DRAFT_WARNING_COUNT] = {
         "the times of the job's events disagree with its table of seconds, and the events are used",
 };
 
+enum { JOB_COUNTERS = 4096 };
+
 struct Drafter {
     Sink *sink;
     HoldingRules rules;
@@ -22,6 +24,7 @@ struct Drafter {
     Rusage *rusage;
     GString *texts; /* of the run being made, each with its NUL */
     MemoryCheck memory_check;
+    uint32_t runs_of_job[JOB_COUNTERS]; /* jobs share these, so each is an upper bound */
     struct {
         int64_t count, first_line;
     } warnings[DRAFT_WARNING_COUNT];
@@ -186,6 +189,8 @@ static bool emit_run(Drafter *drafter, const Draft *draft, const EarlierSize *si
     if (run.start == UNKNOWN)
         run.cpu_micros = UNKNOWN;
     memory_check_add(&drafter->memory_check, &drafter->rules, &run, draft->mem_efficiency, line);
+    /* A job that fails and is requeued without end has one submit time for all its runs. */
+    sink_expect_runs_of_job(drafter->sink, ++drafter->runs_of_job[(run.job + (uint32_t)run.task) % JOB_COUNTERS]);
     return sink_run(drafter->sink, &run, line);
 }
 

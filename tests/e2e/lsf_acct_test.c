@@ -172,8 +172,22 @@ START_TEST(other_logs_are_refused_with_the_command) {
 }
 END_TEST
 
+START_TEST(a_job_may_be_requeued_without_end) {
+    enum { RUNS = 13000, FIRST = 1780000000 }; /* enough for the batches to grow */
+    for (int i = 0; i < RUNS; i++)
+        append_acct_record(
+            "loop",
+            (AcctRecord){
+                .job = 7, .submit = FIRST, .start = FIRST + 60 * i + 24, .end = FIRST + 60 * i + 60, .exit_info = 10});
+    shell(0, "jobledger import loop loop");
+    expect_errors("0 new, 0 updated, 13,000 already known");
+    view("efficiency --by user");
+    expect("user=ann : alloc_cpu_hours=%d", RUNS * 36 / 3600);
+}
+END_TEST
+
 SUITE(lsf_acct, the_recorded_cluster, the_order_of_import_makes_no_difference, fields_of_lsf_10,
       damage_is_named_and_the_rest_kept, cpu_time_is_not_counted_twice_after_a_requeue,
       gpus_are_priced_by_the_model_that_bhist_shows, bhist_tells_what_a_job_that_never_started_asked_for,
       a_run_is_as_long_as_its_exact_times_say, memory_that_cannot_be_read_is_not_billed_as_none,
-      other_logs_are_refused_with_the_command)
+      other_logs_are_refused_with_the_command, a_job_may_be_requeued_without_end)

@@ -2,6 +2,7 @@
  * format are counted, and saved in the folder $FUZZ_KEEP if that is set. */
 #include "tests/fuzz/targets.h"
 
+#include <sanitizer/lsan_interface.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,17 @@ static size_t recognised;
 static void abort_instead(G_GNUC_UNUSED int number) {
     abort();
 }
+
+/* GLib leaks its table of interned text on purpose each time that grows. The linker sends the calls here. */
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
+const char *__real_g_intern_string(const char *text);
+const char *__wrap_g_intern_string(const char *text) {
+    __lsan_disable();
+    const char *interned = __real_g_intern_string(text);
+    __lsan_enable();
+    return interned;
+}
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 
 static void clean_up(void) {
     (void)fprintf(stderr, "stat::recognised: %zu\n", recognised);

@@ -130,15 +130,19 @@ static void check_rates(NameCheck *check) {
 /* A listed project that has not run is harmless, unless some usage has found no row of its own. */
 static void check_projects(NameCheck *check) {
     const Bill *bill = check->bill;
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     bool project_lacks_row = false, user_lacks_row = false;
     for (guint i = 0; i < bill->usage->slices->len; i++) {
         const Membership *member = ((const AccountSlice *)bill->usage->slices->pdata[i])->account->member;
+        g_hash_table_add(used, (void *)member);
         project_lacks_row |= !member || membership_is_pattern(member);
         user_lacks_row |= !member || !member->user;
     }
-    const GPtrArray *members = project_list_members(bill->tariff->terms.projects);
+     const GPtrArray *members = project_list_members(bill->tariff->terms.projects);
     for (guint i = 0; i < members->len; i++) {
         const Membership *member = members->pdata[i];
+        if (g_hash_table_contains(used, member))
+            continue;
         g_autofree char *place = g_strdup_printf(
             "%s:%" G_GINT64_FORMAT, settings_text(bill->scope->settings, "billing.projects"), member->line);
         ListRow row = {"project list", place, true};

@@ -2,6 +2,7 @@
 
 #include "analyze/billing/names.h"
 #include "sql/imports/imports.h"
+#include "core/base/multimap.h"
 
 const char *const objection_names[] = {"unpriced", "unknown", "names",      "funds", "changed",
                                        "rejects",  "gaps",    "unfinished", NULL};
@@ -80,11 +81,12 @@ static void object_to_funds(const Bill *bill, GArray *objections) {
     }
 }
 
+
+
 /* A row that would price the owner if what its export leaves out were what the row names. */
-static const Rate *undecided_rate(const GPtrArray *narrow, const Owner *owner) {
-    const bool lacks_qos = !owner->qos && cluster_traits(owner->cluster)->has_qos;
-    for (size_t i = 0; i < narrow->len && (lacks_qos || !owner->queue); i++) {
-        const Rate *rate = narrow->pdata[i];
+static const Rate *undecided_among(const GPtrArray *rates, const Owner *owner, bool lacks_qos) {
+    for (size_t i = 0; rates && i < rates->len; i++) {
+        const Rate *rate = rates->pdata[i];
         Owner fuller = *owner;
         fuller.qos = lacks_qos ? rate->qos : owner->qos;
         fuller.queue = owner->queue ? owner->queue : rate->queue;
@@ -94,18 +96,40 @@ static const Rate *undecided_rate(const GPtrArray *narrow, const Owner *owner) {
     return NULL;
 }
 
-static void object_to_owners(const Bill *bill, GArray *objections) {
+static void object_to_undecided_rates(const Bill *bill, GArray *objections) {
     const RateCard *card = bill->tariff->terms.rates;
-    g_autoptr(GPtrArray) narrow = g_ptr_array_new(), by_qos = g_ptr_array_new();
+    /* The rows that name a QOS or queue. Those without a project are under NULL, and also under their queue. */
+    g_autoptr(GHashTable) by_project = multimap_new(NULL, NULL), by_queue = multimap_new(NULL, NULL);
     for (guint i = 0; i < card->rates->len; i++) {
-        Rate *rate = &g_array_index(card->rates, Rate, i);
-        if ((rate->qos || rate->queue) && rate->from < bill->usage->period.to)
-            g_ptr_array_add(narrow, rate);
-        if (rate->qos && rate->from < bill->usage->period.to)
-            g_ptr_array_add(by_qos, rate);
+        const Rate *rate = &g_array_index(card->rates, Rate, i);
+        if ((!rate->qos && !rate->queue) || rate->from >= bill->usage->period.to)
+            continue;
+        multimap_add(by_project, rate->project, rate);
+        if (!rate->project)
+            multimap_add(by_queue, rate->queue, rate);
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Rate *undecided = NULL;
+    for (size_t i = 0; i < bill->usage->cells->len && !undecided; i++) {
+        const UsageCell *cell = bill->usage->cells->pdata[i];
+        const BillingAccount *account = cell->slice->account;
+        const bool lacks_qos = !account->owner.qos && cluster_traits(account->owner.cluster)->has_qos;
+        if (!cell->selected || cell->reservation || cell->charges->len == 0 || (!lacks_qos && account->queue) ||
+            !g_hash_table_add(seen, (void *)account))
+            continue;
+        const GPtrArray *candidates[] = {g_hash_table_lookup(account->queue ? by_queue : by_project, NULL),
+                                         g_hash_table_lookup(by_queue, account->queue), g_hash_table_lookup(by_project, account->project)};
+        for (size_t j = 0; j < G_N_ELEMENTS(candidates) && !undecided; j++)
+            undecided = undecided_among(candidates[j], &account->owner, lacks_qos);
+    }
+    if (undecided)
+        objections_add(objections, OBJECTION_UNKNOWN,
+                       "%s:%" G_GINT64_FORMAT ": this price depends on a queue or QOS, which the export of some runs "
+                       "does not give. Import an export that has Partition and QOS.",
+                       card->file, undecided->line);
+}
+
+static void object_to_owners(const Bill *bill, GArray *objections) {
     bool no_project = false, uncounted = false;
     for (size_t i = 0; i < bill->usage->cells->len; i++) {
         const UsageCell *cell = bill->usage->cells->pdata[i];
@@ -116,8 +140,6 @@ static void object_to_owners(const Bill *bill, GArray *objections) {
         for (guint j = 0; account->allocations && j < account->allocations->len; j++)
             uncounted |= cell->slice->units[j].incomplete &&
                          ((const Allocation *)account->allocations->pdata[j])->kind == ALLOCATION_PREPAID;
-        if (cell->charges->len && !undecided && g_hash_table_add(seen, (void *)account))
-            undecided = undecided_rate(account->queue ? by_qos : narrow, &account->owner);
     }
     if (no_project)
         objections_add(objections, OBJECTION_UNKNOWN,
@@ -127,11 +149,6 @@ static void object_to_owners(const Bill *bill, GArray *objections) {
         objections_add(objections, OBJECTION_UNKNOWN,
                        "Some runs should draw prepaid billing units or nodes, but their export does not give those. "
                        "Import an export that has AllocTRES.");
-    if (undecided)
-        objections_add(objections, OBJECTION_UNKNOWN,
-                       "%s:%" G_GINT64_FORMAT ": this price depends on a queue or QOS, which the export of some runs "
-                       "does not give. Import an export that has Partition and QOS.",
-                       card->file, undecided->line);
 }
 
 static void object_to_settings(const Bill *bill, GArray *objections) {
@@ -233,6 +250,7 @@ GArray *bill_objections(const Bill *bill, GError **error) {
     g_array_set_clear_func(objections, objection_clear);
     object_to_doubts(bill, objections);
     object_to_owners(bill, objections);
+    object_to_undecided_rates(bill, objections);
     object_to_settings(bill, objections);
     if (!filter_is_personal(scope->filter) && !names_object(bill, objections, error))
         return NULL;

@@ -7,7 +7,7 @@ struct ProjectList {
     GPtrArray *members;
     GHashTable *index;    /* a set of the same members, by cluster, project and user */
     GHashTable *named;    /* a project to a GPtrArray of them */
-    GHashTable *patterns; /* a user, or "" for none, to a GPtrArray of those with a pattern */
+    GHashTable *patterns; /* a pattern_key() to a GPtrArray of them */
 };
 
 GStrv payer_addresses(const Payer *payer) {
@@ -54,8 +54,15 @@ void project_list_free(ProjectList *list) {
     g_free(list);
 }
 
-static size_t pattern_rank(const Membership *member) {
-    return 2 * strlen(member->project) + (member->cluster != NULL);
+/* Of two that rank alike, the one that is listed first. */
+static bool outranks(const Membership *a, const Membership *b) {
+    const int order = COMPARE(2 * strlen(a->project) + (a->cluster != NULL), 2 * strlen(b->project) + (b->cluster != NULL));
+    return order ? order > 0 : a->line < b->line;
+}
+
+/* Patterns are filed under their user and the text before their first wildcard. */
+static GString *pattern_key(const char *user, const char *project, size_t size) {
+    return g_string_append_len(g_string_append_c(g_string_new(user), '\n'), project, (gssize)size);
 }
 
 /* Of the rows whose user is exactly that of `wanted`, which may be none. */
@@ -63,15 +70,17 @@ static const Membership *best_member(const ProjectList *list, Membership wanted)
     const Membership *best = g_hash_table_lookup(list->index, &wanted);
     if (!best)
         best = g_hash_table_lookup(list->index, &(Membership){NULL, wanted.project, wanted.user});
-    if (best)
+    if (best || g_hash_table_size(list->patterns) == 0)
         return best;
-    const GPtrArray *patterns = g_hash_table_lookup(list->patterns, wanted.user ? wanted.user : "");
-    for (guint i = 0; patterns && i < patterns->len; i++) {
-        const Membership *member = patterns->pdata[i];
-        const bool is_here = !member->cluster || g_strcmp0(member->cluster, wanted.cluster) == 0;
-        if (is_here && (!best || pattern_rank(member) > pattern_rank(best)) &&
-            g_pattern_match_simple(member->project, wanted.project))
-            best = member;
+    g_autoptr(GString) key = pattern_key(wanted.user, wanted.project, strlen(wanted.project));
+    for (size_t left = strlen(wanted.project) + 1; left-- > 0; g_string_truncate(key, key->len - 1)) {
+        const GPtrArray *patterns = g_hash_table_lookup(list->patterns, key->str);
+        for (guint i = 0; patterns && i < patterns->len; i++) {
+            const Membership *member = patterns->pdata[i];
+            const bool is_here = !member->cluster || g_strcmp0(member->cluster, wanted.cluster) == 0;
+            if (is_here && (!best || outranks(member, best)) && g_pattern_match_simple(member->project, wanted.project))
+                best = member;
+        }
     }
     return best;
 }
@@ -123,7 +132,9 @@ Payer *project_list_add(ProjectList *list, Membership row, const char *id) {
     g_ptr_array_add(list->members, member);
     g_hash_table_add(list->index, member);
     multimap_add(list->named, member->project, member);
-    if (membership_is_pattern(member))
-        multimap_add(list->patterns, member->user ? member->user : "", member);
+    if (membership_is_pattern(member)) {
+        g_autoptr(GString) key = pattern_key(member->user, member->project, strcspn(member->project, "*?"));
+        multimap_add(list->patterns, project_list_keep(list, key->str), member);
+    }
     return payer;
 }

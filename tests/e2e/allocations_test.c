@@ -176,6 +176,19 @@ START_TEST(the_cost_of_idle_cpus_follows_refunded_and_moved_jobs) {
 }
 END_TEST
 
+START_TEST(the_longest_pattern_wins_and_then_the_first) {
+    set_up();
+    write_file("projects.csv", "project,payer\n*,rest\nlab*,short\n?ab_?,first\nlab_*,second\n*ab*_b,longest\n");
+    shell(0, "echo projects=projects.csv >>jobledger.conf");
+    view("invoice " MARCH " --out out --accept names");
+    expect("project=first : total=200");
+    expect("project=longest : total=100");
+    import_job(5, "ann", "lab_a", "cpu", "03-25", 30, 0);
+    view("bill " APRIL);
+    expect("period=2026-03 : payer=first amount=30");
+}
+END_TEST
+
 START_TEST(a_trial_issues_nothing) {
     set_up();
     shell(0, "printf '[mail]\\nfrom_address=hpc@example.org\\nsendmail=/bin/true\\n' >>jobledger.conf");
@@ -393,7 +406,7 @@ START_TEST(slips_in_the_new_lists_are_refused) {
 }
 END_TEST
 
-SUITE(allocations, a_limit_is_the_smallest_budget_or_all_that_is_prepaid,
+SUITE(allocations, the_longest_pattern_wins_and_then_the_first, a_limit_is_the_smallest_budget_or_all_that_is_prepaid,
       the_cost_of_idle_cpus_follows_refunded_and_moved_jobs, a_trial_issues_nothing,
       prepaid_money_is_drawn_in_order_of_time, a_late_run_draws_what_a_later_month_had,
       an_allocation_that_is_edited_is_not_filled_up_again, the_one_that_ends_first_goes_first,

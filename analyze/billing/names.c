@@ -138,7 +138,7 @@ static void check_projects(NameCheck *check) {
         project_lacks_row |= !member || membership_is_pattern(member);
         user_lacks_row |= !member || !member->user;
     }
-     const GPtrArray *members = project_list_members(bill->tariff->terms.projects);
+    const GPtrArray *members = project_list_members(bill->tariff->terms.projects);
     for (guint i = 0; i < members->len; i++) {
         const Membership *member = members->pdata[i];
         if (g_hash_table_contains(used, member))

@@ -1,8 +1,8 @@
 #include "analyze/billing/objections.h"
 
 #include "analyze/billing/names.h"
-#include "sql/imports/imports.h"
 #include "core/base/multimap.h"
+#include "sql/imports/imports.h"
 
 const char *const objection_names[] = {"unpriced", "unknown", "names",      "funds", "changed",
                                        "rejects",  "gaps",    "unfinished", NULL};
@@ -81,8 +81,6 @@ static void object_to_funds(const Bill *bill, GArray *objections) {
     }
 }
 
-
-
 /* A row that would price the owner if what its export leaves out were what the row names. */
 static const Rate *undecided_among(const GPtrArray *rates, const Owner *owner, bool lacks_qos) {
     for (size_t i = 0; rates && i < rates->len; i++) {
@@ -118,7 +116,8 @@ static void object_to_undecided_rates(const Bill *bill, GArray *objections) {
             !g_hash_table_add(seen, (void *)account))
             continue;
         const GPtrArray *candidates[] = {g_hash_table_lookup(account->queue ? by_queue : by_project, NULL),
-                                         g_hash_table_lookup(by_queue, account->queue), g_hash_table_lookup(by_project, account->project)};
+                                         g_hash_table_lookup(by_queue, account->queue),
+                                         g_hash_table_lookup(by_project, account->project)};
         for (size_t j = 0; j < G_N_ELEMENTS(candidates) && !undecided; j++)
             undecided = undecided_among(candidates[j], &account->owner, lacks_qos);
     }

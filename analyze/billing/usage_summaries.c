@@ -33,7 +33,6 @@ typedef struct {
 typedef struct {
     UsageScan *scan;
     const Terms *terms;
-    bool has_money;    /* among its allocations */
     GArray *sums;      /* of AccountSum, by BillingAccount.index */
     double stray_gpus; /* seconds by type, less those of all. Above 0, some run has more by type than in all. */
 } SummedUsage;
@@ -121,29 +120,23 @@ static void add_summary(Summary *summary, void *data) {
     }
 }
 
-static bool has_money(const AllocationList *list) {
-    for (guint i = 0; i < list->rows->len; i++)
-        if (allocation_is_money(list->rows->pdata[i]))
-            return true;
-    return false;
-}
-
-/* What is drawn from a prepaid allocation in all depends on no order if nothing else could pay instead. But which usage
- * it pays for does, and so then does the cost of the rest, and what whole jobs need of it. */
-static bool order_matters(const SummedUsage *summed, const AccountSum *sum) {
+/* What is drawn from a prepaid allocation in all depends on no order if no other could pay instead. But which usage it
+ * pays for does. With hours, so then do the cost of the rest, the cents of a discount, and what whole jobs need. */
+static bool order_matters(const BillQuery *query, const AccountSum *sum) {
     const GPtrArray *allocations = sum->account->allocations;
-    size_t prepaid = 0;
+    const Allocation *prepaid = NULL;
+    bool counts_money = sum->account->discount != 0;
     for (guint i = 0; allocations && i < allocations->len; i++) {
         const Allocation *allocation = allocations->pdata[i];
+        counts_money |= allocation_is_money(allocation);
         if (allocation->kind != ALLOCATION_PREPAID || !period_holds(allocation->period, sum->slice.period.from))
             continue;
-        if (++prepaid > 1 || !summed->scan->query->selects_nothing)
+        if (prepaid || !query->selects_nothing)
             return true;
-        if (!allocation_is_money(allocation) &&
-            (summed->has_money || (resource_is_whole_job(allocation->unit) && sum->slice.count > 1)))
-            return true;
+        prepaid = allocation;
     }
-    return false;
+    return prepaid && !allocation_is_money(prepaid) &&
+           (counts_money || (resource_is_whole_job(prepaid->unit) && sum->slice.count > 1));
 }
 
 static bool waives_what_is_not_kept_apart(const ReadyEdition *edition) {
@@ -172,7 +165,7 @@ static bool add_to_usage(const SummedUsage *summed, AccountSum *sum, Period stre
         memory_may_be_assumed(scan->scope, account->owner.cluster))
         return false;
     if (waives_what_is_not_kept_apart(account->edition) || !charges_of_sum(scan->usage->charger, account, slice) ||
-        order_matters(summed, sum))
+        order_matters(scan->query, sum))
         return false;
     UsageCell *cell =
         usage_scan_cell(scan, account, NULL, stretch.from, is_selected(scan->query, &account->owner), &(Period){0});
@@ -236,7 +229,7 @@ bool usage_scan_summaries(UsageScan *scan, bool *answered, GError **error) {
     g_autoptr(GArray) sums = g_array_new(false, true, sizeof(AccountSum));
     g_array_set_clear_func(sums, account_sum_clear);
     const Terms *terms = &g_array_index(scan->query->terms.editions, Edition, 0).terms;
-    SummedUsage summed = {scan, terms, has_money(terms->allocations), sums};
+    SummedUsage summed = {scan, terms, sums};
     *answered = !credited.ran && period.from < period.to;
     for (Period stretch = {.to = period.from}; *answered && stretch.to < period.to;) {
         stretch = (Period){stretch.to, MIN(next_change(&summed, stretch.to), period.to)};

@@ -56,7 +56,8 @@ void project_list_free(ProjectList *list) {
 
 /* Of two that rank alike, the one that is listed first. */
 static bool outranks(const Membership *a, const Membership *b) {
-    const int order = COMPARE(2 * strlen(a->project) + (a->cluster != NULL), 2 * strlen(b->project) + (b->cluster != NULL));
+    const int order =
+        COMPARE(2 * strlen(a->project) + (a->cluster != NULL), 2 * strlen(b->project) + (b->cluster != NULL));
     return order ? order > 0 : a->line < b->line;
 }
 

@@ -25,7 +25,8 @@ static void read_rate(Row *row, void *rates) {
 }
 
 static void read_project(Row *row, void *list) {
-    const Membership member = {row_text(row, 0), row_text(row, 1), row_text(row, 2), .line = project_list_members(list)->len};
+    const Membership member = {row_text(row, 0), row_text(row, 1), row_text(row, 2),
+                               .line = project_list_members(list)->len};
     Payer *payer = project_list_add(list, member, row_text(row, 3));
     if (payer) {
         payer->discount = row_decimal(row, 4);

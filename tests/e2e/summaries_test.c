@@ -145,7 +145,7 @@ static void expect_money_right(void) {
     expect_balances_right("summed.db",
                           "p0,budget,900,money,2026-10-27\ndept,budget,9,money,,2026-11-04\np1,prepaid,4000,money\n"
                           "p0,budget,9,gpu\np0,budget,9,mem_gib\np1,budget,9,billing\np1,budget,9,license:sim\n");
-    expect_balances_right("summed.db", "p0,prepaid,90000,cpu,2026-10-26,2026-11-02\np1,prepaid,90000,gpu:t1\n");
+    expect_balances_right("summed.db", "p0,prepaid,90000,money,2026-10-26,2026-11-02\nother,prepaid,90000,gpu:t1\n");
     /* Here the order of the runs decides, so they must be read. */
     expect_balances_right("jobledger.db",
                           "p0,prepaid,200,cpu\np0,prepaid,900,money\np0,budget,9,money\np1,prepaid,99,node\n");

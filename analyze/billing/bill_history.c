@@ -211,7 +211,6 @@ static bool add_due(BillHistory *history, const IssuedPeriod *issued, const Asse
     g_autoptr(GPtrArray) forgiven = invoices_forgiven(scope->ledger, issued->id, error);
     if (!forgiven)
         return false;
-
     g_auto(Settlement) settlement = settlement_of(
         &(SettlementInput){assessment->lines, settled, forgiven, issued->editions, history->tariff->terms.currency});
     g_array_append_vals(history->due, settlement.due->data, settlement.due->len);

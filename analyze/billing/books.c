@@ -75,8 +75,7 @@ static GList *invoice_rows(const Invoice *invoice, BooksDetail detail) {
             wanted = (BooksRow){line->fund ? line->fund : wanted.fund, line->resource};
         BooksRow *row = g_tree_lookup(rows, &wanted);
         if (!row) {
-            row = g_new(BooksRow, 1);
-            *row = wanted;
+            row = g_memdup2(&wanted, sizeof wanted);
             g_tree_insert(rows, row, row);
             list = g_list_prepend(list, row);
         }

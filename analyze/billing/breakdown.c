@@ -142,83 +142,59 @@ static void add_line(BreakdownRow *row, const Line *line) {
         add_hours(&row->gpu_hours, line);
 }
 
+/* What the lines have. People are not shown the columns that have nothing to say. */
+typedef struct {
+    bool by_resource, adjusted, unpriced;
+    unsigned kinds; /* a bit for each ItemKind, but for adjustments */
+} BreakdownContent;
+
 #define MONEY(value) (row->priced ? DECIMAL_TEXT(value, terms->decimals) : NULL)
+#define IF(condition) ((condition) ? 0U : COLUMN_DETAIL)
+#define HAS(kind) (has.kinds & 1U << (kind))
+#define HAS_MORE_THAN_USAGE (has.adjusted || has.kinds & ~(1U << ITEM_USAGE | 1U << ITEM_TAX))
 
 #define BREAKDOWN_COLUMNS(COLUMN)                                                                                      \
-    COLUMN(HOURS, "hours", N_("Hours"), by_resource ? decimal_to_double(row->hours) : NAN)                             \
-    COLUMN(HOURS, "cpu_hours", N_("CPU-hours"), decimal_to_double(row->cpu_hours))                                     \
-    COLUMN(HOURS, "gpu_hours", N_("GPU-hours"), decimal_to_double(row->gpu_hours))                                     \
-    COLUMN(DECIMAL, "usage", N_("Usage"), MONEY(sums[ITEM_USAGE]))                                                     \
-    COLUMN(DECIMAL, "discount", N_("Discount"), MONEY(sums[ITEM_DISCOUNT]))                                            \
-    COLUMN(DECIMAL, "prepaid", N_("Prepaid"), MONEY(prepaid))                                                          \
-    COLUMN(DECIMAL, "adjustments", N_("Adjustments"), MONEY(row->adjustments))                                         \
-    COLUMN(DECIMAL, "one_offs", N_("One-offs"), MONEY(sums[ITEM_ONE_OFF]))                                             \
+    COLUMN(HOURS, "hours", N_("Hours"), has.by_resource ? decimal_to_double(row->hours) : NAN, IF(has.by_resource))    \
+    COLUMN(HOURS, "cpu_hours", N_("CPU-hours"), decimal_to_double(row->cpu_hours), IF(!has.by_resource))               \
+    COLUMN(HOURS, "gpu_hours", N_("GPU-hours"), decimal_to_double(row->gpu_hours), IF(!has.by_resource))               \
+    COLUMN(DECIMAL, "usage", N_("Usage"), MONEY(sums[ITEM_USAGE]), IF(HAS_MORE_THAN_USAGE))                            \
+    COLUMN(DECIMAL, "discount", N_("Discount"), MONEY(sums[ITEM_DISCOUNT]), IF(HAS(ITEM_DISCOUNT)))                    \
+    COLUMN(DECIMAL, "prepaid", N_("Prepaid"), MONEY(prepaid), IF(HAS(ITEM_PREPAID_HOURS) || HAS(ITEM_PREPAID_MONEY)))  \
+    COLUMN(DECIMAL, "adjustments", N_("Adjustments"), MONEY(row->adjustments), IF(has.adjusted))                       \
+    COLUMN(DECIMAL, "one_offs", N_("One-offs"), MONEY(sums[ITEM_ONE_OFF]), IF(HAS(ITEM_ONE_OFF)))                      \
     COLUMN(DECIMAL, "amount", N_("Amount"), MONEY(amount))                                                             \
-    COLUMN(DECIMAL, "tax", N_("Tax"), MONEY(sums[ITEM_TAX]))                                                           \
-    COLUMN(DECIMAL, "total", N_("Total"), MONEY(amount + sums[ITEM_TAX]))                                              \
-    COLUMN(TEXT, "note", N_("Note"), row->unpriced ? "some usage has no amount" : NULL)
+    COLUMN(DECIMAL, "tax", N_("Tax"), MONEY(sums[ITEM_TAX]), IF(HAS(ITEM_TAX)))                                        \
+    COLUMN(DECIMAL, "total", N_("Total"), MONEY(amount + sums[ITEM_TAX]), IF(HAS(ITEM_TAX)))                           \
+    COLUMN(TEXT, "note", N_("Note"), row->unpriced ? "some usage has no amount" : NULL, IF(has.unpriced))
 
-static void add_row(Table *table, const Breakdown *breakdown, const BreakdownRow *row, const Terms *terms) {
-    const bool by_resource = table_has_column(table, "resource");
-    const Decimal *sums = row->by_kind, prepaid = sums[ITEM_PREPAID_HOURS] + sums[ITEM_PREPAID_MONEY];
-    const Decimal amount = sums[ITEM_USAGE] + sums[ITEM_DISCOUNT] + prepaid + row->adjustments + sums[ITEM_ONE_OFF];
-    const size_t keys = breakdown->origins->len;
+/* Adds a row of `count` keys and then `figures`, whose text lasts only to the end of the caller's statement. */
+static void add_row(Table *table, const Cell *keys, size_t count, const Cell *figures) {
     g_autofree Cell *cells = g_new(Cell, table_column_count(table));
-    memcpy(cells, row->keys, keys * sizeof *cells);
-    /* The text of an amount lasts only to the end of the statement. */
-    table_add(table, (Cell *)memcpy(cells + keys, TABLE_CELLS(BREAKDOWN_COLUMNS),
-                                    TABLE_WIDTH(BREAKDOWN_COLUMNS) * sizeof *cells) -
-                         keys);
-}
-
-static bool any_line(const GArray *lines, unsigned kinds, bool adjustment) {
-    for (guint i = 0; i < lines->len; i++)
-        if (kinds & 1U << g_array_index(lines, Line, i).kind && g_array_index(lines, Line, i).adjustment == adjustment)
-            return true;
-    return false;
-}
-
-/* People are not shown the columns that have nothing to say. */
-static void add_columns(GArray *columns, const GArray *lines) {
-    bool by_resource = false, unpriced = false;
-    for (guint i = 0; i < columns->len; i++)
-        by_resource |= g_str_equal(g_array_index(columns, Column, i).name, "resource");
-    for (guint i = 0; i < lines->len; i++)
-        unpriced |= g_array_index(lines, Line, i).amount == NO_DECIMAL;
-    const bool taxed = any_line(lines, 1U << ITEM_TAX, false), adjusted = any_line(lines, ~0U, true);
-    const struct {
-        const char *name;
-        bool shown;
-    } optional[] = {{"hours", by_resource},
-                    {"cpu_hours", !by_resource},
-                    {"gpu_hours", !by_resource},
-                    {"usage", adjusted || any_line(lines, ~(1U << ITEM_USAGE | 1U << ITEM_TAX), false)},
-                    {"discount", any_line(lines, 1U << ITEM_DISCOUNT, false)},
-                    {"prepaid", any_line(lines, 1U << ITEM_PREPAID_HOURS | 1U << ITEM_PREPAID_MONEY, false)},
-                    {"adjustments", adjusted},
-                    {"one_offs", any_line(lines, 1U << ITEM_ONE_OFF, false)},
-                    {"tax", taxed},
-                    {"total", taxed},
-                    {"note", unpriced}};
-    const guint keys = columns->len;
-    g_array_append_vals(columns, TABLE_COLUMNS(BREAKDOWN_COLUMNS), TABLE_WIDTH(BREAKDOWN_COLUMNS));
-    for (guint i = keys; i < columns->len; i++)
-        for (size_t j = 0; j < G_N_ELEMENTS(optional); j++)
-            if (!optional[j].shown && g_str_equal(g_array_index(columns, Column, i).name, optional[j].name))
-                g_array_index(columns, Column, i).flags |= COLUMN_DETAIL;
+    memcpy(mempcpy(cells, keys, count * sizeof *cells), figures, (table_column_count(table) - count) * sizeof *cells);
+    table_add(table, cells);
 }
 
 Table *breakdown_table(const GArray *lines, const Terms *terms, const Grouping *grouping, const char *keys) {
     g_auto(Breakdown) breakdown = breakdown_begin(grouping, keys);
+    BreakdownContent has = {0};
+    for (guint i = 0; i < breakdown.columns->len; i++)
+        has.by_resource |= g_str_equal(g_array_index(breakdown.columns, Column, i).name, "resource");
     for (guint i = 0; i < lines->len; i++) {
         Line line = g_array_index(lines, Line, i);
         line.fund = breakdown_fund(&line, terms);
         add_line(row_of(&breakdown, &line), &line);
+        has.adjusted |= line.adjustment;
+        has.unpriced |= line.amount == NO_DECIMAL;
+        has.kinds |= (unsigned)!line.adjustment << line.kind;
     }
-    add_columns(breakdown.columns, lines);
+    g_array_append_vals(breakdown.columns, TABLE_COLUMNS(BREAKDOWN_COLUMNS), TABLE_WIDTH(BREAKDOWN_COLUMNS));
     Table *table = table_new(&g_array_index(breakdown.columns, Column, 0), breakdown.columns->len);
-    for (guint i = 0; i < breakdown.rows->len; i++)
-        add_row(table, &breakdown, breakdown.rows->pdata[i], terms);
+    for (guint i = 0; i < breakdown.rows->len; i++) {
+        const BreakdownRow *row = breakdown.rows->pdata[i];
+        const Decimal *sums = row->by_kind, prepaid = sums[ITEM_PREPAID_HOURS] + sums[ITEM_PREPAID_MONEY];
+        const Decimal amount = sums[ITEM_USAGE] + sums[ITEM_DISCOUNT] + prepaid + row->adjustments + sums[ITEM_ONE_OFF];
+        add_row(table, row->keys, breakdown.origins->len, TABLE_CELLS(BREAKDOWN_COLUMNS));
+    }
     for (guint i = breakdown.origins->len; i-- > 0;)
         table_sort(table, g_array_index(breakdown.columns, Column, i).name, SMALLEST_FIRST);
     table_sort(table, "amount", LARGEST_FIRST);

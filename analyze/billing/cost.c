@@ -51,8 +51,7 @@ static void add_share(const Cost *cost, GHashTable *known, const BillItem *item)
     const CostShare wanted = {account->owner, account->is_derived, account->payer, item->charge.resource};
     CostShare *share = g_hash_table_lookup(known, &wanted);
     if (!share) {
-        share = g_new(CostShare, 1);
-        *share = wanted;
+        share = g_memdup2(&wanted, sizeof wanted);
         g_ptr_array_add(cost->shares, share);
         g_hash_table_add(known, share);
     }

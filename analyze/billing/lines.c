@@ -45,10 +45,6 @@ void lines_sort(GArray *lines) {
     g_array_sort(lines, compare_lines);
 }
 
-struct LineSums {
-    GHashTable *lines; /* a set */
-};
-
 static guint line_hash(gconstpointer data) {
     const Line *line = data;
     const void *const names[] = {line->payer, line->project, line->queue, line->resource, line->fund, line->id};
@@ -63,17 +59,13 @@ static gboolean line_equal(gconstpointer a, gconstpointer b) {
 }
 
 LineSums *line_sums_new(void) {
-    LineSums *sums = g_new(LineSums, 1);
-    sums->lines = g_hash_table_new_full(line_hash, line_equal, g_free, NULL);
-    return sums;
+    return g_hash_table_new_full(line_hash, line_equal, g_free, NULL);
 }
 
 void line_sums_add(LineSums *sums, Line line) {
-    Line *sum = g_hash_table_lookup(sums->lines, &line);
+    Line *sum = g_hash_table_lookup(sums, &line);
     if (!sum) {
-        sum = g_new(Line, 1);
-        *sum = line;
-        g_hash_table_add(sums->lines, sum);
+        g_hash_table_add(sums, g_memdup2(&line, sizeof line));
         return;
     }
     sum->quantity += line.quantity;
@@ -89,13 +81,12 @@ GArray *line_sums_finish(LineSums *sums) {
     GArray *lines = lines_new();
     GHashTableIter each;
     void *key;
-    for (g_hash_table_iter_init(&each, sums->lines); g_hash_table_iter_next(&each, &key, NULL);) {
+    for (g_hash_table_iter_init(&each, sums); g_hash_table_iter_next(&each, &key, NULL);) {
         const Line *line = key;
         if (line->quantity != 0 || line_amount(line) != 0 || line->kind == ITEM_ONE_OFF)
             g_array_append_vals(lines, line, 1);
     }
-    g_hash_table_unref(sums->lines);
-    g_free(sums);
+    g_hash_table_unref(sums);
     lines_sort(lines);
     return lines;
 }

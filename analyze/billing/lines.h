@@ -9,7 +9,7 @@ GArray *lines_new(void);
 void lines_sort(GArray *lines);
 
 /* Joins lines that differ only in quantity and amount. */
-typedef struct LineSums LineSums;
+typedef GHashTable LineSums;
 
 LineSums *line_sums_new(void);
 void line_sums_add(LineSums *sums, Line line);

@@ -106,8 +106,7 @@ UsageCell *usage_scan_cell(UsageScan *scan, BillingAccount *account, const Run *
         cuts->last = g_hash_table_lookup(scan->cells, &wanted);
     if (!cuts->last) {
         wanted.charges = g_array_new(false, false, sizeof(Charge));
-        cuts->last = g_new(UsageCell, 1);
-        *cuts->last = wanted;
+        cuts->last = g_memdup2(&wanted, sizeof wanted);
         g_ptr_array_add(scan->usage->cells, cuts->last);
         g_hash_table_add(scan->cells, cuts->last);
     }

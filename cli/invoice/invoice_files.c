@@ -57,7 +57,7 @@ static void store_next_part(Renderers *renderers) {
 }
 
 static void order_part(Renderers *renderers, FilePart part) {
-    g_thread_pool_push(renderers->pool, memcpy(g_new(FilePart, 1), &part, sizeof part), NULL);
+    g_thread_pool_push(renderers->pool, g_memdup2(&part, sizeof part), NULL);
     if (++renderers->under_way > PARTS_UNDER_WAY)
         store_next_part(renderers);
 }

@@ -60,8 +60,7 @@ void allocation_list_free(AllocationList *list) {
 }
 
 void allocation_list_add(AllocationList *list, Allocation allocation) {
-    Allocation *row = g_new(Allocation, 1);
-    *row = allocation;
+    Allocation *row = g_memdup2(&allocation, sizeof allocation);
     g_ptr_array_add(list->rows, row);
     multimap_add(list->by_name, row->name, row);
 }

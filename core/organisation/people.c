@@ -54,9 +54,11 @@ Person *people_add(People *people, const char *login, const char *address) {
     g_autofree char *made = !address && people->domain ? g_strconcat(login, "@", people->domain, NULL) : NULL;
     address = made && people_address_is_valid(made) ? made : address;
     Person *known = g_hash_table_lookup(people->by_login, login);
-    Person *person = address                    ? people_by_address(people, address)
-                     : known && !known->address ? known
-                                                : person_new(people, NULL);
+    Person *person = known;
+    if (address)
+        person = people_by_address(people, address);
+    else if (!known || known->address)
+        person = person_new(people, NULL);
     if (known && known != person)
         return NULL;
     g_hash_table_insert(people->by_login, g_strdup(login), person);

@@ -27,7 +27,9 @@ static void choose_unit(Axis *axis, double size) {
 /* The first of 1, 2 and 5 times a power of ten that is at least `least`. */
 static double round_step(double least) {
     const double power = pow(10, floor(log10(least))), leading = least / power - 1e-9;
-    return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
+    if (leading <= 2)
+        return power * ceil(leading);
+    return power * (leading <= 5 ? 5 : 10);
 }
 
 Axis axis_new(double low, double high, ColumnType type) {

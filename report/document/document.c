@@ -49,37 +49,13 @@ void document_heading(Document *document, int level, const char *text) {
     add_block(document, BLOCK_HEADING, text)->level = level;
 }
 
-G_GNUC_PRINTF(3, 0) static void add_text(Document *document, BlockKind kind, const char *format, va_list arguments) {
+void document_prose(Document *document, Prose prose, const char *format, ...) {
+    static const BlockKind KINDS[] = {BLOCK_PARAGRAPH, BLOCK_BULLET, BLOCK_WARNING, BLOCK_NOTE};
+    va_list arguments;
+    va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    add_block(document, kind, text);
-}
-
-void document_paragraph(Document *document, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_text(document, BLOCK_PARAGRAPH, format, arguments);
     va_end(arguments);
-}
-
-void document_bullet(Document *document, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_text(document, BLOCK_BULLET, format, arguments);
-    va_end(arguments);
-}
-
-void document_warning(Document *document, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_text(document, BLOCK_WARNING, format, arguments);
-    va_end(arguments);
-}
-
-void document_note(Document *document, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_text(document, BLOCK_NOTE, format, arguments);
-    va_end(arguments);
+    add_block(document, KINDS[prose], text);
 }
 
 void document_page_break(Document *document) {

@@ -21,12 +21,14 @@ void document_limit_pages(Document *document, size_t most);
 void document_title(Document *document, const char *title, const char *subtitle);
 /* Level 1 begins a section. Both levels get bookmarks and stay with the block that follows. */
 void document_heading(Document *document, int level, const char *text);
-void document_paragraph(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void document_bullet(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+typedef enum { PROSE_PARAGRAPH, PROSE_BULLET, PROSE_WARNING, PROSE_NOTE } Prose;
+void document_prose(Document *document, Prose prose, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define document_paragraph(document, ...) document_prose(document, PROSE_PARAGRAPH, __VA_ARGS__)
+#define document_bullet(document, ...) document_prose(document, PROSE_BULLET, __VA_ARGS__)
 /* A paragraph that must not be overlooked. */
-void document_warning(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define document_warning(document, ...) document_prose(document, PROSE_WARNING, __VA_ARGS__)
 /* Small print. */
-void document_note(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define document_note(document, ...) document_prose(document, PROSE_NOTE, __VA_ARGS__)
 void document_page_break(Document *document);
 
 /* Lists the sections that follow. */

@@ -9,40 +9,28 @@ static const Colour COLOURS[] = {ACCENT,   0x7CC4B2, 0xB5524B, SILVER,   0x6E5A9
 
 enum { COLOUR_COUNT = G_N_ELEMENTS(COLOURS) };
 
-struct Palette {
-    GHashTable *given; /* name to its element of COLOURS */
-};
-
+/* From a name to its element of COLOURS. */
 Palette *palette_new(void) {
-    Palette *palette = g_new(Palette, 1);
-    palette->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return palette;
-}
-
-void palette_free(Palette *palette) {
-    if (!palette)
-        return;
-    g_hash_table_unref(palette->given);
-    g_free(palette);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
 void palette_choose(Palette *palette, const char *const *names, size_t count, Colour *colours) {
     bool taken[COLOUR_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
-        const Colour *known = g_hash_table_lookup(palette->given, names[i]);
+        const Colour *known = g_hash_table_lookup(palette, names[i]);
         if (known)
             taken[known - COLOURS] = true;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!g_hash_table_contains(palette->given, names[i])) {
+        if (!g_hash_table_contains(palette, names[i])) {
             size_t next = 0;
             while (next < COLOUR_COUNT && taken[next])
                 next++;
             if (next == COLOUR_COUNT)
                 next = i % COLOUR_COUNT;
             taken[next] = true;
-            g_hash_table_insert(palette->given, g_strdup(names[i]), (void *)&COLOURS[next]);
+            g_hash_table_insert(palette, g_strdup(names[i]), (void *)&COLOURS[next]);
         }
-        colours[i] = *(const Colour *)g_hash_table_lookup(palette->given, names[i]);
+        colours[i] = *(const Colour *)g_hash_table_lookup(palette, names[i]);
     }
 }

@@ -20,11 +20,10 @@ enum {
 };
 
 /* Remembers the colour of each name, so that a category or an account keeps it through a document. */
-typedef struct Palette Palette;
+typedef GHashTable Palette;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Palette, g_hash_table_unref)
 
 Palette *palette_new(void);
-void palette_free(Palette *palette);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Palette, palette_free)
 
 /* Gives the `count` names of one chart their colours. A new name gets one that the others in the chart do not have. */
 void palette_choose(Palette *palette, const char *const *names, size_t count, Colour *colours);

@@ -61,7 +61,6 @@ static char *allocation_text(const Balance *balance, const char *currency, const
 #define SHOWN_BALANCE_COLUMNS(COLUMN)                                                                                  \
     COLUMN(TEXT, "project", N_("Project"), balance->name)                                                              \
     COLUMN(TEXT, "allocation", N_("Allocation"), allocation)                                                           \
-    COLUMN(TEXT, "first", N_("First day"), term.from > 0 ? human_date(term.from, zone).text : NULL)                    \
     COLUMN(TEXT, "last", N_("Last day"), term.to < TIME_MAX ? human_date(term.to - 1, zone).text : NULL)               \
     COLUMN(DECIMAL, "amount", N_("Awarded"), AMOUNT(balance->amount))                                                  \
     COLUMN(DECIMAL, "recent", N_("This period"), is_known ? AMOUNT(balance->recent) : NULL)                            \

@@ -14,7 +14,7 @@ char *billing_resource_text(const char *resource, const Language *language);
 char *billing_quantity_text(Decimal amount, const char *unit, const char *currency, int decimals,
                             const Language *language);
 
-/* A row for each Balance, for a document: project, allocation, first, last, amount, recent, used, left, used_share,
+/* A row for each Balance, for a document: project, allocation, last, amount, recent, used, left, used_share,
  * runs_out and outlook. */
 Table *billing_balances_table(const GArray *balances, const char *currency, int decimals, const Zone *zone,
                               const Language *language);

@@ -40,7 +40,7 @@ bool invoices_store_loose_line(Ledger *ledger, const Line *line, GError **error)
     return store_line(ledger, UNKNOWN, line, 0, error);
 }
 
-bool invoices_next_id(Ledger *ledger, const Settings *settings, int64_t *id, GError **error) {
+static bool next_id(Ledger *ledger, const Settings *settings, int64_t *id, GError **error) {
     int64_t last = 0;
     const bool read = query_int(ledger, SQL_INVOICE_LAST_ID, NULL, &last, error);
     *id = MAX(last + 1, settings_count(settings, "billing.first_number"));
@@ -48,7 +48,7 @@ bool invoices_next_id(Ledger *ledger, const Settings *settings, int64_t *id, GEr
 }
 
 bool invoices_store(Ledger *ledger, const Settings *settings, int64_t period, Invoice *invoice, GError **error) {
-    if (!invoices_next_id(ledger, settings, &invoice->id, error))
+    if (!next_id(ledger, settings, &invoice->id, error))
         return false;
     const char *prefix = settings_text(settings, "billing.number_prefix");
     g_autofree char *number = g_strdup_printf("%s%06" G_GINT64_FORMAT, prefix ? prefix : "", invoice->id);

@@ -5,8 +5,6 @@
 #include "core/money/invoice.h"
 #include "sql/billing/periods.h"
 
-/* *id is the place in the sequence that the next invoice will have. */
-bool invoices_next_id(Ledger *ledger, const Settings *settings, int64_t *id, GError **error);
 /* Gives `invoice` the next number and stores it with its lines. */
 bool invoices_store(Ledger *ledger, const Settings *settings, int64_t period, Invoice *invoice, GError **error);
 /* Stores a line that is on no invoice, so that it does not count as new later. */

@@ -67,7 +67,9 @@ static void add_totals(PdfLayout *document, const Figure *facts, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const bool last = i + 1 == count;
         Style style = {last ? stressed : 9, last ? NAVY : INK, last, .max_lines = 6};
-        Box *box = pdf_add_box(document, i == 0 ? 10 : last ? 5 : 2.5);
+        Box *box = pdf_add_box(document, last ? 5 : 2.5);
+        if (i == 0)
+            box->gap = 10;
         box->keep = !last;
         if (last)
             box_rectangle(box, (Area){left - padding, 0, right - left + 2 * padding, 0.8}, NAVY);

@@ -107,7 +107,8 @@ static void draw_text(const Writer *writer, HPDF_Page sheet, HPDF_Rect rect, Sty
     HPDF_Page_SetTextRenderingMode(sheet, style.bold ? HPDF_FILL_THEN_STROKE : HPDF_FILL);
     const float spare =
         rect.right - rect.left - (float)(font_width(writer->document->font, span_of(text)) * style.size);
-    const float indent = style.align == ALIGN_LEFT ? 0 : style.align == ALIGN_RIGHT ? spare : spare / 2;
+    static const float SPARE_AT_LEFT[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5F, [ALIGN_RIGHT] = 1};
+    const float indent = spare * SPARE_AT_LEFT[style.align];
     HPDF_Page_TextOut(sheet, rect.left + indent, rect.top - (float)(style.size * BASELINE), text);
     HPDF_Page_EndText(sheet);
 }

@@ -2,10 +2,10 @@
  * divided evenly among the pools that could be the cause, and within a pool by the size of the other classes'
  * guarantees. */
 #include "analyze/guarantees/tally.h"
-#include "analyze/waiting/waits.h"
 #include "core/time/slices.h"
 
 struct Blocked {
+    const Cluster *cluster;
     const GPtrArray *owners;
     const GArray *stretches;
     GPtrArray *seconds; /* for each of those, a GTree from Owner.index to a double */
@@ -28,8 +28,10 @@ static void add_wait(const Blocked *blocked, const Run *run, Period wait) {
     }
 }
 
-static void visit(const Run *run, const WaitPart *parts, size_t count, void *data) {
+void blocked_add(const Run *run, const WaitPart *parts, size_t count, void *data) {
     Blocked *blocked = data;
+    if (run->owner->cluster != blocked->cluster)
+        return;
     blocked->waited = true;
     for (const WaitPart *part = parts; part < parts + count; part++) {
         blocked->explained |= part->evidence == EVIDENCE_SAMPLED || part->category == WAIT_GUARANTEE;
@@ -38,17 +40,13 @@ static void visit(const Run *run, const WaitPart *parts, size_t count, void *dat
     }
 }
 
-Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches, GError **error) {
-    g_autoptr(Blocked) blocked = g_new(Blocked, 1);
-    *blocked =
-        (Blocked){runs_owners(scope->runs), stretches, g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
+Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches) {
+    Blocked *blocked = g_new(Blocked, 1);
+    *blocked = (Blocked){cluster, runs_owners(scope->runs), stretches,
+                         g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
     while (blocked->seconds->len < stretches->len)
         g_ptr_array_add(blocked->seconds, g_tree_new_full(by_index, NULL, NULL, g_free));
-    g_autoptr(Filter) in_cluster = filter_new(scope->runs);
-    filter_add(in_cluster, (Condition){keys_find(scope->keys, span_of("cluster"), false, NULL),
-                                       (char *[]){(char *)cluster->name, NULL}});
-    const Scope whole = scope_with_filter(scope, in_cluster);
-    return waits_each(&whole, true, WITHOUT_TEXT, visit, blocked, error) ? g_steal_pointer(&blocked) : NULL;
+    return blocked;
 }
 
 void blocked_free(Blocked *blocked) {

@@ -43,6 +43,10 @@ GuaranteeSums *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *g
 /* The class is compared with the other runs in its queues or, if it had those to itself, in the cluster. */
 QueueDelays tally_delays(const GuaranteeSums *tally);
 
+Table *tally_table_new(void);
+/* Adds its row and notes. `capacity` is in CPU-seconds. With `personal` the row names no users. */
+void tally_add_row(Table *table, const Cluster *cluster, const GuaranteeSums *tally, double capacity, bool personal);
+
 /* A cluster's configuration in a stretch of time in which it does not change. */
 typedef struct {
     const Cluster *cluster;
@@ -57,9 +61,10 @@ bool tally_use(const Scope *scope, const GArray *setups, GPtrArray *tallies, GEr
 
 /* How long each owner's jobs waited for what was guaranteed to others, in each of `stretches` (of Period). */
 typedef struct Blocked Blocked;
-Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches, GError **error);
+Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches);
 void blocked_free(Blocked *blocked);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blocked, blocked_free)
+/* A WaitVisitor, whose data is a Blocked. */
+void blocked_add(const Run *run, const WaitPart *parts, size_t count, void *data);
 /* Adds those of the stretch that is the setup's. */
 void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallies);
 

@@ -98,6 +98,10 @@ static void add_class_pools(Site *site, GArray *pools, SiteEntry class) {
     }
 }
 
+bool site_has_had_pools(const Site *site) {
+    return timeline_has_subjects(site->topics[TOPIC_POOL]) || timeline_has_subjects(site->topics[TOPIC_CLASS]);
+}
+
 GArray *site_pools(Site *site, Time time, GError **error) {
     if (!site_load(site, SITE_GUARANTEES, error))
         return NULL;

@@ -29,6 +29,9 @@ typedef struct {
     GArray *guarantees; /* of Guarantee */
 } Pool;
 
+/* Whether any listing names a pool or a class. site_periods() must have been asked for SITE_GUARANTEES. */
+bool site_has_had_pools(const Site *site);
+
 /* A GArray of Pool, which owns what they hold. */
 GArray *site_pools(Site *site, Time time, GError **error);
 

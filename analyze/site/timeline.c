@@ -248,8 +248,12 @@ void timeline_override(Timeline *timeline, const Table *all_facts) {
     }
 }
 
+bool timeline_has_subjects(const Timeline *timeline) {
+    return timeline->subjects->len > 0;
+}
+
 bool timeline_is_listed(const Timeline *timeline) {
-    return timeline->subjects->len > 0 || timeline->complete != TIME_MAX;
+    return timeline_has_subjects(timeline) || timeline->complete != TIME_MAX;
 }
 
 Time timeline_last_listed(const Timeline *timeline) {

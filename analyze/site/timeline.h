@@ -15,6 +15,8 @@ void timeline_free(Timeline *timeline);
  * existed. */
 void timeline_override(Timeline *timeline, const Table *facts);
 
+/* At any time. */
+bool timeline_has_subjects(const Timeline *timeline);
 /* Whether any file spoke of the topic, if only to say that it has no subjects. */
 bool timeline_is_listed(const Timeline *timeline);
 

@@ -3,16 +3,8 @@
 #include "cli/section.h"
 #include "report/text/human.h"
 
-static double figure(const Table *table, size_t row, const char *column) {
-    return table_real(table, row, column);
-}
-
-static const char *text(const Table *table, size_t row, const char *column) {
-    return table_text(table, row, column);
-}
-
 static bool has_several_clusters(const Table *table) {
-    return strcmp(text(table, 0, "cluster"), text(table, table_row_count(table) - 1, "cluster")) != 0;
+    return strcmp(table_text(table, 0, "cluster"), table_text(table, table_row_count(table) - 1, "cluster")) != 0;
 }
 
 static void write_chart(Review *review, const Table *table) {
@@ -21,8 +13,10 @@ static void write_chart(Review *review, const Table *table) {
                               table_columns(table)[table_column(table, "unused_share")]};
     g_autoptr(Table) bars = table_new(columns, G_N_ELEMENTS(columns));
     for (size_t row = 0; row < table_row_count(table); row++) {
-        g_autofree char *label = g_strjoin(" / ", text(table, row, "pool"), text(table, row, "service_class"), NULL);
-        if (!isnan(figure(table, row, "used_share")))
+        g_autofree char *label =
+            g_strjoin(" / ", table_text(table, row, "pool"), table_text(table, row, "service_class"),
+                      has_several_clusters(table) ? table_text(table, row, "cluster") : NULL, NULL);
+        if (!isnan(table_real(table, row, "used_share")))
             table_add(bars,
                       (Cell[]){{label}, table_cell(table, row, "used_share"), table_cell(table, row, "unused_share")});
     }
@@ -45,17 +39,18 @@ static char *unit_hours(const Language *language, const char *type, double hours
 }
 
 static bool is_mostly_unused(const Table *table, size_t row) {
-    return figure(table, row, "used_share") < 0.5;
+    return table_real(table, row, "used_share") < 0.5;
 }
 
 /* What a guarantee cost and what it bought. With `brief`, in at most two sentences. The caller frees it. */
 static char *verdict(const Language *language, const Table *table, size_t row, bool brief) {
-    const bool blocks = is_mostly_unused(table, row) && figure(table, row, "blocked_wait_hours") > 0;
+    const bool blocks = is_mostly_unused(table, row) && table_real(table, row, "blocked_wait_hours") > 0;
     GString *words = g_string_new(NULL);
-    g_autofree char *unused = unit_hours(language, text(table, row, "type"), figure(table, row, "unused_hours"));
+    g_autofree char *unused =
+        unit_hours(language, table_text(table, row, "type"), table_real(table, row, "unused_hours"));
     g_string_printf(words, tr(language, "Service class %s used %s of its guarantee in pool %s, leaving %s unused."),
-                    text(table, row, "service_class"), human_ratio(figure(table, row, "used_share")).text,
-                    text(table, row, "pool"), unused);
+                    table_text(table, row, "service_class"), human_ratio(table_real(table, row, "used_share")).text,
+                    table_text(table, row, "pool"), unused);
     const int64_t own = table_integer(table, row, "own_wait_seconds"),
                   others = table_integer(table, row, "others_wait_seconds");
     if (own != UNKNOWN && others != UNKNOWN && !(brief && blocks))
@@ -64,29 +59,30 @@ static char *verdict(const Language *language, const Table *table, size_t row, b
     if (blocks)
         g_string_append_printf(
             words,
-            text(table, row, "loan_policies")
+            table_text(table, row, "loan_policies")
                 ? tr(language,
                      " Other jobs waited %s hours for what it reserves: consider a smaller guarantee or wider loans.")
                 : tr(language,
                      " Other jobs waited %s hours for what it reserves: consider lending it out with LOAN_POLICIES."),
-            human_number(figure(table, row, "blocked_wait_hours")).text);
+            human_number(table_real(table, row, "blocked_wait_hours")).text);
     return g_string_free(words, FALSE);
 }
 
 /* What is at stake is what was neither used nor lent. */
 static double stake_of(const Review *review, const Table *table, size_t row) {
-    const double kept = 1 - fmax(figure(table, row, "loaned_hours") / figure(table, row, "unused_hours"), 0);
-    g_autofree char *license = g_strconcat("license:", text(table, row, "resource"), NULL);
-    if (text(table, row, "resource"))
-        return review_stake(review, license, kept * figure(table, row, "unused_hours"));
-    return review_stake(review, "cpu", kept * figure(table, row, "unused_slot_hours"));
+    const double kept = 1 - fmax(table_real(table, row, "loaned_hours") / table_real(table, row, "unused_hours"), 0);
+    g_autofree char *license = g_strconcat("license:", table_text(table, row, "resource"), NULL);
+    if (table_text(table, row, "resource"))
+        return review_stake(review, license, kept * table_real(table, row, "unused_hours"));
+    return review_stake(review, "cpu", kept * table_real(table, row, "unused_slot_hours"));
 }
 
 /* A few guarantees each get their words; of many, those that were mostly unused. */
 static void write_verdicts(Review *review, const Table *table) {
     enum { FEW = 5 };
     for (size_t row = 0; row < table_row_count(table); row++) {
-        if (isnan(figure(table, row, "used_share")) || (table_row_count(table) > FEW && !is_mostly_unused(table, row)))
+        if (isnan(table_real(table, row, "used_share")) ||
+            (table_row_count(table) > FEW && !is_mostly_unused(table, row)))
             continue;
         g_autofree char *words = verdict(review_language(review), table, row, false);
         g_autofree char *brief = verdict(review_language(review), table, row, true);
@@ -122,9 +118,9 @@ static void guarantees_write(Review *review, const Table *table) {
         document_table(body, table, rules, 0);
     } else {
         for (size_t row = 0; row < table_row_count(table); row++)
-            if (text(table, row, "evidence") && strcmp(text(table, row, "evidence"), "recorded") != 0)
+            if (table_text(table, row, "evidence") && strcmp(table_text(table, row, "evidence"), "recorded") != 0)
                 document_note(body, tr(language, "The use of %s is inferred from its access rules."),
-                              text(table, row, "service_class"));
+                              table_text(table, row, "service_class"));
     }
     review_method(review, "%s",
                   tr(language,
@@ -134,11 +130,16 @@ static void guarantees_write(Review *review, const Table *table) {
                      "is divided among those that could have."));
 }
 
-static bool add(const Scope *scope, Review *review, GError **error) {
-    g_autoptr(Table) table = guarantees_table(scope, error);
+static void *begin(const Scope *scope, WaitScan *waits, GError **error) {
+    return guarantees_begin(scope, waits, error);
+}
+
+static bool finish(void *begun, const Scope *scope G_GNUC_UNUSED, Review *review, GError **error) {
+    g_autoptr(Table) table = guarantees_finish(begun, error);
     if (table)
         guarantees_write(review, table);
     return table != NULL;
 }
 
-const Section guarantees_section = {N_("Guarantees"), .place = 300, .add = add};
+const Section guarantees_section = {N_("Guarantees"), .place = 300,
+                                    .on_waits = {begin, finish, (GDestroyNotify)guarantees_free}};

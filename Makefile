@@ -2,7 +2,7 @@
 VERSION  := 0.1.0
 BUILD    ?= build
 CFLAGS   ?= -O3 -g -flto=auto
-PACKAGES := glib-2.0 gio-2.0 sqlite3 zlib libarchive jansson gmime-3.0 harfbuzz-subset
+PACKAGES := glib-2.0 gio-2.0 sqlite3 zlib libisal libarchive jansson gmime-3.0 harfbuzz-subset
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings -Wundef -Wvla -Wno-missing-field-initializers
 

@@ -7,7 +7,7 @@ DIST_ENV  := $(DIST)/env
 DIST_CC   := $(DIST_ENV)/bin/x86_64-conda-linux-gnu-cc
 RPM       := $(BUILD)/jobledger-$(VERSION)-1.x86_64.rpm
 # SQLite is held at 3.50 because later builds bring in 40 MB of ICU.
-DIST_PACKAGES := sysroot_linux-64=2.17 gcc_linux-64=14 patchelf glib libsqlite=3.50 zlib jansson harfbuzz \
+DIST_PACKAGES := sysroot_linux-64=2.17 gcc_linux-64=14 patchelf glib libsqlite=3.50 zlib isa-l jansson harfbuzz \
                  libharu libpng gpgme libidn2 liblzma-devel zstd bzip2
 
 # $(call conda_create,GLIBC,FOLDER,PACKAGES)

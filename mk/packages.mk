@@ -1,6 +1,6 @@
 # The Debian and Ubuntu packages that each target needs. `make demo` and `make test` install those that are missing.
 RUN_PACKAGES   := fonts-wqy-microhei tzdata
-BUILD_PACKAGES := gcc libc6-dev pkg-config gettext libglib2.0-dev libsqlite3-dev zlib1g-dev libarchive-dev \
+BUILD_PACKAGES := gcc libc6-dev pkg-config gettext libglib2.0-dev libsqlite3-dev zlib1g-dev libisal-dev libarchive-dev \
                   libjansson-dev libgmime-3.0-dev libharfbuzz-dev libcsv-dev libhpdf-dev libpng-dev \
                   $(RUN_PACKAGES)
 TEST_PACKAGES  := check poppler-utils qpdf sqlite3 msmtp python3 man-db strace xz-utils zstd bzip2

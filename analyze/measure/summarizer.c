@@ -60,6 +60,9 @@ static bool add_stored(const Run *runs, size_t count, void *data, GError **error
     if (!reading)
         return false;
     for (const Run *stored = runs; stored < runs + count && !summarizer->outdated; stored++) {
+        enum { AHEAD = 4 };
+        if (runs + count - stored > AHEAD)
+            summary_buffer_expect(summarizer->buffer, stored + AHEAD);
         if (run_is_open(stored) || stored->queued == UNKNOWN)
             continue;
         const Run run = reading_of_stored(reading, stored);

@@ -34,8 +34,8 @@ struct SummaryBuffer {
     ResourceSet *extras, *all;
     GHashTable *days, *months;          /* the start of each to its Buffered */
     Buffered *recent[HOURS_REMEMBERED]; /* days, by the hour of a time in them: the calendar is slow to ask */
-    uint64_t uses;
-    Numbering places; /* a cluster's id and an interned queue */
+    
+    uint64_t uses; Numbering places; /* a cluster's id and an interned queue */
     GArray *place_of; /* of uint32_t, by Owner.index: its number there, from 1 */
 };
 
@@ -72,11 +72,16 @@ static Sums *stretch_sums(Stretch *stretch, const char *resource, size_t owner) 
 }
 
 /* The sums lie scattered, and are fetched from memory much faster together than one at a time. */
-static void fetch_page(const OwnerPage *page) {
+static void fetch_sums(const Sums *sums) {
     enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < sizeof *sums; at += CACHE_LINE)
+        __builtin_prefetch((const char *)sums + at);
+}
+
+static void fetch_page(const OwnerPage *page) {
     for (size_t i = 0; i < PAGE_OWNERS; i++)
-        for (size_t at = 0; page->of[i] && at < sizeof(Sums); at += CACHE_LINE)
-            __builtin_prefetch((const char *)page->of[i] + at);
+        if (page->of[i])
+            fetch_sums(page->of[i]);
 }
 
 /* What a day's sums are added to as they are written. */
@@ -168,6 +173,7 @@ void summary_buffer_free(SummaryBuffer *buffer) {
     g_hash_table_unref(buffer->months);
     numbering_clear(&buffer->places);
     g_array_unref(buffer->place_of);
+    
     g_free(buffer);
 }
 
@@ -176,8 +182,8 @@ static Buffered *find_buffered(SummaryBuffer *buffer, CalendarUnit unit, Time ti
     const Period period = calendar_period(ledger_zone(buffer->ledger), unit, time);
     Buffered *found = g_hash_table_lookup(table, &period.from);
     if (!found) {
-        Arena *arena = arena_new();
-        found = g_new(Buffered, 1);
+        Arena *arena = arena_new(); found = g_new(Buffered, 1);
+        
         found->own = stretch_make(unit == BY_DAY ? PIECE_DAY : PIECE_MONTH, period, arena);
         found->carried = stretch_make(PIECE_CARRIED, period, arena);
         g_hash_table_insert(table, &found->own.period.from, found);
@@ -245,8 +251,7 @@ static void add_in_day(SummaryBuffer *buffer, RunDay of) {
     }
     if (ran && run->start >= day.from)
         sums_add_running(own, run, part, false);
-    if (ran)
-        resource_set_each(buffer->extras, run, part, add_resource, &of);
+    if (ran && (run->shape->gpus > 0 || run->shape->holding_count > 0)) resource_set_each(buffer->extras, run, part, add_resource, &of);
     if (ran && summaries_keep_apart(run->outcome->state))
         resource_set_each(buffer->all, run, part, add_resource_of_state, &of);
 }
@@ -259,6 +264,16 @@ static void note_place(SummaryBuffer *buffer, const Owner *owner) {
         return;
     const uint64_t key[] = {(uint64_t)owner->cluster->id, (uintptr_t)g_intern_string(owner->queue)};
     *place = numbering_find(&buffer->places, key, G_N_ELEMENTS(key)) + 1;
+}
+
+void summary_buffer_expect(SummaryBuffer *buffer, const Run *run) {
+    if (run->queued == UNKNOWN)
+        return;
+    const Buffered *day = buffer->recent[run->queued / HOUR % HOURS_REMEMBERED];
+    const size_t owner = run->owner->index, number = owner / PAGE_OWNERS;
+    const OwnerPage *page = day && number < day->own.whole->len ? day->own.whole->pdata[number] : NULL;
+    if (page && page->of[owner % PAGE_OWNERS])
+        fetch_sums(page->of[owner % PAGE_OWNERS]);
 }
 
 void summary_buffer_add_run(SummaryBuffer *buffer, const Run *run, Period days) {
@@ -279,6 +294,7 @@ static bool write_buffered(SummaryBuffer *buffer, Buffered *buffered, GError **e
                                       write_day(buffer, &buffered->carried, PIECE_CARRIED_BY_PLACE, NULL, error)
                                 : write_stretch(buffer->ledger, &buffered->own, NULL, error);
     memset(buffer->recent, 0, sizeof buffer->recent);
+    
     g_hash_table_remove(is_day ? buffer->days : buffer->months, &buffered->own.period.from);
     return written;
 }

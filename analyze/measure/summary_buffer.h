@@ -12,6 +12,9 @@ void summary_buffer_free(SummaryBuffer *buffer);
 
 /* Adds what a run that has ended did in `days`, to each day and its month. */
 void summary_buffer_add_run(SummaryBuffer *buffer, const Run *run, Period days);
+/* A hint that the run will soon be added. */
+void summary_buffer_expect(SummaryBuffer *buffer, const Run *run);
+
 /* Writes what was last added to longest ago, if the buffer has outgrown its bound. */
 bool summary_buffer_trim(SummaryBuffer *buffer, GError **error);
 bool summary_buffer_flush(SummaryBuffer *buffer, GError **error);

@@ -3,21 +3,27 @@
 enum { MEMBERS = offsetof(Sums, seen) / sizeof(double) };
 G_STATIC_ASSERT(MEMBERS < 64); /* a bit for each, when packed */
 
+static inline double member_of(const Sums *sums, size_t index) {
+    double member;
+    memcpy(&member, (const char *)sums + index * sizeof member, sizeof member);
+    return member;
+}
+
+static inline void set_member(Sums *sums, size_t index, double member) {
+    memcpy((char *)sums + index * sizeof member, &member, sizeof member);
+}
+
 static void add_seen(Sums *sums, Period seen) {
     if (sums->runs > 0)
         seen = (Period){MIN(sums->seen.from, seen.from), MAX(sums->seen.to, seen.to)};
     sums->seen = seen;
 }
 
-void sums_add(Sums *sum, const Sums *part) {
+void sums_add(Sums *restrict sum, const Sums *restrict part) {
     if (part->runs > 0)
         add_seen(sum, part->seen);
-    double into[MEMBERS], from[MEMBERS];
-    memcpy(into, sum, sizeof into);
-    memcpy(from, part, sizeof from);
     for (size_t i = 0; i < MEMBERS; i++)
-        into[i] += from[i];
-    memcpy(sum, into, sizeof into);
+ set_member(sum, i, member_of(sum, i) + member_of(part, i));
 }
 
 void sums_add_running(Sums *sums, const Run *run, RunPart part, bool only_cpu) {
@@ -82,17 +88,15 @@ void sums_move_counts(Sums *sums, Sums *counts) {
 }
 
 /* A bit for each member that is not 0. */
-static uint64_t members_set(const double members[static MEMBERS]) {
+static uint64_t members_set(const Sums *sums) {
     uint64_t set = 0;
     for (size_t i = 0; i < MEMBERS; i++)
-        set |= (uint64_t)(members[i] != 0) << i;
+        set |= (uint64_t)(member_of(sums, i) != 0) << i;
     return set;
 }
 
 bool sums_are_empty(const Sums *sums) {
-    double members[MEMBERS];
-    memcpy(members, sums, sizeof members);
-    return sums->jobs == 0 && members_set(members) == 0;
+    return sums->jobs == 0 && members_set(sums) == 0;
 }
 
 /* Most sums are whole numbers, which are packed doubled. Any other is a 1 and then its eight bytes. */
@@ -114,22 +118,18 @@ static double unpack_member(Packed *packed) {
 }
 
 uint8_t *sums_pack(const Sums *sums, uint8_t at[static SUMS_PACKED_MAX]) {
-    double members[MEMBERS];
-    memcpy(members, sums, sizeof members);
-    uint64_t set = members_set(members);
+    uint64_t set = members_set(sums);
     for (at = packing_put(at, set); set; set &= set - 1)
-        at = pack_member(at, members[__builtin_ctzll(set)]);
+        at = pack_member(at, member_of(sums, (size_t)__builtin_ctzll(set)));
     if (sums->runs > 0)
         at = packing_put_signed(packing_put_signed(at, sums->seen.from), sums->seen.to - sums->seen.from);
     return at;
 }
 
 void sums_unpack(Packed *packed, Sums *sums) {
-    double members[MEMBERS] = {0};
+    *sums = (Sums){0};
     for (uint64_t set = packing_take(packed) & ((UINT64_C(1) << MEMBERS) - 1); set; set &= set - 1)
-        members[__builtin_ctzll(set)] = unpack_member(packed);
-    memcpy(sums, members, sizeof members);
-    sums->seen = (Period){0};
+        set_member(sums, (size_t)__builtin_ctzll(set), unpack_member(packed));
     if (sums->runs > 0) {
         sums->seen.from = packing_take_signed(packed);
         sums->seen.to = (Time)((uint64_t)sums->seen.from + (uint64_t)packing_take_signed(packed));

@@ -39,7 +39,7 @@ typedef struct {
     Period seen;    /* from the first submission to the last end among `runs` */
 } Sums;
 
-void sums_add(Sums *sum, const Sums *part);
+void sums_add(Sums *restrict sum, const Sums *restrict part);
 
 /* Adds a run's part in a stretch of time. Its CPUs alone take half the time. */
 void sums_add_running(Sums *sums, const Run *run, RunPart part, bool only_cpu);

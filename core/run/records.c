@@ -1,4 +1,5 @@
 #include "core/run/records.h"
+#include "core/base/numbering.h"
 
 /* A kept record. Its key holds its cluster and members as bytes, so that finding it is one hash and one comparison. */
 typedef struct {
@@ -139,9 +140,9 @@ const void *records_keep(Records *records, RecordKind kind, const Cluster *clust
     const size_t words = make_key(records, kind, cluster, record), mask = records->kinds[kind].mask;
     uint64_t hash = 0;
     for (size_t i = 0; i < words; i++) {
-        hash = (hash ^ records->key[i]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        hash = (hash << 23 | hash >> 41) + records->key[i] * UINT64_C(0x9e3779b97f4a7c15);
     }
+    hash = numbering_hash(&hash, 1);
     RecordSlot *slots = records->kinds[kind].slots;
     size_t at = hash & mask;
     for (; slots[at].entry; at = (at + 1) & mask)

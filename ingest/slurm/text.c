@@ -33,9 +33,9 @@ typedef struct {
 /* The job id of the cells in hand, or what stands in its place. */
 static Span id_cell(const Text *text) {
     const int column = text->header.layout.column_of[F_JOB_ID];
-    if (column < 0 || column >= text->cells->count)
+    if (column >= text->cells->count)
         return span_of("");
-    return span_trim(row_cells(&text->cells->row, column, column));
+    return row_field(&text->cells->row, F_JOB_ID);
 }
 
 static void reject(Text *text, RefusalKind kind, Span record, int64_t line, const char *cause) {

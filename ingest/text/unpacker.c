@@ -1,5 +1,5 @@
 /* libarchive unpacks all but gzip. Its gzip filter does not check the CRC, so a damaged file would give wrong digits
- * with no error; zlib checks it. */
+ * with no error. ISA-L checks it, and is over three times as fast as zlib. */
 #include "ingest/text/unpacker.h"
 
 #include "core/base/span.h"
@@ -7,10 +7,9 @@
 #include <archive.h>
 #include <errno.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
-enum { BLOCK_SIZE = 64 << 10, MAGIC_SIZE = 4, GZIP_WRAPPER = 16 };
+enum { BLOCK_SIZE = 64 << 10, MAGIC_SIZE = 4};
 
 typedef enum { AT_MEMBER, IN_PLAIN, IN_GZIP, IN_ARCHIVE, AT_END } Position;
 
@@ -18,7 +17,7 @@ struct Unpacker {
     int fd;
     Position position;
     const char *kind; /* of compression; NULL if there has been none */
-    z_stream gzip;
+    struct inflate_state *gzip; /* NULL until there is some */
     struct archive *archive;
     int64_t offset, archive_begins;
     int64_t content_ends; /* the offset after the last byte given to libarchive that is not zero */
@@ -31,15 +30,14 @@ Unpacker *unpacker_new(int fd) {
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->fd = fd;
     unpacker->unread.at = unpacker->block;
-    if (inflateInit2(&unpacker->gzip, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
-        g_error("out of memory");
+    
     return unpacker;
 }
 
 void unpacker_free(Unpacker *unpacker) {
     if (!unpacker)
         return;
-    inflateEnd(&unpacker->gzip);
+    g_free(unpacker->gzip);
     archive_read_free(unpacker->archive);
     close(unpacker->fd);
     g_clear_error(&unpacker->failure);
@@ -88,19 +86,30 @@ static size_t read_plain(Unpacker *unpacker, void *into, size_t size) {
     return count;
 }
 
+static void open_gzip(Unpacker *unpacker) {
+    /* ISA-L 2.30 loses its place in a header that comes in two parts. */
+    read_ahead(unpacker, BLOCK_SIZE / 2);
+    if (!unpacker->gzip)
+        unpacker->gzip = g_new(struct inflate_state, 1);
+    isal_inflate_init(unpacker->gzip);
+    unpacker->gzip->crc_flag = ISAL_GZIP;
+}
+
 static size_t read_gzip(Unpacker *unpacker, void *into, size_t size) {
-    z_stream *gzip = &unpacker->gzip;
-    read_ahead(unpacker, 1);
-    gzip->next_in = (const Bytef *)unpacker->unread.at;
-    gzip->avail_in = (uInt)unpacker->unread.size;
+    struct inflate_state *gzip = unpacker->gzip;
+    const bool has_input = read_ahead(unpacker, 1);
+    gzip->next_in = (uint8_t *)unpacker->unread.at;
+    gzip->avail_in = (uint32_t)unpacker->unread.size;
     gzip->next_out = into;
-    gzip->avail_out = (uInt)size;
-    const int status = inflate(gzip, Z_NO_FLUSH);
+    gzip->avail_out = (uint32_t)size;
+    const int status = isal_inflate(gzip);
     unpacker->unread = (Span){(const char *)gzip->next_in, gzip->avail_in};
-    if (status == Z_STREAM_END)
+    if (status != ISAL_DECOMP_OK)
+        fail_damaged(unpacker, "damaged");
+    else if (gzip->block_state == ISAL_BLOCK_FINISH)
         unpacker->position = AT_MEMBER;
-    else if (status != Z_OK)
-        fail_damaged(unpacker, status == Z_BUF_ERROR ? "cut off" : "damaged");
+    else if (!has_input && gzip->avail_out == size)
+        fail_damaged(unpacker, "cut off");
     return size - gzip->avail_out;
 }
 
@@ -177,7 +186,7 @@ static void begin_member(Unpacker *unpacker) {
             unpacker->position = KINDS[i].position;
         }
     if (unpacker->position == IN_GZIP)
-        inflateReset(&unpacker->gzip);
+        open_gzip(unpacker);
     else if (unpacker->position == IN_ARCHIVE)
         open_archive(unpacker);
 }

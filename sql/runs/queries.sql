@@ -46,6 +46,10 @@ SELECT cluster, min(since), max(until) FROM run_block WHERE until >= 0 GROUP BY 
 -- OR FAIL spares SQLite a statement journal; a failure rolls the whole import back anyway.
 INSERT OR FAIL INTO run (cluster, import, {run}, {extra}) SELECT ?1, ?2, {run}, {extra} FROM new_runs
 
+-- name: SQL_RUN_INSERT_PLAIN
+-- The same for runs that have no Extra.
+INSERT OR FAIL INTO run (cluster, import, {run}) SELECT ?1, ?2, {run} FROM new_runs
+
 -- name: SQL_RUN_NEW_RUNS
 CREATE TABLE new_runs ({run}, {extra})
 

@@ -182,7 +182,10 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
     }
     ledger->new_runs->run = runs;
     ledger->new_runs->end = runs + count;
-    return query_run(ledger, SQL_RUN_INSERT, ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
+    size_t plain = 0;
+    while (plain < count && runs[plain].extra == &NO_EXTRA)
+        plain++;
+    return query_run(ledger, plain == count ? SQL_RUN_INSERT_PLAIN : SQL_RUN_INSERT, ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
            widen_blocks(ledger, import, runs, runs + count, error) && tell_watcher(ledger, runs, count, error);
 }
 

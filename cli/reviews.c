@@ -5,6 +5,8 @@
 #include "cli/section.h"
 #include "report/text/human.h"
 
+#include <malloc.h>
+
 /* The Makefile lists the files of cli/sections/. */
 #define SECTION(name) extern const Section name##_section;
 #include "sections.def"
@@ -221,5 +223,7 @@ Review *reviews_make(const Reviews *reviews, const char *value, const Language *
     else if (!add_sections(reviews, &scope, review, error))
         return NULL;
     review_finish(review);
+    if (!own)
+        malloc_trim(0); /* what other threads have freed would not be used for the drawing */
     return g_steal_pointer(&review);
 }

@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/site/gpu_cards.h"
 
-static bool read_top(const Session *session, int64_t *top, GError **error) {
+bool view_top(const Session *session, int64_t *top, GError **error) {
     const char *text = session_option(session, "top");
     *top = INT64_MAX;
     return !text || (parse_count(span_of(text), top) && *top > 0) ||
@@ -31,7 +31,7 @@ const Scope *view_scope(Session *session, GError **error) {
     int64_t top;
     if (!scope->ledger && !session_open(session, from_files ? LEDGER_TEMPORARY : LEDGER_READ, error))
         return NULL;
-    if (!period_options_read(session, &asked, error) || !read_top(session, &top, error))
+    if (!period_options_read(session, &asked, error) || !view_top(session, &top, error))
         return NULL;
     scope->settings = session->settings;
     scope->zone = session_zone(session);
@@ -79,7 +79,7 @@ static void rank_page(Session *session, const Table *page, bool last) {
     const char *name = session_option(session, "sort");
     const Column *column = name ? sort_column(page, name, &session->unprinted) : NULL;
     int64_t top;
-    if (session->unprinted || !read_top(session, &top, &session->unprinted))
+    if (session->unprinted || !view_top(session, &top, &session->unprinted))
         return;
     if (!session->ranked)
         session->ranked = table_new_like(page);

@@ -23,3 +23,6 @@ const char *view_keys(const Session *session, const char *fallback);
 bool view_print(Session *session, const Table *table);
 /* The same for a long table that comes in pages. `data` is the Session. */
 void view_print_page(const Table *page, size_t rows_before, bool last, void *data);
+
+/* The value of --top; INT64_MAX without it. */
+bool view_top(const Session *session, int64_t *top, GError **error);

@@ -3,6 +3,7 @@
 #include "analyze/advice/names.h"
 #include "analyze/advice/rules.h"
 #include "analyze/advice/suggestions.h"
+#include "core/base/multimap.h"
 
 static const Run *copy_example(Advice *advice, const Family *sums) {
     Run run = NO_RUN;
@@ -214,12 +215,14 @@ static int64_t family_request(const Finding *finding) {
 }
 
 static void make_index(Advice *advice) {
+    advice->index = multimap_new(NULL, NULL);
+    advice->by_owner = multimap_new(NULL, NULL);
     for (guint i = 0; i < advice->findings->len; i++) {
         Finding *finding = advice->findings->pdata[i];
         finding->rank = i;
-        findings_file(advice->index,
-                      index_key(advice, finding->example, symptom_kind(finding), family_request(finding)), finding);
-        findings_file(advice->by_owner, finding->example->owner, finding);
+        multimap_add(advice->index, index_key(advice, finding->example, symptom_kind(finding), family_request(finding)),
+                     finding);
+        multimap_add(advice->by_owner, finding->example->owner, finding);
     }
 }
 
@@ -227,15 +230,15 @@ Advice *advice_ask(const Scope *scope, const AdviceQuery *query, GError **error)
     g_autoptr(Advice) advice = g_new0(Advice, 1);
     advice->findings = g_ptr_array_new();
     advice->arena = arena_new();
-    advice->index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    advice->by_owner = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
     advice->app = keys_find(scope->keys, span_of("app"), false, NULL);
     advice->context = advice_context_new(scope, error);
     if (!advice->context || !find_all(advice, query, error))
         return NULL;
     advice->waste = advice->context->waste;
     g_ptr_array_sort(advice->findings, compare_findings);
-    make_index(advice);
+    if (!query->only_listed)
+        make_index(advice);
     return g_steal_pointer(&advice);
 }
 
@@ -243,8 +246,8 @@ void advice_free(Advice *advice) {
     if (!advice)
         return;
     g_ptr_array_unref(advice->findings);
-    g_hash_table_unref(advice->index);
-    g_hash_table_unref(advice->by_owner);
+    g_clear_pointer(&advice->index, g_hash_table_unref);
+    g_clear_pointer(&advice->by_owner, g_hash_table_unref);
     arena_free(advice->arena);
     advice_context_free(advice->context);
     g_free(advice);

@@ -21,6 +21,7 @@ typedef struct {
     const RateCard *card;     /* may be NULL */
     const void *const *parts; /* by Owner.index: owners with different values share no finding; may be NULL */
     bool with_backtest;
+    bool only_listed; /* spares the index that the functions on runs and owners need */
 } AdviceQuery;
 
 /* What `scope` points to must outlive it. */

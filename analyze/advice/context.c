@@ -63,10 +63,19 @@ RunPiles *advice_deal(const AdviceContext *context, Period period, GError **erro
     g_autofree bool *wanted = g_new0(bool, context->person_count + 1);
     for (guint i = 0; i < owners->len; i++)
         wanted[context->people[i]] |= filter_passes_owner(context->scope.filter, owners->pdata[i]);
+    g_autofree bool *selected = g_new0(bool, owners->len + 1);
     g_autofree uint8_t *lots = g_new0(uint8_t, owners->len + 1);
+    bool everyone = true;
     for (guint i = 0; i < owners->len; i++) {
         const char *user = ((const Owner *)owners->pdata[i])->user;
-        lots[i] = wanted[context->people[i]] ? g_str_hash(user ? user : "") % ADVICE_LOTS : PILE_NONE;
+        selected[i] = wanted[context->people[i]];
+        everyone &= selected[i];
+        lots[i] = g_str_hash(user ? user : "") % ADVICE_LOTS;
     }
-    return run_piles_new(context->scope.runs, period, lots, ADVICE_LOTS, error);
+    g_autoptr(RunPiles) piles = run_piles_new(lots, ADVICE_LOTS);
+    const RunSelection selection = {everyone ? NULL : selected, UNKNOWN};
+    if (!runs_select(context->scope.runs, period, WITH_TEXT, selection, run_piles_add, piles, error) ||
+        !run_piles_close(piles, error))
+        return NULL;
+    return g_steal_pointer(&piles);
 }

@@ -40,7 +40,7 @@ static inline guint advice_person(const AdviceContext *context, const Run *run) 
 
 /* People are judged a few at a time. What is kept of a few fits in the processor's cache, and needs little memory
  * however many there are. */
-enum { ADVICE_LOTS = 128 };
+enum { ADVICE_LOTS = 256 };
 
 /* Reads the runs in `period` of everyone with an owner that passes the scope's filter, and piles them by lot. */
 RunPiles *advice_deal(const AdviceContext *context, Period period, GError **error);

@@ -37,7 +37,7 @@ double window_allocated(const Window *window, const Scope *scope, const Cluster 
 
 typedef struct {
     OwnerShares *usage;
-    Totals *period, *months; /* by owner; each group's own sums are a ShareUsage */
+    Totals *period, *month; /* by owner; each group's own sums are a ShareUsage */
     const ShareTariff *const *tariffs;
     const Waste *waste;
 
@@ -169,8 +169,7 @@ static bool is_new(const UsagePass *pass, const Run *run) {
 static void add_new_runs(const UsagePass *pass, const Run *runs, size_t count) {
     if (pass->period)
         totals_add_runs(runs, count, pass->period);
-    if (pass->months)
-        totals_add_runs(runs, count, pass->months);
+
     if (pass->also)
         pass->also(runs, count, pass->also_data);
     for (size_t i = 0; i < count; i++)
@@ -178,22 +177,24 @@ static void add_new_runs(const UsagePass *pass, const Run *runs, size_t count) {
 }
 
 static void add_runs(const Run *runs, size_t count, void *data) {
+    const UsagePass *pass = data;
+    if (pass->month)
+        totals_add_runs(runs, count, pass->month);
     for (size_t from = 0, to = 0; from < count; from = ++to) {
-        while (to < count && is_new(data, &runs[to]))
+        while (to < count && is_new(pass, &runs[to]))
             to++;
-        add_new_runs(data, runs + from, to - from);
+        add_new_runs(pass, runs + from, to - from);
     }
 }
 
-/* `windows` has one for each slice of the totals. */
-static void fill_windows(const Totals *totals, Window *windows) {
+static void fill_window(const Totals *totals, const Window *window) {
     const Grouping *grouping = totals_grouping(totals);
     for (size_t number = 0; number < totals_count(totals); number++) {
         const Group *group = grouping_group(grouping, number);
         const Sums *sums = totals_sums(totals, (int64_t)number);
         if (group->slice == grouping_slices(grouping)->len)
             continue; /* runs without dates are in no month */
-        ShareUsage *tally = &windows[group->slice].tallies[group->owner->index];
+        ShareUsage *tally = &window->tallies[group->owner->index];
         *tally = *(const ShareUsage *)totals_own(totals, (int64_t)number);
         tally->allocated = sums->cpu.allocated;
         tally->measured = sums->cpu.measured;
@@ -215,23 +216,50 @@ static Period time_that_matters(const UsagePass *pass, guint owner_count) {
     return reach;
 }
 
-/* The runs that are kept are read apart from those around them, which come from the ledger. */
+/* With `is_month`, runs without dates are left out. */
+static Totals *begin_window(const Scope *scope, UsagePass *pass, Period period, bool is_month, GError **error) {
+    g_autoptr(GArray) slices = is_month ? slices_by_units(period, scope->zone, 0) : NULL;
+    const TotalsQuery query = {{.by_owner = true, .slices = slices},
+                               .with_waiting = true,
+                               .only_cpu = true,
+                               .hook = add_share_usage,
+                               .hook_data = pass,
+                               .own_size = sizeof(ShareUsage)};
+    const Scope within = scope_with_period(scope, period);
+    return totals_begin(&within, &query, error);
+}
+
+/* Reads on from the time that has been read, until `to`. */
+static bool read_until(const Scope *scope, UsagePass *pass, Time to, GError **error) {
+    if (to <= pass->done.to)
+        return true;
+    const bool read = runs_each(scope->runs, (Period){pass->done.to, to}, WITHOUT_TEXT, add_runs, pass, error);
+    pass->done.to = to;
+    return read;
+}
+
+static bool read_month(const Scope *scope, UsagePass *pass, const Window *month, GError **error) {
+    if (!read_until(scope, pass, month->period.from, error))
+        return false;
+    g_autoptr(Totals) totals = pass->month =
+        month->repeats ? NULL : begin_window(scope, pass, month->period, true, error);
+    if ((!totals && !month->repeats) || !read_until(scope, pass, month->period.to, error))
+        return false;
+    if (totals)
+        fill_window(totals, month);
+    pass->month = NULL;
+    return true;
+}
+
+/* Month by month, so that the sums of only one are held at a time. */
 static bool add_all(const Scope *scope, UsagePass *pass, GError **error) {
     const Period reach = time_that_matters(pass, runs_owners(scope->runs)->len);
-    Period middle = period_within(runs_kept(scope->runs), reach);
-    if (middle.from >= middle.to)
-        middle = reach;
-    const Period parts[] = {middle, {reach.from, middle.from}, {middle.to, reach.to}};
-    for (const Period *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
-        if (part->to <= part->from)
-            continue;
-        if (!runs_each(scope->runs, *part, WITHOUT_TEXT, add_runs, pass, error))
+    const GArray *windows = pass->usage->windows;
+    pass->done = (Period){reach.from, reach.from};
+    for (guint i = 1; i < windows->len; i++)
+        if (!read_month(scope, pass, &g_array_index(windows, Window, i), error))
             return false;
-        pass->done = pass->done.to > pass->done.from
-                         ? (Period){MIN(pass->done.from, part->from), MAX(pass->done.to, part->to)}
-                         : *part;
-    }
-    return true;
+    return read_until(scope, pass, reach.to, error);
 }
 
 static OwnerShares *owner_shares_blank(guint owner_count) {
@@ -259,28 +287,13 @@ OwnerShares *owner_shares_new(const Scope *scope, const ShareTariff *const *tari
     }
 
     UsagePass pass = {usage, .tariffs = tariffs, .waste = waste, .at = at, also, data};
-    Window *windows = &g_array_index(usage->windows, Window, 0);
-    Scope everyone = scope_with_period(scope, windows[0].period);
+    const Window *first = &g_array_index(usage->windows, Window, 0);
     g_autoptr(Filter) clusters = filter_only(scope->filter, scope->runs, "cluster");
-    everyone.filter = clusters;
-    TotalsQuery query = {{.by_owner = true},      .with_waiting = true, .only_cpu = true,
-                         .hook = add_share_usage, .hook_data = &pass,   .own_size = sizeof(ShareUsage)};
-    g_autoptr(Totals) period = pass.period = totals_begin(&everyone, &query, error);
-    if (!period)
+    const Scope everyone = scope_with_filter(scope, clusters);
+    g_autoptr(Totals) period = pass.period = begin_window(&everyone, &pass, first->period, false, error);
+    if (!period || !add_all(&everyone, &pass, error))
         return NULL;
-    g_autoptr(GArray) slices = g_array_remove_index(g_array_copy((GArray *)periods), 0);
-    /* A report of one month asks for that month twice. */
-    if (slices->len > 0 && windows[slices->len].repeats)
-        g_array_set_size(slices, slices->len - 1);
-    query.groups.slices = slices;
-    if (slices->len > 0)
-        everyone.period = (Period){slices_at(slices, 0).from, slices_at(slices, slices->len - 1).to};
-    g_autoptr(Totals) months = pass.months = slices->len > 0 ? totals_begin(&everyone, &query, error) : NULL;
-    if ((slices->len > 0 && !months) || !add_all(scope, &pass, error))
-        return NULL;
-    fill_windows(period, windows);
-    if (months)
-        fill_windows(months, windows + 1);
+    fill_window(period, first);
     return g_steal_pointer(&usage);
 }
 

@@ -23,7 +23,7 @@ void sums_add(Sums *restrict sum, const Sums *restrict part) {
     if (part->runs > 0)
         add_seen(sum, part->seen);
     for (size_t i = 0; i < MEMBERS; i++)
- set_member(sum, i, member_of(sum, i) + member_of(part, i));
+        set_member(sum, i, member_of(sum, i) + member_of(part, i));
 }
 
 void sums_add_running(Sums *sums, const Run *run, RunPart part, bool only_cpu) {
@@ -99,19 +99,25 @@ bool sums_are_empty(const Sums *sums) {
     return sums->jobs == 0 && members_set(sums) == 0;
 }
 
-/* Most sums are whole numbers, which are packed doubled. Any other is a 1 and then its eight bytes. */
-static uint8_t *pack_member(uint8_t *at, double member) {
+/* Most sums are whole numbers, which are packed doubled. Odd numbers are these. */
+enum { EIGHT_BYTES_FOLLOW = 1, AS_BEFORE = 3 };
+
+static uint8_t *pack_member(uint8_t *at, double member, double before) {
+    if (member == before)
+        return packing_put(at, AS_BEFORE);
     if (member > 0 && member < 0x1p53 && member == (double)(int64_t)member)
         return packing_put(at, (uint64_t)(int64_t)member << 1);
-    *at++ = 1;
+    *at++ = EIGHT_BYTES_FOLLOW;
     memcpy(at, &member, sizeof member);
     return at + sizeof member;
 }
 
-static double unpack_member(Packed *packed) {
+static double unpack_member(Packed *packed, double before) {
     const uint64_t number = packing_take(packed);
+    if (number == AS_BEFORE)
+        return before;
     double member = (double)(int64_t)(number >> 1);
-    const void *bytes = number == 1 ? packing_take_bytes(packed, sizeof member) : NULL;
+    const void *bytes = number == EIGHT_BYTES_FOLLOW ? packing_take_bytes(packed, sizeof member) : NULL;
     if (bytes)
         memcpy(&member, bytes, sizeof member);
     return member;
@@ -119,8 +125,12 @@ static double unpack_member(Packed *packed) {
 
 uint8_t *sums_pack(const Sums *sums, uint8_t at[static SUMS_PACKED_MAX]) {
     uint64_t set = members_set(sums);
-    for (at = packing_put(at, set); set; set &= set - 1)
-        at = pack_member(at, member_of(sums, (size_t)__builtin_ctzll(set)));
+    at = packing_put(at, set);
+    for (double before = 0; set; set &= set - 1) {
+        const double member = member_of(sums, (size_t)__builtin_ctzll(set));
+        at = pack_member(at, member, before);
+        before = member;
+    }
     if (sums->runs > 0)
         at = packing_put_signed(packing_put_signed(at, sums->seen.from), sums->seen.to - sums->seen.from);
     return at;
@@ -128,8 +138,11 @@ uint8_t *sums_pack(const Sums *sums, uint8_t at[static SUMS_PACKED_MAX]) {
 
 void sums_unpack(Packed *packed, Sums *sums) {
     *sums = (Sums){0};
-    for (uint64_t set = packing_take(packed) & ((UINT64_C(1) << MEMBERS) - 1); set; set &= set - 1)
-        set_member(sums, (size_t)__builtin_ctzll(set), unpack_member(packed));
+    double member = 0;
+    for (uint64_t set = packing_take(packed) & ((UINT64_C(1) << MEMBERS) - 1); set; set &= set - 1) {
+        member = unpack_member(packed, member);
+        set_member(sums, (size_t)__builtin_ctzll(set), member);
+    }
     if (sums->runs > 0) {
         sums->seen.from = packing_take_signed(packed);
         sums->seen.to = (Time)((uint64_t)sums->seen.from + (uint64_t)packing_take_signed(packed));

@@ -3,6 +3,7 @@
 #include "analyze/measure/sums.h"
 #include "core/money/decimal.h"
 #include "core/run/holding.h"
+#include "sql/runs/run_piles.h"
 
 enum { PAGE_ROWS = 2000 };
 
@@ -94,7 +95,7 @@ static void list_runs(const Run *batch, size_t count, void *data) {
 }
 
 /* The largest runs are found in passes, so that memory does not grow with the period. */
-enum { PASS_RUNS = 1 << 18 };
+enum { PASS_RUNS = 1 << 17 };
 
 typedef struct {
     double size;     /* allocated CPU-seconds */
@@ -153,29 +154,35 @@ static void keep_runs(const Run *batch, size_t count, void *data) {
     }
 }
 
-static bool list_largest_first(JobList *listing, GError **error) {
+static bool list_largest_first(JobList *listing, int64_t most, GError **error) {
+    const Scope *scope = listing->scope;
+    const bool in_one_pass = most <= PASS_RUNS;
+    g_autoptr(RunPiles) pile = in_one_pass ? NULL : run_piles_new(NULL, 1);
+    if (pile && !(scope_each_run(scope, WITH_TEXT, run_piles_add, pile, error) && run_piles_close(pile, error)))
+        return false;
     const RunRank below_all = {-1};
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(RankedRun));
     for (RunRank after = {INFINITY};; after = g_array_index(runs, RankedRun, runs->len - 1).rank) {
         LargestRuns largest = {g_array_set_size(runs, 0), arena_new(), after, below_all};
-        const bool read = scope_each_run(listing->scope, WITH_TEXT, keep_runs, &largest, error);
+        const bool read = pile ? run_piles_each(pile, 0, scope->period, WITH_TEXT, NULL, keep_runs, &largest, error)
+                               : scope_each_run(scope, WITH_TEXT, keep_runs, &largest, error);
         keep_largest(&largest);
         for (guint i = 0; read && i < runs->len; i++)
             list_runs(&g_array_index(runs, RankedRun, i).run, 1, listing);
         arena_free(largest.text);
-        if (!read || by_rank(&largest.before, &below_all) == 0)
+        if (!read || in_one_pass || by_rank(&largest.before, &below_all) == 0)
             return read;
-        runs_keep(listing->scope->runs, listing->scope->period);
     }
 }
 
-bool jobs_each_page(const Scope *scope, JobsOrder order, JobsPageVisitor *visit, void *data, GError **error) {
+bool jobs_each_page(const Scope *scope, JobsOrder order, int64_t most, JobsPageVisitor *visit, void *data,
+                    GError **error) {
 
     g_autoptr(Table) page = TABLE_NEW(JOB_COLUMNS);
     g_autoptr(GString) id = g_string_new(""), held = g_string_new("");
     JobList listing = {scope, page, id, held, .visit = visit, .data = data};
     if (order == JOBS_BY_ID ? !scope_each_run(scope, WITH_TEXT, list_runs, &listing, error)
-                            : !list_largest_first(&listing, error))
+                            : !list_largest_first(&listing, most, error))
         return false;
     if (listing.mem_assumed)
         table_note(page, "Allocated memory rests on an assumed LSF unit or scope; the settings can state them.");

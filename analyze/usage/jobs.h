@@ -12,5 +12,6 @@ typedef enum {
 /* `page` lasts for the call. Only the last page may be empty, and only it has notes. */
 typedef void JobsPageVisitor(const Table *page, size_t rows_before, bool last, void *data);
 
-/* On failure there is no last page. */
-bool jobs_each_page(const Scope *scope, JobsOrder order, JobsPageVisitor *visit, void *data, GError **error);
+/* Rows after the first `most` may be left out. On failure there is no last page. */
+bool jobs_each_page(const Scope *scope, JobsOrder order, int64_t most, JobsPageVisitor *visit, void *data,
+                    GError **error);

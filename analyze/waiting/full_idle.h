@@ -9,7 +9,7 @@
 typedef struct FullIdle FullIdle;
 
 /* It looks at slices of `unit`, an hour or a day. The arguments must outlive it. */
-FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, const char *unit);
+FullIdle *full_idle_new(const Scope *scope, const Capacities *capacities, CalendarUnit unit);
 void full_idle_free(FullIdle *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FullIdle, full_idle_free)
 

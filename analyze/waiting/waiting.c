@@ -73,7 +73,7 @@ WaitingSums *waiting_begin(const Scope *scope, WaitScan *waits, GError **error) 
     for (size_t i = 0; i < BREAKDOWNS; i++)
         sums->breakdowns[i] = pending_totals(scope, key_of(scope->period, i), i == 0, NULL);
     sums->full_idle =
-        full_idle_new(scope, capacities, scope->period.to - scope->period.from > 800 * DAY ? "day" : "hour");
+        full_idle_new(scope, capacities, scope->period.to - scope->period.from > 800 * DAY ? BY_DAY : BY_HOUR);
     wait_scan_add(waits, false, add_wait, sums);
     return sums;
 }

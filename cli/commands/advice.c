@@ -33,7 +33,7 @@ static void add_notes(Table *table, const Advice *advice, const Session *session
 static bool run(Session *session, GError **error) {
     const Scope *scope = view_scope(session, error);
     g_autoptr(RateCard) card = scope ? lists_rate_card(scope, error) : NULL;
-    g_autoptr(Advice) advice = card ? advice_new(scope, card, error) : NULL;
+    g_autoptr(Advice) advice = card ? advice_ask(scope, &(AdviceQuery){card, .only_listed = true}, error) : NULL;
     if (!advice)
         return false;
     const GPtrArray *findings = advice->findings;

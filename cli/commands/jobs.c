@@ -12,9 +12,12 @@ static bool run(Session *session, GError **error) {
         order = is_ranked(session) ? "largest" : "id";
     if (strcmp(order, "largest") != 0 && strcmp(order, "id") != 0)
         return fail_usage(error, "--order is 'largest' or 'id', not '%s'", order);
+    int64_t most = INT64_MAX;
+    if (!session_flag(session, "sort") && !view_top(session, &most, error))
+        return false;
     const Scope *scope = view_scope(session, error);
-    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, view_print_page,
-                                   session, error);
+    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, most,
+                                   view_print_page, session, error);
 }
 
 const Command jobs_command = {

@@ -52,6 +52,7 @@ static Table *mail_period(Mailing *mailing, GError **error) {
     const Scope *scope = &session->scope;
     if (!read_ledger_and_lists(mailing, settings_switch(session->settings, "mail.project_digests"), error))
         return NULL;
+    runs_keep(scope->runs, scope->period);
     mailing->advice = advice_new(scope, mailing->tariff.terms.rates, error);
     mailing->briefings = mailing->advice ? briefings_new(scope, mailing->advice->waste, error) : NULL;
     mailing->history = mailing->briefings ? mail_history_read(scope->ledger, scope->period.from, error) : NULL;

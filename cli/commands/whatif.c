@@ -52,6 +52,7 @@ static bool run(Session *session, GError **error) {
         if (!read_addition(scope, added->pdata[i], additions, error))
             return false;
 
+    runs_keep(scope->runs, scope->period);
     Scenario scenario = {files->len > 0 ? proposal->snapshots : NULL, added->len > 0 ? additions : NULL};
     g_autoptr(Advice) advice = NULL;
     if (files->len + added->len == 0) {

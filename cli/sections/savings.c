@@ -2,6 +2,7 @@
 #include "analyze/advice/advice.h"
 #include "cli/lists.h"
 #include "cli/section.h"
+#include "core/base/multimap.h"
 #include "report/advice/words.h"
 
 enum { COMMITTEE_FINDINGS = 12, LEADER_FINDINGS = 5, USER_FINDINGS = 8, USER_EXPLAINED = 3 };
@@ -173,7 +174,8 @@ static void draw(Review *review, const Advice *advice, const Settings *settings)
 
 static bool add(const Scope *scope, Review *review, GError **error) {
     g_autoptr(RateCard) card = lists_rate_card(scope, error);
-    g_autoptr(Advice) advice = card ? advice_ask(scope, &(AdviceQuery){card, .with_backtest = true}, error) : NULL;
+    g_autoptr(Advice) advice =
+        card ? advice_ask(scope, &(AdviceQuery){card, .with_backtest = true, .only_listed = true}, error) : NULL;
     if (advice)
         draw(review, advice, scope->settings);
     return advice != NULL;
@@ -210,16 +212,16 @@ static void *gather(const Readership *who, GError **error) {
     for (guint i = 0; parts && i < owners->len; i++)
         parts[i] = value_of(key, owners->pdata[i]);
     g_autoptr(OwnAdvice) own = g_new0(OwnAdvice, 1);
-    own->advice = advice_ask(scope, &(AdviceQuery){card, parts}, error);
+    own->advice = advice_ask(scope, &(AdviceQuery){card, parts, .only_listed = true}, error);
     if (!own->advice)
         return NULL;
     if (key) {
         own->key = key->column.name;
-        own->by_value = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        own->by_value = multimap_new(g_str_hash, g_str_equal);
     }
     for (guint i = 0; key && i < own->advice->findings->len; i++) {
         Finding *finding = own->advice->findings->pdata[i];
-        findings_file(own->by_value, value_of(key, finding->example->owner), finding);
+        multimap_add(own->by_value, value_of(key, finding->example->owner), finding);
     }
     return g_steal_pointer(&own);
 }

@@ -56,9 +56,3 @@ bool finding_name_matches(const char *glob, const char *name) {
     }
     return glob[strspn(glob, "*")] == '\0';
 }
-
-void findings_file(GHashTable *lists, const void *key, const Finding *finding) {
-    if (!g_hash_table_contains(lists, key))
-        g_hash_table_insert(lists, (void *)key, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(lists, key), (void *)finding);
-}

@@ -119,9 +119,6 @@ static inline bool finding_is_pooled(const Finding *finding) {
     return g_str_equal(finding->name, "*");
 }
 
-/* Appends it to the GPtrArray that `lists` has for `key`, making that if need be. */
-void findings_file(GHashTable *lists, const void *key, const Finding *finding);
-
 /* Whether a finding's `glob` covers a job's `name`, which may be NULL. */
 bool finding_name_matches(const char *glob, const char *name);
 

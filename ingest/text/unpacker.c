@@ -6,17 +6,17 @@
 
 #include <archive.h>
 #include <errno.h>
-#include <unistd.h>
 #include <isa-l/igzip_lib.h>
+#include <unistd.h>
 
-enum { BLOCK_SIZE = 64 << 10, MAGIC_SIZE = 4};
+enum { BLOCK_SIZE = 64 << 10, MAGIC_SIZE = 4 };
 
 typedef enum { AT_MEMBER, IN_PLAIN, IN_GZIP, IN_ARCHIVE, AT_END } Position;
 
 struct Unpacker {
     int fd;
     Position position;
-    const char *kind; /* of compression; NULL if there has been none */
+    const char *kind;           /* of compression; NULL if there has been none */
     struct inflate_state *gzip; /* NULL until there is some */
     struct archive *archive;
     int64_t offset, archive_begins;
@@ -30,7 +30,7 @@ Unpacker *unpacker_new(int fd) {
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->fd = fd;
     unpacker->unread.at = unpacker->block;
-    
+
     return unpacker;
 }
 

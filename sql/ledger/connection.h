@@ -18,6 +18,8 @@ struct Ledger {
     struct RowTaker *taker;           /* see sql/runs/run_reader.c */
     const struct RunWatcher *watcher; /* see sql/runs/runs.h; may be NULL */
     struct NewRuns *new_runs;         /* see sql/runs/run_writer.c */
+    GArray *unindexed;                /* see sql/runs/owner_index.c; may be NULL */
+    int64_t unindexed_cluster;
 };
 
 /* Another connection to the same ledger, for one other thread to read from. */

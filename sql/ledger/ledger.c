@@ -189,6 +189,7 @@ void ledger_close(Ledger *ledger) {
     g_ptr_array_unref(ledger->queries);
     sqlite3_close(ledger->db);
     g_rec_mutex_clear(&ledger->lock);
+    g_clear_pointer(&ledger->unindexed, g_array_unref);
     zone_free(ledger->zone);
     g_free(ledger->path);
     g_free(ledger);
@@ -216,6 +217,7 @@ bool ledger_begin(Ledger *ledger, GError **error) {
 }
 
 bool ledger_commit(Ledger *ledger, GError **error) {
+    g_assert(!ledger->unindexed); /* runs that the index by owner lacks would not be found */
     const bool committed = connection_execute(ledger, "COMMIT", error);
     ledger_rollback(ledger);
 
@@ -226,6 +228,7 @@ void ledger_rollback(Ledger *ledger) {
     if (!sqlite3_get_autocommit(ledger->db))
         connection_execute(ledger, "ROLLBACK", NULL);
     ledger->writing = false;
+    g_clear_pointer(&ledger->unindexed, g_array_unref);
 }
 
 bool ledger_backup(Ledger *ledger, const char *path, GError **error) {

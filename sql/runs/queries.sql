@@ -24,6 +24,12 @@ SELECT coalesce(max(id), 0) FROM shape
 -- name: SQL_CATALOG_SOME_SHAPES
 SELECT id, import, cluster, {shape} FROM shape WHERE id > ?1 AND id <= ?2 ORDER BY id
 
+-- name: SQL_OWNER_INDEX_READ
+SELECT jobs FROM block_owners WHERE cluster = ?1 AND block = ?2
+
+-- name: SQL_OWNER_INDEX_WRITE
+INSERT OR REPLACE INTO block_owners VALUES (?1, ?2, ?3)
+
 -- name: SQL_RUN_BLOCKS
 -- Era -1 holds the runs without dates.
 SELECT cluster, block, max(since) FROM run_block WHERE (since < ?2 AND until >= ?1) OR era < 0

@@ -187,8 +187,8 @@ size_t run_chunk_read(RunChunk chunk, const uint8_t *bytes, const RunQuery *quer
         columns[i] = (ChunkColumn){size, mask, (uint64_t)head.least[i]};
     }
     if (query->detail == WITHOUT_TEXT)
- columns[NAME] = columns[HOSTS] = (ChunkColumn){0};
- const uint8_t *row = bytes + sizeof head, *extras = row + chunk.runs * size + SLACK;
+        columns[NAME] = columns[HOSTS] = (ChunkColumn){0};
+    const uint8_t *row = bytes + sizeof head, *extras = row + chunk.runs * size + SLACK;
     const uint8_t *text = bytes + chunk.number_bytes;
     Run *run = runs;
     for (uint32_t i = 0; i < chunk.runs; i++, row += size) {
@@ -197,8 +197,8 @@ size_t run_chunk_read(RunChunk chunk, const uint8_t *bytes, const RunQuery *quer
                      .shape = (const Shape *)number_in(row, &columns[SHAPE]),
                      .outcome = (const Outcome *)number_in(row, &columns[OUTCOME]),
                      .extra = &NO_EXTRA,
- .name = text_at(text, number_in(row, &columns[NAME])),
- .hosts = text_at(text, number_in(row, &columns[HOSTS])),
+                     .name = text_at(text, number_in(row, &columns[NAME])),
+                     .hosts = text_at(text, number_in(row, &columns[HOSTS])),
                      .job = (uint32_t)number_in(row, &columns[JOB]),
                      .task = (int32_t)number_in(row, &columns[TASK]),
                      .submit = submit,
@@ -214,7 +214,7 @@ size_t run_chunk_read(RunChunk chunk, const uint8_t *bytes, const RunQuery *quer
         const int64_t extra = number_in(row, &columns[EXTRA]);
         if (extra > 0)
             run->extra = read_extra((Packed){extras + extra - 1, text}, arena);
-        
+
         run++;
     }
     return (size_t)(run - runs);

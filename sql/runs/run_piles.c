@@ -23,14 +23,11 @@ struct RunPiles {
     off_t written;
     GByteArray *rest; /* what follows the file's bytes */
     size_t largest;   /* the bytes of one chunk */
-};
-
-typedef struct {
-    RunPiles *piles;
+    /* While runs are added: */
     const uint8_t *pile_of;
     GPtrArray *writers; /* of ChunkWriter, by pile */
     GError *error;
-} Dealing;
+};
 
 static bool fail_with_file(GError **error, int cause) {
     return fail(error, "cannot use a temporary file in %s: %s. TMPDIR names another folder", g_get_tmp_dir(),
@@ -52,48 +49,46 @@ static bool write_rest(RunPiles *piles, GError **error) {
     return true;
 }
 
-static void store_chunk(const Dealing *dealing, size_t pile) {
-    RunPiles *piles = dealing->piles;
+static void store_chunk(RunPiles *piles, size_t pile) {
     StoredChunk stored = {.offset = piles->written + piles->rest->len};
-    stored.chunk = chunk_writer_take(dealing->writers->pdata[pile], piles->rest);
+    stored.chunk = chunk_writer_take(piles->writers->pdata[pile], piles->rest);
     piles->largest = MAX(piles->largest, stored.chunk.number_bytes + stored.chunk.text_bytes);
     if (stored.chunk.runs > 0)
         g_array_append_val(piles->piles->pdata[pile], stored);
 }
 
-static void deal(const Run *batch, size_t count, void *data) {
-    Dealing *dealing = data;
-    for (const Run *run = batch; run < batch + count && !dealing->error; run++) {
-        const size_t pile = dealing->pile_of ? dealing->pile_of[run->owner->index] : 0;
-        if (pile == PILE_NONE || !chunk_writer_add(dealing->writers->pdata[pile], run))
+RunPiles *run_piles_new(const uint8_t *pile_of, size_t count) {
+    RunPiles *piles = g_new(RunPiles, 1);
+    *piles = (RunPiles){g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), -1, .rest = g_byte_array_new(),
+                        .pile_of = pile_of, g_ptr_array_new_with_free_func((GDestroyNotify)chunk_writer_free)};
+    for (size_t pile = 0; pile < count; pile++) {
+        g_ptr_array_add(piles->piles, g_array_new(false, false, sizeof(StoredChunk)));
+        g_ptr_array_add(piles->writers, chunk_writer_new(MIN(RUNS_HELD / count, CHUNK_RUNS)));
+    }
+    return piles;
+}
+
+void run_piles_add(const Run *batch, size_t count, void *data) {
+    RunPiles *piles = data;
+    for (const Run *run = batch; run < batch + count && !piles->error; run++) {
+        const size_t pile = piles->pile_of ? piles->pile_of[run->owner->index] : 0;
+        if (!chunk_writer_add(piles->writers->pdata[pile], run))
             continue;
-        store_chunk(dealing, pile);
-        if (dealing->piles->rest->len > BYTES_HELD)
-            write_rest(dealing->piles, &dealing->error);
+        store_chunk(piles, pile);
+        if (piles->rest->len > BYTES_HELD)
+            write_rest(piles, &piles->error);
     }
 }
 
-RunPiles *run_piles_new(Runs *runs, Period period, const uint8_t *pile_of, size_t count, GError **error) {
-    g_autoptr(RunPiles) piles = g_new(RunPiles, 1);
-    *piles = (RunPiles){g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), -1, .rest = g_byte_array_new()};
-    g_autoptr(GPtrArray) writers = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_writer_free);
-    for (size_t pile = 0; pile < count; pile++) {
-        g_ptr_array_add(piles->piles, g_array_new(false, false, sizeof(StoredChunk)));
-        g_ptr_array_add(writers, chunk_writer_new(MIN(RUNS_HELD / count, CHUNK_RUNS)));
+bool run_piles_close(RunPiles *piles, GError **error) {
+    if (piles->error) {
+        g_propagate_error(error, g_steal_pointer(&piles->error));
+        return false;
     }
-    const guint owner_count = runs_owners(runs)->len;
-    g_autofree bool *owners = pile_of ? g_new0(bool, owner_count + 1) : NULL;
-    for (guint i = 0; owners && i < owner_count; i++)
-        owners[i] = pile_of[i] != PILE_NONE;
-    Dealing dealing = {piles, pile_of, writers};
-    const bool read = runs_select(runs, period, WITH_TEXT, (RunSelection){owners, UNKNOWN}, deal, &dealing, error);
-    if (dealing.error) {
-        g_propagate_error(read ? error : NULL, dealing.error);
-        return NULL;
-    }
-    for (size_t pile = 0; pile < count; pile++)
-        store_chunk(&dealing, pile);
-    return read ? g_steal_pointer(&piles) : NULL;
+    for (size_t pile = 0; pile < piles->piles->len; pile++)
+        store_chunk(piles, pile);
+    g_ptr_array_set_size(piles->writers, 0);
+    return true;
 }
 
 void run_piles_free(RunPiles *piles) {
@@ -103,6 +98,8 @@ void run_piles_free(RunPiles *piles) {
         close(piles->file);
     g_ptr_array_unref(piles->piles);
     g_byte_array_unref(piles->rest);
+    g_ptr_array_unref(piles->writers);
+    g_clear_error(&piles->error);
     g_free(piles);
 }
 
@@ -121,6 +118,8 @@ static const uint8_t *bytes_of(const RunPiles *piles, const StoredChunk *stored,
 
 bool run_piles_each(const RunPiles *piles, size_t pile, Period period, RunDetail detail, const bool *owners,
                     RunVisitor *visit, void *data, GError **error) {
+    if (((const GArray *)piles->piles->pdata[pile])->len == 0)
+        return true;
     const RunQuery query = {.period = period, .detail = detail, .owners = owners};
     const GArray *chunks = piles->piles->pdata[pile];
     g_autofree uint8_t *room = g_malloc(piles->largest);

@@ -7,14 +7,18 @@
 
 typedef struct RunPiles RunPiles;
 
-enum { PILE_NONE = UINT8_MAX };
-
-/* Of the runs in `period`, with their text. `pile_of` gives each Owner.index a pile below `count`, or PILE_NONE; NULL
- * puts all on one. `runs` must outlive it. */
-RunPiles *run_piles_new(Runs *runs, Period period, const uint8_t *pile_of, size_t count, GError **error);
+/* `pile_of` gives each Owner.index a pile below `count`, and lasts until it is closed; NULL puts all on one. The Runs
+ * that the runs come from must outlive it. */
+RunPiles *run_piles_new(const uint8_t *pile_of, size_t count);
 void run_piles_free(RunPiles *piles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunPiles, run_piles_free)
 
-/* As runs_select(), for a period within theirs. `owners` is as in a RunSelection. */
+/* A RunVisitor, whose data is a RunPiles. */
+void run_piles_add(const Run *batch, size_t count, void *data);
+
+/* After the last of those, and before it is read. False if the file could not take them. */
+bool run_piles_close(RunPiles *piles, GError **error);
+
+/* As runs_select(). `owners` is as in a RunSelection. */
 bool run_piles_each(const RunPiles *piles, size_t pile, Period period, RunDetail detail, const bool *owners,
                     RunVisitor *visit, void *data, GError **error);

@@ -1,4 +1,5 @@
 #include "sql/ledger/connection.h"
+#include "sql/runs/owner_index.h"
 #include "sql/runs/run_rows.h"
 
 /* The state of take_run(), an SQL function; see SQL_RUN_READ. */
@@ -105,24 +106,36 @@ static bool read_range(Ledger *ledger, const Catalog *catalog, const RunQuery *q
                       take_extra, ledger->taker, error);
 }
 
+/* *jobs is NULL if all between the query's keys must be read. */
+static bool find_jobs(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray **jobs, GError **error) {
+    const uint32_t first = job_key_job(query->first), last = job_key_job(query->last);
+    if (query->owners && first < last && !owner_index_jobs(ledger, query, catalog->by_index[OWNERS]->len, jobs, error))
+        return false;
+    if (*jobs || (!query->sparse && !query->only_open))
+        return true;
+    *jobs =
+        query_jobs(ledger, query->only_open ? SQL_RUN_OPEN_REACHING : SQL_RUN_REACHING,
+                   ARGS(ARG_INT(query->cluster), ARG_INT(first), ARG_INT(last), ARG_INT(query->period.from)), error);
+    return *jobs != NULL;
+}
+
 bool run_rows_read(Ledger *ledger, const Catalog *catalog, const RunQuery *query, GArray *runs, Arena *arena,
                    GError **error) {
-    if (!query->sparse && !query->only_open)
+    g_autoptr(GArray) jobs = NULL;
+    if (!find_jobs(ledger, catalog, query, &jobs, error))
+        return false;
+    if (!jobs)
         return read_range(ledger, catalog, query, runs, arena, error);
     /* Whole jobs are read, because a run's wait begins where the one before it ended. */
-    g_autoptr(GArray) reaching = query_jobs(ledger, query->only_open ? SQL_RUN_OPEN_REACHING : SQL_RUN_REACHING,
-                                            ARGS(ARG_INT(query->cluster), ARG_INT(job_key_job(query->first)),
-                                                 ARG_INT(job_key_job(query->last)), ARG_INT(query->period.from)),
-                                            error);
     RunQuery part = *query;
-    for (guint i = 0; reaching && i < reaching->len; i++) {
-        const uint32_t *job = &g_array_index(reaching, uint32_t, i);
+    for (guint i = 0; i < jobs->len; i++) {
+        const uint32_t *job = &g_array_index(jobs, uint32_t, i);
         part.first = job_key(*job, INT32_MIN);
-        for (; i + 1 < reaching->len && job[1] - job[0] <= NEAR_KEYS; i++)
+        for (; i + 1 < jobs->len && job[1] - job[0] <= NEAR_KEYS; i++)
             job++;
         part.last = job_key(*job, INT32_MAX);
         if (!read_range(ledger, catalog, &part, runs, arena, error))
             return false;
     }
-    return reaching != NULL;
+    return true;
 }

@@ -31,7 +31,7 @@ typedef struct {
     Period period;      /* only runs that waited or ran in it */
     RunDetail detail;
     bool sparse;        /* a hint that most of them ended before it; `first` and `last` must take in whole jobs */
-    const bool *owners; /* as in a RunSelection */
+    const bool *owners; /* as in a RunSelection; `first` and `last` must then take in one job or block */
     bool only_open;     /* likewise; `first` and `last` must take in whole jobs */
     Period submitted;   /* unless it is empty, only runs submitted in it; `first` and `last` must then be one key */
 } RunQuery;
@@ -58,7 +58,7 @@ static inline Time run_rows_queued(const Run *run, Time last_end) {
     return MIN(run->task == TASK_RANGE ? run->submit : MAX(run->submit, last_end), waited_until);
 }
 
-/* Tells the RunWatcher that the import has made its last change. */
+/* After an import's last change: completes the index by owner, and tells the RunWatcher. */
 bool run_rows_finish(Ledger *ledger, GError **error);
 
 /* Adds runs of one cluster, whose records come from the catalog. See RunWatcher for their `queued`. */

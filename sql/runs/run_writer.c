@@ -2,6 +2,7 @@
  * twice as fast as binding their values. */
 #include "sql/ledger/connection.h"
 #include "sql/ledger/run_columns.h"
+#include "sql/runs/owner_index.h"
 #include "sql/runs/run_rows.h"
 #include "sql/summaries/pieces.h"
 
@@ -164,7 +165,8 @@ static bool tell_watcher(Ledger *ledger, const Run *runs, size_t count, GError *
 }
 
 bool run_rows_finish(Ledger *ledger, GError **error) {
-    return !ledger->watcher || ledger->watcher->finish(ledger->watcher->data, error);
+    return owner_index_flush(ledger, error) &&
+           (!ledger->watcher || ledger->watcher->finish(ledger->watcher->data, error));
 }
 
 bool run_rows_are_in_order(const Run *first, const Run *second) {
@@ -185,8 +187,10 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
     size_t plain = 0;
     while (plain < count && runs[plain].extra == &NO_EXTRA)
         plain++;
-    return query_run(ledger, plain == count ? SQL_RUN_INSERT_PLAIN : SQL_RUN_INSERT, ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
-           widen_blocks(ledger, import, runs, runs + count, error) && tell_watcher(ledger, runs, count, error);
+    return query_run(ledger, plain == count ? SQL_RUN_INSERT_PLAIN : SQL_RUN_INSERT,
+                     ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
+           widen_blocks(ledger, import, runs, runs + count, error) && owner_index_add(ledger, runs, count, error) &&
+           tell_watcher(ledger, runs, count, error);
 }
 
 bool run_rows_remove(Ledger *ledger, int64_t import, const Run *run, bool disputed, GError **error) {

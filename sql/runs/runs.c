@@ -98,12 +98,10 @@ void runs_keep(Runs *runs, Period period) {
     if (is_kept(runs, period))
         return;
     g_clear_pointer(&runs->kept, run_piles_free);
-    runs->kept = run_piles_new(runs, period, NULL, 1, NULL);
+    g_autoptr(RunPiles) pile = run_piles_new(NULL, 1);
+    if (runs_each(runs, period, WITH_TEXT, run_piles_add, pile, NULL) && run_piles_close(pile, NULL))
+        runs->kept = g_steal_pointer(&pile);
     runs->kept_period = period;
-}
-
-Period runs_kept(const Runs *runs) {
-    return runs->kept ? runs->kept_period : (Period){0};
 }
 
 typedef struct {

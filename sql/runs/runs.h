@@ -47,9 +47,6 @@ bool runs_select(Runs *runs, Period period, RunDetail detail, RunSelection selec
  * any scan within it finds them. Apart from this, threads may share a Runs. */
 void runs_keep(Runs *runs, Period period);
 
-/* All zeros if none is kept. */
-Period runs_kept(const Runs *runs);
-
 /* Is told of the runs that an import stores, with the ledger's own records. Their `queued` is UNKNOWN where other runs
  * of the job may have changed with them. */
 typedef struct RunWatcher {

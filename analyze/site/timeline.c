@@ -203,7 +203,7 @@ static void add_listing(Timeline *timeline, const Table *facts, Time at) {
 }
 
 Timeline *timeline_load(Ledger *ledger, const Cluster *cluster, Topic topic, GError **error) {
-    g_autoptr(GArray) listings = snapshots_of_topic(ledger, cluster, topic, error);
+    g_autoptr(GArray) listings = snapshots_of_topic(ledger, cluster, topic, SURVEY_WINDOW, error);
     if (!listings)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);

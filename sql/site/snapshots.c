@@ -39,7 +39,7 @@ bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, G
 }
 
 static void add_dated(Row *row, void *all) {
-    g_array_append_vals(all, &(Dated){row_int(row, 0), row_int(row, 1)}, 1);
+    g_array_append_vals(all, &(Dated){row_int(row, 0), row_int(row, 1), row_int(row, 2)}, 1);
 }
 
 static void add_if_changed(Row *row, void *data) {
@@ -48,15 +48,41 @@ static void add_if_changed(Row *row, void *data) {
         add_dated(row, all);
 }
 
-static GArray *list_dated(Ledger *ledger, QueryName query, const Arg *args, void (*add)(Row *, void *),
-                          GError **error) {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Dated));
-    return query_each(ledger, query, args, add, all, error) ? g_steal_pointer(&all) : NULL;
+/* When a cluster first and last had one content. */
+typedef struct {
+    int64_t content;
+    Time first, last;
+} ContentLife;
+
+static void add_life(Row *row, void *lives) {
+    g_array_append_vals(lives, &(ContentLife){row_int(row, 0), row_int(row, 1), row_int(row, 2)}, 1);
 }
 
-GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, GError **error) {
-    return list_dated(ledger, SQL_SITE_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_TEXT(topic_name(topic))), add_dated,
-                      error);
+static int by_time(const void *a, const void *b) {
+    const Dated *left = a, *right = b;
+    const int64_t order = left->at != right->at ? left->at - right->at : left->id - right->id;
+    return (order > 0) - (order < 0);
+}
+
+GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, int64_t window, GError **error) {
+    g_autoptr(GArray) lives = g_array_new(false, false, sizeof(ContentLife));
+    if (!query_each(ledger, SQL_SITE_CONTENTS, ARGS(ARG_INT(cluster->id), ARG_TEXT(topic_name(topic))), add_life, lives,
+                    error))
+        return NULL;
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Dated));
+    Time reached = UNKNOWN;
+    for (guint i = 0; i < lives->len; i++) {
+        const ContentLife *life = &g_array_index(lives, ContentLife, i);
+        const bool is_alone = reached < life->first && (i + 1 == lives->len || life->last < life[1].first);
+        const Time until = is_alone ? life->first + window : life->last;
+        if (!query_each(ledger, SQL_SITE_LISTINGS,
+                        ARGS(ARG_INT(cluster->id), ARG_INT(life->content), ARG_INT(until), ARG_INT(life->last)),
+                        add_dated, all, error))
+            return NULL;
+        reached = MAX(reached, life->last);
+    }
+    g_array_sort(all, by_time);
+    return g_steal_pointer(&all);
 }
 
 Table *snapshots_facts(Ledger *ledger, const Dated *snapshot, Topic topic, GError **error) {
@@ -65,8 +91,9 @@ Table *snapshots_facts(Ledger *ledger, const Dated *snapshot, Topic topic, GErro
 }
 
 GArray *snapshots_of_shares(Ledger *ledger, const Cluster *cluster, bool as_printed, GError **error) {
-    return list_dated(ledger, SQL_SHARES_LISTINGS, ARGS(ARG_INT(cluster->id), ARG_INT(as_printed)), add_if_changed,
-                      error);
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Dated));
+    const Arg *args = ARGS(ARG_INT(cluster->id), ARG_INT(as_printed));
+    return query_each(ledger, SQL_SHARES_LISTINGS, args, add_if_changed, all, error) ? g_steal_pointer(&all) : NULL;
 }
 
 Table *snapshots_share_rows(Ledger *ledger, const Dated *snapshot, GError **error) {

@@ -14,10 +14,13 @@ bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, G
 typedef struct {
     Time at;
     int64_t content;
+    int64_t id; /* orders those of one moment */
 } Dated;
 
-/* A GArray of Dated, in order: the snapshots that speak of a topic. */
-GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, GError **error);
+/* A GArray of Dated, in order: the snapshots that speak of a topic. `collect` stores one every few minutes. So of a
+ * content that is repeated with no other in between, it gives only those up to the first after `window` seconds, and
+ * the last. */
+GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, int64_t window, GError **error);
 /* The same, without repeats, of the share trees of the whole cluster, or of those in which sshare printed usage. */
 GArray *snapshots_of_shares(Ledger *ledger, const Cluster *cluster, bool as_printed, GError **error);
 /* The rows of one of those. */

@@ -2,28 +2,21 @@
  * divided evenly among the pools that could be the cause, and within a pool by the size of the other classes'
  * guarantees. */
 #include "analyze/guarantees/tally.h"
+#include "core/base/multimap.h"
 #include "core/time/slices.h"
 
 struct Blocked {
     const Cluster *cluster;
     const GPtrArray *owners;
     const GArray *stretches;
-    GPtrArray *seconds; /* for each of those, a GTree from Owner.index to a double */
+    GPtrArray *seconds; /* for each of those, a struct map from Owner.index to a double */
     bool waited, explained;
 };
-
-static int by_index(const void *a, const void *b, void *data G_GNUC_UNUSED) {
-    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
-}
 
 static void add_wait(const Blocked *blocked, const Run *run, Period wait) {
     void *owner = GUINT_TO_POINTER(run->owner->index);
     SLICES_FOR_EACH (i, blocked->stretches, wait) {
-        double *seconds = g_tree_lookup(blocked->seconds->pdata[i], owner);
-        if (!seconds) {
-            seconds = g_new0(double, 1);
-            g_tree_insert(blocked->seconds->pdata[i], owner, seconds);
-        }
+        double *seconds = struct_map_at(blocked->seconds->pdata[i], owner, sizeof *seconds);
         *seconds += (double)(period_overlap(wait, slices_at(blocked->stretches, i)) * run_job_count(run));
     }
 }
@@ -43,9 +36,9 @@ void blocked_add(const Run *run, const WaitPart *parts, size_t count, void *data
 Blocked *blocked_new(const Scope *scope, const Cluster *cluster, const GArray *stretches) {
     Blocked *blocked = g_new(Blocked, 1);
     *blocked = (Blocked){cluster, runs_owners(scope->runs), stretches,
-                         g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
+                         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)};
     while (blocked->seconds->len < stretches->len)
-        g_ptr_array_add(blocked->seconds, g_tree_new_full(by_index, NULL, NULL, g_free));
+        g_ptr_array_add(blocked->seconds, struct_map_new());
     return blocked;
 }
 
@@ -100,25 +93,14 @@ static bool divide(const GArray *pools, const SiteLayout *layout, const Owner *o
     return suspects->len > 0;
 }
 
-typedef struct {
-    const Blocked *blocked;
-    const Setup *setup;
-    GPtrArray *tallies;
-} BlockedDivision;
-
-static gboolean divide_owner(void *index, void *seconds, void *data) {
-    const BlockedDivision *division = data;
-    const Setup *setup = division->setup;
-    const Owner *owner = division->blocked->owners->pdata[GPOINTER_TO_UINT(index)];
-    if (!divide(setup->pools, setup->layout, owner, guarantee_class_of(setup, owner), *(double *)seconds,
-                division->tallies))
-        divide(setup->pools, NULL, owner, NULL, *(double *)seconds, division->tallies);
-    return false;
-}
-
 void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallies) {
-    GTree *seconds = blocked->seconds->pdata[slices_find(blocked->stretches, setup->period.from)];
-    g_tree_foreach(seconds, divide_owner, &(BlockedDivision){blocked, setup, tallies});
+    GHashTable *by_owner = blocked->seconds->pdata[slices_find(blocked->stretches, setup->period.from)];
+    for (guint i = 0; i < blocked->owners->len; i++) {
+        const Owner *owner = blocked->owners->pdata[i];
+        const double *seconds = g_hash_table_lookup(by_owner, GUINT_TO_POINTER(i));
+        if (seconds && !divide(setup->pools, setup->layout, owner, guarantee_class_of(setup, owner), *seconds, tallies))
+            divide(setup->pools, NULL, owner, NULL, *seconds, tallies);
+    }
     for (guint i = 0; i < tallies->len; i++) {
         GuaranteeSums *tally = tallies->pdata[i];
         tally->waited = blocked->waited;

@@ -42,13 +42,13 @@ static const char *attachment(const GuaranteeSums *tally) {
     return tally->recorded ? "recorded" : NULL;
 }
 
-/* Whether its use can be stated at all. */
-static bool is_measured(const GuaranteeSums *tally) {
+/* Whether its runs can be told. */
+static bool is_attached(const GuaranteeSums *tally) {
     return !tally->hosts_unknown && (!tally->unattached || tally->recorded);
 }
 
 static int64_t mean_delay(const GuaranteeSums *tally, StartDelay delay) {
-    return is_measured(tally) && delay.runs > 0 ? llround(delay.seconds / delay.runs) : UNKNOWN;
+    return is_attached(tally) && delay.runs > 0 ? llround(delay.seconds / delay.runs) : UNKNOWN;
 }
 
 /* `format` takes `name`, or nothing. */
@@ -67,6 +67,9 @@ static void add_notes(Table *table, const GuaranteeSums *tally) {
     if (tally->unattached)
         note_once(table,
                   N_("Not all runs of %s can be told. Import lsb.acct, or lsb.resources and lsb.serviceclasses."),
+                  class);
+    if (tally->size_unknown)
+        note_once(table, N_("A job of %s was resized, and its size before that is unknown. Import bhist -l for it."),
                   class);
     if (isnan(tally->guaranteed))
         note_once(
@@ -90,7 +93,7 @@ Table *tally_table_new(void) {
 }
 
 void tally_add_row(Table *table, const Cluster *cluster, const GuaranteeSums *tally, double capacity, bool personal) {
-    const double known = is_measured(tally) ? 1 : NAN, hours = known / HOUR;
+    const double known = is_attached(tally) && !tally->size_unknown ? 1 : NAN, hours = known / HOUR;
     const double unused = tally->guaranteed - tally->used;
     const QueueDelays delays = tally_delays(tally);
     TABLE_ADD(table, GUARANTEE_COLUMNS);

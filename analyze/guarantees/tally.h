@@ -32,6 +32,7 @@ typedef struct {
     bool waited, explained;  /* whether any job of the cluster did, and whether a sample or the model says why */
     bool recorded, inferred; /* whether any run was attached in that way */
     bool unattached;         /* some runs name no class, and its rules cannot tell whether they are its own */
+    bool size_unknown;       /* of a run of the class, before it was resized */
     bool hosts_unknown, hosts_inexact;
     bool wanted; /* a run of the class passes the filter */
 } GuaranteeSums;

@@ -1,6 +1,7 @@
 /* Attaches runs to service classes, and meters each pool. */
 #include "analyze/guarantees/meter.h"
 #include "analyze/guarantees/tally.h"
+#include "core/base/multimap.h"
 #include "core/run/holding.h"
 
 /* One pool under one setup. */
@@ -10,7 +11,7 @@ typedef struct {
     Meter *meter;
     struct PoolOwner {
         int consumer; /* a position in pool->guarantees, or UNKNOWN */
-        bool ran, counted;
+        bool ran, counted, size_unknown;
         StartDelay delay;
     } * owners; /* by Owner.index */
 } PoolWatch;
@@ -43,6 +44,7 @@ static void watch_runs(const PoolWatch *watch, const Run *batch, size_t count) {
             continue;
         struct PoolOwner *owner = &watch->owners[run->owner->index];
         owner->ran = true;
+        owner->size_unknown |= run->shape->cpus == UNKNOWN;
         /* What follows a resize is no new start. */
         if (period_holds(period, run->start) && !(run->outcome->flags & RUN_AFTER_RESIZE))
             start_delay_add(&owner->delay, (StartDelay){1, seconds_eligible(run)});
@@ -57,12 +59,7 @@ static void visit(const Run *batch, size_t count, void *data) {
 }
 
 static void note_delay(GuaranteeSums *tally, const Owner *owner, bool is_own, StartDelay delay) {
-    const char *queue = owner->queue ? owner->queue : "";
-    QueueDelays *delays = g_hash_table_lookup(tally->delays, queue);
-    if (!delays) {
-        delays = g_new0(QueueDelays, 1);
-        g_hash_table_insert(tally->delays, (char *)queue, delays);
-    }
+    QueueDelays *delays = struct_map_at(tally->delays, owner->queue ? owner->queue : "", sizeof *delays);
     start_delay_add(is_own ? &delays->own : &delays->others, delay);
 }
 
@@ -79,6 +76,7 @@ static void note_owners(const Scope *scope, const PoolWatch *watch, int consumer
             tally->wanted |= filter_passes_owner(scope->filter, owner);
             tally->recorded |= seen->counted && owner->service_class;
             tally->inferred |= seen->counted && !owner->service_class;
+            tally->size_unknown |= seen->size_unknown;
             tally->hosts_unknown |= !meter_knows_hosts(watch->meter);
             note_delay(tally, owner, true, seen->delay);
         }

@@ -3,8 +3,7 @@
 #include "core/site/share_rows.h"
 
 static char *key_of(ShareRow row) {
-    g_autofree char *account = g_ascii_strdown(row.account, -1);
-    return g_strjoin("\n", account, row.user, row.partition, NULL);
+    return fact_association(row.account, row.user, row.partition);
 }
 
 Table *site_amend_rows(const Site *site, const Table *rows) {

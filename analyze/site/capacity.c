@@ -63,14 +63,6 @@ void capacities_free(Capacities *capacities) {
     g_free(capacities);
 }
 
-static int64_t add_known(int64_t sum, int64_t value) {
-    return sum == UNKNOWN || value == UNKNOWN ? UNKNOWN : sum + value;
-}
-
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const CapacityNode *)a)->name, ((const CapacityNode *)b)->name);
-}
-
 static size_t count_nodes(const Capacity *capacity) {
     if (capacity->is_cluster)
         return capacity->layout->nodes->len;
@@ -83,23 +75,15 @@ static const SiteNode *node_at(const Capacity *capacity, size_t index) {
     return &g_array_index(capacity->layout->nodes, SiteNode, index);
 }
 
-/* Sets the total from the nodes. Returns false, and lists no nodes, unless the CPUs of each are known. */
-static bool total_nodes(Capacity *capacity, Arena *arena) {
-    const size_t count = count_nodes(capacity);
-    CapacityNode *nodes = arena_alloc(arena, (count + 1) * sizeof *nodes);
+/* Sets the total from the nodes. Returns false, and counts none, unless the CPUs of each are known. */
+static bool total_nodes(Capacity *capacity) {
     Room total = {0};
-    for (size_t i = 0; i < count; i++) {
-        const SiteNode *node = node_at(capacity, i);
-        nodes[i] = (CapacityNode){node->name, {node->cpus, node->mem_bytes, node->gpus}};
-        total = (Room){add_known(total.cpus, node->cpus), add_known(total.mem_bytes, node->mem_bytes),
-                       add_known(total.gpus, node->gpus)};
-    }
-    if (count == 0 || total.cpus == UNKNOWN)
+    for (size_t i = 0; i < count_nodes(capacity); i++)
+        site_add_room(&total, node_at(capacity, i));
+    if (count_nodes(capacity) == 0 || total.cpus == UNKNOWN)
         return false;
-    qsort(nodes, count, sizeof *nodes, by_name);
     capacity->total = total;
-    capacity->nodes = nodes;
-    capacity->node_count = count;
+    capacity->node_count = count_nodes(capacity);
     return true;
 }
 
@@ -131,17 +115,17 @@ static void set_queue(Era *era, const char *name, Capacity capacity) {
     g_hash_table_insert(era->queues, g_strdup(name), g_memdup2(&capacity, sizeof capacity));
 }
 
-static void add_layout(Era *era, const Cluster *cluster, Period period, Arena *arena) {
+static void add_layout(Era *era, const Cluster *cluster, Period period) {
     const SiteLayout *layout = era->layout;
     era->whole = (Capacity){period, {layout->cpus, UNKNOWN, UNKNOWN}, .layout = layout, .is_cluster = true};
-    total_nodes(&era->whole, arena);
+    total_nodes(&era->whole);
     for (size_t i = 0; i < layout->queues->len; i++) {
         const SiteQueue *queue = &g_array_index(layout->queues, SiteQueue, i);
         /* An LSF queue with every host is left to share the whole cluster. */
         if (cluster_traits(cluster)->queues_share_hosts && queue->nodes->len == layout->nodes->len)
             continue;
         Capacity capacity = {period, {queue->cpus, queue->mem_bytes, queue->gpus}, .layout = layout, .queue = queue};
-        if (total_nodes(&capacity, arena) || queue->cpus != UNKNOWN)
+        if (total_nodes(&capacity) || queue->cpus != UNKNOWN)
             set_queue(era, queue->name, capacity);
     }
 }
@@ -190,7 +174,7 @@ static Era *era_new(const ClusterHistory *history, Period period) {
     Era *era = g_new0(Era, 1);
     era->queues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     era->layout = site_layout(history->site, period.from, NULL);
-    add_layout(era, history->cluster, period, history->arena);
+    add_layout(era, history->cluster, period);
     add_settings(era, history, period);
     list_amounts(&era->whole, history->arena);
     g_autoptr(GList) queues = g_hash_table_get_values(era->queues);
@@ -271,6 +255,13 @@ const SiteNode *capacity_node(const Capacity *capacity, const char *name) {
         (!capacity->is_cluster && !(capacity->queue && site_queue_has(capacity->queue, (uint32_t)place))))
         return NULL;
     return &g_array_index(capacity->layout->nodes, SiteNode, place);
+}
+
+bool capacity_contains(const Capacity *outer, const Capacity *inner) {
+    bool has_all = outer->node_count > 0 && inner->node_count > 0;
+    for (size_t i = 0; has_all && i < inner->node_count; i++)
+        has_all = capacity_node(outer, node_at(inner, i)->name) != NULL;
+    return has_all;
 }
 
 static bool is_license(const char *resource) {

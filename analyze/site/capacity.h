@@ -5,21 +5,10 @@
 #include "analyze/site/curve.h"
 #include "analyze/site/site.h"
 
-/* Each is UNKNOWN if nothing says. */
 typedef struct {
-    int64_t cpus, mem_bytes, gpus;
-} Room;
-
-typedef struct {
-    const char *name;
-    Room room;
-} CapacityNode;
-
-typedef struct {
-    Period period;             /* for which it holds */
-    Room total;                /* total.cpus is UNKNOWN if the capacity is not known */
-    const CapacityNode *nodes; /* by name; none if the capacity comes from the settings */
-    size_t node_count;
+    Period period;       /* for which it holds */
+    Room total;          /* total.cpus is UNKNOWN if the capacity is not known */
+    size_t node_count;   /* 0 unless the capacity is the sum of known nodes */
     bool shared;         /* the queue has no capacity of its own, so this is the whole cluster's */
     SiteAmounts amounts; /* of each resource whose amount is known, but licences */
     /* What the listings say, whatever the settings do: */
@@ -41,6 +30,9 @@ const Capacity *capacity_at(const Capacities *capacities, const Cluster *cluster
 
 /* The node of that name, if the listings put it there; else NULL. */
 const SiteNode *capacity_node(const Capacity *capacity, const char *name);
+
+/* Whether both are sums of nodes, and `outer` has all those of `inner`. */
+bool capacity_contains(const Capacity *outer, const Capacity *inner);
 
 /* Adds what it had of any resource in `period`, down or not; NAN where that is not known. Licences belong to the
  * cluster, so each queue has them all. */

@@ -5,18 +5,6 @@
 /* Whatever was said last of an event holds. */
 #define LATEST (TIME_MAX - 1)
 
-static int compare_times(Time a, Time b) {
-    return (a > b) - (a < b);
-}
-
-static int outages_by_start(const void *a, const void *b) {
-    return compare_times(((const SiteOutage *)a)->period.from, ((const SiteOutage *)b)->period.from);
-}
-
-static int reservations_by_start(const void *a, const void *b) {
-    return compare_times(((const SiteReservation *)a)->period.from, ((const SiteReservation *)b)->period.from);
-}
-
 static Period period_of(SiteEntry event) {
     const Time to = entry_count(event, "to");
     return (Period){entry_count(event, "from"), to == UNKNOWN ? TIME_MAX : MIN(to, TIME_MAX)};
@@ -86,13 +74,13 @@ static void add_states(const GArray *states, GArray *outages) {
         for (const GList *node = nodes; node; node = node->next)
             if (i == 0 || !g_hash_table_contains(now[-1].down, node->data))
                 g_array_append_vals(outages,
-                                    &(SiteOutage){node->data, {now->at, back_in_service(states, i, node->data)}}, 1);
+                                    &(SiteOutage){{now->at, back_in_service(states, i, node->data)}, node->data}, 1);
     }
 }
 
 /* An event that was still open when it was listed is ended by the states that were listed later. */
 static void add_event(Site *site, SiteEntry event, const GArray *states, GArray *outages) {
-    SiteOutage outage = {site_keep(site, entry_text(event, "node")), period_of(event)};
+    SiteOutage outage = {period_of(event), site_keep(site, entry_text(event, "node"))};
     if (outage.period.to == TIME_MAX) {
         guint later = 0;
         while (later < states->len && g_array_index(states, NodeStates, later).at <= entry_taken(event, "from"))
@@ -115,7 +103,7 @@ static void load_outages(Site *site, SiteDowntime *downtime) {
         add_states(states, all);
         downtime->outages_known = g_array_index(states, NodeStates, 0).at;
     }
-    g_array_sort(all, outages_by_start);
+    g_array_sort(all, site_by_start);
 
     /* A node's outage ends at the latest where its next begins. */
     g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
@@ -201,7 +189,7 @@ static void load_reservations(Site *site, SiteDowntime *downtime) {
         if (reservation.period.from < reservation.period.to)
             g_array_append_val(all, reservation);
     }
-    g_array_sort(all, reservations_by_start);
+    g_array_sort(all, site_by_start);
     g_autoptr(GHashTable) last = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < all->len; i++) {
         SiteReservation *next = &g_array_index(all, SiteReservation, i),

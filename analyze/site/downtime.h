@@ -4,13 +4,13 @@
 #include "analyze/site/site.h"
 
 typedef struct {
-    const char *node;
     Period period; /* ends at TIME_MAX if nothing shows that it is over */
+    const char *node;
 } SiteOutage;
 
 typedef struct {
+    Period period; /* those of one name never overlap */
     const char *name;
-    Period period;            /* those of one name never overlap */
     const char *const *nodes; /* ends with NULL; empty if it has none, or no listing says */
     SiteAmounts amounts;      /* `cpu`, and any licences or GRES that it names. Fewer CPUs than its nodes have means
                                  that it takes part of them. */

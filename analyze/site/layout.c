@@ -155,6 +155,11 @@ static int64_t add_known(int64_t sum, int64_t term) {
     return sum == UNKNOWN || term == UNKNOWN || term > G_MAXINT64 - sum ? UNKNOWN : sum + term;
 }
 
+void site_add_room(Room *sum, const SiteNode *node) {
+    *sum = (Room){add_known(sum->cpus, node->cpus), add_known(sum->mem_bytes, node->mem_bytes),
+                  add_known(sum->gpus, node->gpus)};
+}
+
 static int compare_places(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
     return (first > second) - (first < second);
@@ -169,12 +174,11 @@ static void total_queue(SiteLayout *layout, SiteQueue *queue) {
     if (!queue->nodes->len)
         return;
     g_array_sort(queue->nodes, compare_places);
-    SiteNode sum = {0}, *node = NULL;
+    Room sum = {0};
+    SiteNode *node = NULL;
     for (guint i = 0; i < queue->nodes->len; i++) {
         node = &g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, i));
-        sum.cpus = add_known(sum.cpus, node->cpus);
-        sum.mem_bytes = add_known(sum.mem_bytes, node->mem_bytes);
-        sum.gpus = add_known(sum.gpus, node->gpus);
+        site_add_room(&sum, node);
     }
     queue->cpus = sum.cpus != UNKNOWN ? sum.cpus : queue->cpus;
     queue->mem_bytes = sum.mem_bytes != UNKNOWN ? sum.mem_bytes : queue->mem_bytes;

@@ -22,7 +22,6 @@ bool site_scheduling(Site *site, Time time, SiteScheduling *scheduling, GError *
         .backfill_window = entry_count(entry, "backfill_window"),
         .backfill_jobs = entry_count(entry, "backfill_jobs"),
         .allocates_memory = (int)entry_count(entry, "allocates_memory"),
-        .started = entry_count(entry, "started"),
     };
     return true;
 }

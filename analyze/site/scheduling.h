@@ -19,7 +19,6 @@ typedef struct {
     int64_t backfill_interval, backfill_window, backfill_jobs;
 
     int allocates_memory; /* memory is a consumable resource: 1, 0 or UNKNOWN */
-    Time started;         /* the controller's last start, from which its periodic passes count */
 } SiteScheduling;
 
 bool site_scheduling(Site *site, Time time, SiteScheduling *scheduling, GError **error);

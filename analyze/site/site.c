@@ -115,7 +115,7 @@ bool site_load(Site *site, unsigned parts, GError **error) {
     return site->trees != NULL;
 }
 
-static int compare_times(const void *a, const void *b) {
+int site_by_start(const void *a, const void *b) {
     const Time first = *(const Time *)a, second = *(const Time *)b;
     return (first > second) - (first < second);
 }
@@ -135,7 +135,7 @@ GArray *site_periods(Site *site, unsigned parts, Period period, GError **error) 
         if (i > 0 ||
             cluster_traits(site->cluster)->shares_by_path) /* there the first may take over from the queues' trees */
             g_array_append_val(cuts, g_array_index(site->trees, Dated, i).at);
-    g_array_sort(cuts, compare_times);
+    g_array_sort(cuts, site_by_start);
 
     GArray *periods = g_array_new(FALSE, FALSE, sizeof(Period));
     for (guint i = 0; i < cuts->len; i++) {

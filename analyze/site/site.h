@@ -37,6 +37,9 @@ typedef enum {
 /* `period` cut at each moment when one of `parts` (SitePart bits) changed, as a GArray of at least one Period. */
 GArray *site_periods(Site *site, unsigned parts, Period period, GError **error);
 
+/* Orders anything that begins with a Time, as a Period does. */
+int site_by_start(const void *a, const void *b);
+
 /* The share trees at `time`, as a GPtrArray that owns its ShareTree *: one for the cluster, one for each LSF queue with
  * fairshare, or none. `owners` (of Owner *, from any cluster; may be NULL) supplies the users that LSF's `default`,
  * `others` and `all` stand for. */
@@ -91,6 +94,14 @@ typedef struct {
     int64_t billing;  /* its billing TRES */
     bool gres_known;  /* so that it has none but those */
 } SiteNode;
+
+/* Each is UNKNOWN if nothing says. */
+typedef struct {
+    int64_t cpus, mem_bytes, gpus;
+} Room;
+
+/* Adds the node's. A sum with an unknown term is unknown. */
+void site_add_room(Room *sum, const SiteNode *node);
 
 /* What the node has of any resource; NAN if that is not known. */
 double site_node_amount(const SiteNode *node, const char *resource);

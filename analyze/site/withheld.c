@@ -41,14 +41,9 @@ void withheld_free(Withheld *withheld) {
     g_free(withheld);
 }
 
-static int by_start(const void *a, const void *b) {
-    const Time first = ((const Period *)a)->from, second = ((const Period *)b)->from;
-    return (first > second) - (first < second);
-}
-
 /* Puts periods in order, and joins those that meet. */
 static void merge_periods(GArray *periods) {
-    g_array_sort(periods, by_start);
+    g_array_sort(periods, site_by_start);
     guint kept = 0;
     for (guint i = 0; i < periods->len; i++) {
         const Period next = g_array_index(periods, Period, i);

@@ -99,14 +99,6 @@ static const Owner *owner_in(const FullIdle *finding, size_t queue) {
     return grouping_group(finding->queues, queue)->owner;
 }
 
-/* Both have their nodes in order of name. */
-static bool nodes_include(const Capacity *outer, const Capacity *inner) {
-    size_t found = 0;
-    for (size_t i = 0; i < outer->node_count && found < inner->node_count; i++)
-        found += strcmp(outer->nodes[i].name, inner->nodes[found].name) == 0;
-    return found > 0 && found == inner->node_count;
-}
-
 static const Capacity *capacity_of(const FullIdle *finding, size_t queue, Time time) {
     const Owner *owner = owner_in(finding, queue);
     return capacity_at(finding->capacities, owner->cluster, owner->queue ? owner->queue : "", time);
@@ -133,7 +125,7 @@ static void find_rivals(const FullIdle *finding, Time time, BlockedQueue *blocke
     for (size_t other = 0; other < grouping_count(finding->queues); other++) {
         const bool same_cluster = owner_in(finding, other)->cluster == owner_in(finding, blocked->queue)->cluster;
         blocked->rivals[other] =
-            same_cluster && (has_all || nodes_include(capacity, capacity_of(finding, other, time)));
+            same_cluster && (has_all || capacity_contains(capacity, capacity_of(finding, other, time)));
     }
     blocked->rivals[blocked->queue] = true;
 }

@@ -28,6 +28,7 @@ const char *topic_name(Topic topic) {
     return names[topic];
 }
 
+/* Slurm keeps account names in lower case, however they were typed. */
 char *fact_association(const char *account, const char *user, const char *partition) {
     g_autofree char *lower = g_ascii_strdown(account, -1);
     return g_strjoin("\t", lower, user ? user : "", partition ? partition : "", NULL);

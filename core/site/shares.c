@@ -1,4 +1,5 @@
 #include "core/site/shares.h"
+#include "core/site/facts.h"
 
 struct ShareIndex {
     GArray *nodes;
@@ -23,12 +24,6 @@ static bool index_add(GHashTable *index, char *key, int32_t node) {
 
 static int32_t index_find(GHashTable *index, const char *key) {
     return key ? GPOINTER_TO_INT(g_hash_table_lookup(index, key)) - 1 : UNKNOWN;
-}
-
-/* Slurm keeps account names in lower case, however they were typed. */
-static char *association_key(const char *account, const char *user, const char *partition) {
-    g_autofree char *lower = g_ascii_strdown(account, -1);
-    return g_strjoin("\n", lower, user, partition ? partition : "", NULL);
 }
 
 static char *path_key(const ShareTree *tree, int32_t node) {
@@ -94,7 +89,7 @@ int32_t share_tree_add(ShareTree *tree, ShareNode node) {
         index_add(index->accounts, g_ascii_strdown(node.account, -1), place);
         return place;
     }
-    index_add(index->associations, association_key(node.account, node.user, node.partition), place);
+    index_add(index->associations, fact_association(node.account, node.user, node.partition), place);
     index_add(index->paths, path_key(tree, place), place);
     if (!index_add(index->users, g_strdup(node.user), place))
         index_add(index->repeated_users, g_strdup(node.user), place);
@@ -116,8 +111,8 @@ bool share_tree_covers(const ShareTree *tree, const Owner *owner) {
 static int32_t find_association(const ShareTree *tree, const Owner *owner) {
     if (!owner->project)
         return UNKNOWN;
-    g_autofree char *exact = association_key(owner->project, owner->user, owner->queue);
-    g_autofree char *plain = association_key(owner->project, owner->user, NULL);
+    g_autofree char *exact = fact_association(owner->project, owner->user, owner->queue);
+    g_autofree char *plain = fact_association(owner->project, owner->user, NULL);
     const int32_t node = index_find(tree->index->associations, exact);
     return node != UNKNOWN ? node : index_find(tree->index->associations, plain);
 }

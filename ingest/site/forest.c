@@ -56,8 +56,7 @@ bool forest_add(Forest *forest, const char *cluster, ShareRow row, int64_t line)
     share_rows_add(tree->printed, row);
     row.printed = NOT_PRINTED;
     share_rows_add(tree->rows, row);
-    return !row.user ||
-           g_hash_table_add(tree->associations, g_strjoin("\n", row.account, row.user, row.partition, NULL));
+    return !row.user || g_hash_table_add(tree->associations, fact_association(row.account, row.user, row.partition));
 }
 
 void forest_add_once(Forest *forest, const char *cluster, ShareRow row, int64_t line) {

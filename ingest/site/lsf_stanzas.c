@@ -172,22 +172,6 @@ static bool opens_with(Span head, size_t kind) {
     return false;
 }
 
-static bool detect_bqueues(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return opens_with(head, BQUEUES);
-}
-
-static bool detect_bugroup(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return opens_with(head, BUGROUP);
-}
-
-static bool detect_bresources(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return opens_with(head, BRESOURCES);
-}
-
-static bool detect_bsla(Span head, const ReadOptions *options G_GNUC_UNUSED) {
-    return opens_with(head, BSLA);
-}
-
 static bool detect_short_form(Span head, const ReadOptions *options G_GNUC_UNUSED) {
     return listing_detect(head, "GROUP_NAME/QUEUE_NAME/POOL_NAME,USERS/PRIO/STATUS");
 }
@@ -195,7 +179,14 @@ static bool detect_short_form(Span head, const ReadOptions *options G_GNUC_UNUSE
 const Reader lsf_short_form_reader = {
     "LSF listing without -l", detect_short_form,
     .refusal = "the short form shows no shares; use bqueues -r, bugroup -l or bresources -g -l"};
-const Reader bqueues_reader = {"bqueues -l", detect_bqueues, read_stanzas};
-const Reader bugroup_reader = {"bugroup -l", detect_bugroup, read_stanzas};
-const Reader bresources_reader = {"bresources -g -l", detect_bresources, read_stanzas};
-const Reader bsla_reader = {"bsla", detect_bsla, read_stanzas};
+
+#define STANZA_READER(name, title, kind)                                                                               \
+    static bool name##_detect(Span head, const ReadOptions *options G_GNUC_UNUSED) {                                   \
+        return opens_with(head, kind);                                                                                 \
+    }                                                                                                                  \
+    const Reader name##_reader = {title, name##_detect, read_stanzas}
+
+STANZA_READER(bqueues, "bqueues -l", BQUEUES);
+STANZA_READER(bugroup, "bugroup -l", BUGROUP);
+STANZA_READER(bresources, "bresources -g -l", BRESOURCES);
+STANZA_READER(bsla, "bsla", BSLA);

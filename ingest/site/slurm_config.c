@@ -128,10 +128,6 @@ static void describe_scheduler(About about, const Stanza *config) {
         fact_count(about, "enforces_limits",
                    slurm_has_flag(enforced, "limits") || slurm_has_flag(enforced, "safe") ||
                        slurm_has_flag(enforced, "all"));
-    const char *boot = stanza_value(config, "BOOT_TIME");
-    Reading started;
-    if (boot && time_parse(span_of(boot), config->survey->options->zone, &started))
-        fact_count(about, "started", started.first);
 }
 
 static void describe_licenses(const Stanza *config) {

@@ -183,7 +183,7 @@ START_TEST(time_without_runs_is_left_out) {
 }
 END_TEST
 
-/* It takes several scans. The third job is resized, which is no second start. */
+/* It takes several scans. The third job is resized, which is no second start, from a size that is not on record. */
 START_TEST(a_long_period_adds_up) {
     const int64_t day = 86400, first = TEN_O_CLOCK;
     append_acct_record("lsb.acct",
@@ -198,7 +198,7 @@ START_TEST(a_long_period_adds_up) {
         (AcctRecord){
             .job = 3, .submit = first, .start = first + 3 * day, .end = first + 5 * day, .resized = first + 4 * day});
     view("guarantees lsb.acct pool");
-    expect("pool=pool : own_wait_seconds=%d", (1 + 11 + 3) / 3 * 86400);
+    expect("pool=pool : used_hours= own_wait_seconds=%d", (1 + 11 + 3) / 3 * 86400);
 }
 END_TEST
 

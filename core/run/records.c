@@ -21,6 +21,7 @@ struct Records {
         GPtrArray *all;
         RecordSlot *slots; /* at most half full */
         size_t mask;
+        uint32_t next_index;
     } kinds[RECORD_KINDS];
     uint64_t *key; /* scratch */
     size_t key_room;
@@ -112,7 +113,7 @@ static KeptRecord *new_entry(Records *records, RecordKind kind, const Cluster *c
             record_set_field(field, entry,
                              (Cell){.text = arena_text(records->arena, record_field(field, record).text)});
     }
-    const uint32_t index = records->kinds[kind].all->len;
+    const uint32_t index = records->kinds[kind].next_index++;
     memcpy((char *)entry + layouts[kind].index, &index, sizeof index);
     if (kind == OWNERS)
         entry->record.owner.cluster = cluster;
@@ -156,6 +157,19 @@ const void *records_keep(Records *records, RecordKind kind, const Cluster *clust
     return entry;
 }
 
+void records_number_from(Records *records, RecordKind kind, uint32_t index) {
+    records->kinds[kind].next_index = index;
+}
+
+const void *records_keep_as(Records *records, RecordKind kind, const Cluster *cluster, const void *record,
+                            uint32_t index) {
+    const uint32_t next = records->kinds[kind].next_index;
+    records_number_from(records, kind, index);
+    const void *kept = records_keep(records, kind, cluster, record);
+    records_number_from(records, kind, next);
+    return kept;
+}
+
 void records_keep_run(Records *records, const Cluster *cluster, Run *run) {
     Outcome outcome = *run->outcome;
     outcome.flags = (outcome.flags & ~RUN_HAS_EXTRA) | (run->extra == &NO_EXTRA ? 0 : RUN_HAS_EXTRA);
@@ -170,6 +184,12 @@ const GPtrArray *records_all(const Records *records, RecordKind kind) {
 
 Arena *records_arena(Records *records) {
     return records->arena;
+}
+
+uint32_t record_index(RecordKind kind, const void *kept) {
+    uint32_t index;
+    memcpy(&index, (const char *)kept + layouts[kind].index, sizeof index);
+    return index;
 }
 
 const Cluster *record_cluster(const void *kept) {

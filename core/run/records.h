@@ -44,12 +44,19 @@ void records_unref(Records *records);
 const void *records_keep(Records *records, RecordKind kind, const Cluster *cluster, const void *record);
 /* Does that for each of the run's three, and notes in its outcome whether it has an Extra. */
 void records_keep_run(Records *records, const Cluster *cluster, Run *run);
-/* Those of one kind, by `index`. */
+/* For records that the ledger has numbered already. The first sets the `index` of the next that is made, and the second
+ * gives one its own, unless an equal record is kept. */
+void records_number_from(Records *records, RecordKind kind, uint32_t index);
+const void *records_keep_as(Records *records, RecordKind kind, const Cluster *cluster, const void *record,
+                            uint32_t index);
+
+/* Those of one kind, as they were made. */
 const GPtrArray *records_all(const Records *records, RecordKind kind);
 /* Memory that lasts as long as the records. */
 Arena *records_arena(Records *records);
 
 /* The following take a kept copy. */
+uint32_t record_index(RecordKind kind, const void *kept);
 const Cluster *record_cluster(const void *kept);
 /* A place, at first NULL, where whoever stores the record notes the ledger's own copy. */
 const void **record_counterpart(const void *kept);

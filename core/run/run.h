@@ -2,8 +2,8 @@
  *
  * Unknown numbers are UNKNOWN and unknown text is NULL. What many runs share stands in three records (Owner, Shape,
  * Outcome; core/run/fields.h lists their members), which the ledger stores once each. In runs read from the ledger
- * equal records are the same pointer, and `index` numbers them densely from 0, so that sums can be kept in plain
- * arrays. */
+ * equal owners and outcomes are the same pointer, and equal shapes nearly always. `index` numbers them densely from 0,
+ * so that sums can be kept in plain arrays. */
 #pragma once
 
 #include "core/base/arena.h"

@@ -242,6 +242,9 @@ static bool store_sorted(Store *store, Target *target, ReadRun *const *reads, si
     g_array_set_size(store->outgoing, 0);
     if (!load_stored(store, target, reads, count, error))
         return false;
+    /* Only now, so that an old shape which the stored runs have brought in is not stored a second time. */
+    for (size_t i = 0; i < count; i++)
+        catalog_adopt(store->catalog, &target->stored->cluster, &reads[i]->run);
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     JobRuns runs = {members, store->arena, store->catalog->records};
     const Run *stored = (const Run *)(void *)store->stored->data;
@@ -294,7 +297,6 @@ static bool store_one_cluster(Store *store, GPtrArray *waiting, const GArray *al
             waiting->pdata[left++] = read;
             continue;
         }
-        catalog_adopt(store->catalog, &cluster->cluster, &read->run);
         observe(store, &read->run);
         sorted = sorted && (reads->len == 0 || compare_keys(&reads->pdata[reads->len - 1], &read) <= 0);
         g_ptr_array_add(reads, read);

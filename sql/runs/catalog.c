@@ -7,27 +7,48 @@ enum { LEADING_COLUMNS = 3 }; /* id, import, cluster */
 static const struct {
     QueryName load, add;
 } queries[RECORD_KINDS] = {[OWNERS] = {SQL_CATALOG_OWNERS, SQL_CATALOG_ADD_OWNER},
-                           [SHAPES] = {SQL_CATALOG_SHAPES, SQL_CATALOG_ADD_SHAPE},
+                           [SHAPES] = {SQL_CATALOG_SOME_SHAPES, SQL_CATALOG_ADD_SHAPE},
                            [OUTCOMES] = {SQL_CATALOG_OUTCOMES, SQL_CATALOG_ADD_OUTCOME}};
 
+enum { SHAPES_LOADED = 1 << 15 };
+
 typedef struct {
-    Catalog *catalog;
+    const Catalog *catalog;
     RecordKind kind;
+    uint32_t next; /* the index that the next row must have */
     bool damaged;
 } Loading;
 
 static void load_record(Row *row, void *data) {
     Loading *loading = data;
     const RecordKind kind = loading->kind;
-    Catalog *catalog = loading->catalog;
+    const Catalog *catalog = loading->catalog;
     const StoredCluster *stored = catalog_cluster(catalog, row_int(row, 2));
+    const uint32_t index = loading->next++;
+    loading->damaged |= !stored || row_int(row, 0) != loading->next;
+    if (loading->damaged)
+        return;
     AnyRecord record;
     memset(&record, 0, sizeof record);
     row_record(row, LEADING_COLUMNS, kind, &record);
-    if (stored)
-        records_keep(catalog->records, kind, &stored->cluster, &record);
-    catalog->saved[kind] = records_all(catalog->records, kind)->len;
-    loading->damaged |= row_int(row, 0) != catalog->saved[kind];
+    const void *kept = records_keep_as(catalog->records, kind, &stored->cluster, &record, index);
+    loading->damaged = kind != SHAPES && record_index(kind, kept) != index;
+    if (index >= catalog->by_index[kind]->len)
+        g_ptr_array_set_size(catalog->by_index[kind], (int)index + 1);
+    catalog->by_index[kind]->pdata[index] = (void *)kept;
+}
+
+/* Shapes from `from` until `to`, or all of another kind. */
+static bool load_records(const Catalog *catalog, Ledger *ledger, RecordKind kind, int64_t from, int64_t to,
+                         GError **error) {
+    Loading loading = {catalog, kind, (uint32_t)from};
+    return query_each(ledger, queries[kind].load, ARGS(ARG_INT(from), ARG_INT(to)), load_record, &loading, error) &&
+           (!loading.damaged || catalog_fail_damaged(error));
+}
+
+const Shape *catalog_load_shape(const Catalog *catalog, Ledger *ledger, uint32_t index) {
+    load_records(catalog, ledger, SHAPES, index, (int64_t)index + 1, NULL);
+    return catalog->by_index[SHAPES]->pdata[index];
 }
 
 static void load_cluster(Row *row, void *data) {
@@ -47,21 +68,25 @@ Catalog *catalog_load_clusters(Ledger *ledger, GError **error) {
     catalog->records = records_new();
     catalog->clusters = g_ptr_array_new();
     for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
-        catalog->by_index[kind] = records_all(catalog->records, kind);
+        catalog->by_index[kind] = g_ptr_array_new();
     return query_each(ledger, SQL_CLUSTER_ALL, NULL, load_cluster, catalog, error) ? g_steal_pointer(&catalog) : NULL;
+}
+
+bool catalog_count_shapes(Ledger *ledger, int64_t *count, GError **error) {
+    return query_int(ledger, SQL_CATALOG_SHAPE_COUNT, NULL, count, error) &&
+           ((*count >= 0 && *count <= INT32_MAX) || catalog_fail_damaged(error));
 }
 
 Catalog *catalog_load(Ledger *ledger, GError **error) {
     g_autoptr(Catalog) catalog = catalog_load_clusters(ledger, error);
-    if (!catalog)
+    int64_t shapes = 0;
+    if (!catalog || !catalog_count_shapes(ledger, &shapes, error))
         return NULL;
-    for (Loading loading = {catalog, OWNERS, false}; loading.kind < RECORD_KINDS; loading.kind++) {
-        if (!query_each(ledger, queries[loading.kind].load, NULL, load_record, &loading, error))
+    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++) {
+        if (!load_records(catalog, ledger, kind, kind == SHAPES ? MAX(shapes - SHAPES_LOADED, 0) : 0, shapes, error))
             return NULL;
-        if (loading.damaged) {
-            catalog_fail_damaged(error);
-            return NULL;
-        }
+        records_number_from(catalog->records, kind, catalog->by_index[kind]->len);
+        catalog->saved[kind] = records_all(catalog->records, kind)->len;
     }
     return g_steal_pointer(&catalog);
 }
@@ -70,6 +95,8 @@ void catalog_free(Catalog *catalog) {
     if (!catalog)
         return;
     g_ptr_array_unref(catalog->clusters);
+    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
+        g_ptr_array_unref(catalog->by_index[kind]);
     records_unref(catalog->records);
     g_free(catalog);
 }
@@ -98,7 +125,10 @@ bool catalog_save(Catalog *catalog, Ledger *ledger, int64_t import, GError **err
     for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
         for (const GPtrArray *all = records_all(catalog->records, kind); catalog->saved[kind] < all->len;) {
             const void *record = all->pdata[catalog->saved[kind]++];
-            Arg args[LEADING_COLUMNS + RECORD_FIELDS_MAX + 1] = {ARG_INT(catalog->saved[kind]), ARG_INT(import),
+            if (record_index(kind, record) < catalog->by_index[kind]->len)
+                continue; /* it has been loaded since */
+            g_ptr_array_add(catalog->by_index[kind], (void *)record);
+            Arg args[LEADING_COLUMNS + RECORD_FIELDS_MAX + 1] = {ARG_INT(catalog->by_index[kind]->len), ARG_INT(import),
                                                                  ARG_INT(record_cluster(record)->id)};
             Arg *arg = &args[LEADING_COLUMNS];
             RECORD_FOR_EACH (field, kind) {

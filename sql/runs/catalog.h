@@ -1,4 +1,7 @@
-/* The ledger's clusters, owners, shapes and outcomes, in memory. Each distinct one is stored once. */
+/* The ledger's clusters, owners, shapes and outcomes, in memory. Each distinct one is stored once, but for shapes:
+ * where requests vary there is one for nearly every run, so an import loads only the latest, and may store an older one
+ * again.
+ */
 #pragma once
 
 #include "core/run/records.h"
@@ -13,10 +16,10 @@ typedef struct {
 } StoredCluster;
 
 typedef struct {
-    GPtrArray *clusters;                     /* of StoredCluster, by name as loaded */
-    Records *records;                        /* a record's SQL id is its `index` + 1 */
-    const GPtrArray *by_index[RECORD_KINDS]; /* what runs are read with: those, unless a RecordShelf has put its own */
-    guint saved[RECORD_KINDS];               /* how many of them the ledger has */
+    GPtrArray *clusters;               /* of StoredCluster, by name as loaded */
+    Records *records;                  /* a record's SQL id is its `index` + 1 */
+    GPtrArray *by_index[RECORD_KINDS]; /* those that the ledger has; NULL for a shape that has not been loaded */
+    guint saved[RECORD_KINDS];         /* how many of records_all() it has */
 } Catalog;
 
 Catalog *catalog_load(Ledger *ledger, GError **error);
@@ -25,11 +28,16 @@ Catalog *catalog_load_clusters(Ledger *ledger, GError **error);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 
+bool catalog_count_shapes(Ledger *ledger, int64_t *count, GError **error);
+
 /* Says that the records are not numbered as they must be. Returns false. */
 bool catalog_fail_damaged(GError **error);
 
 /* NULL if there is none. */
 StoredCluster *catalog_cluster(const Catalog *catalog, int64_t id);
+
+/* Loads the shape with that `index`. NULL if the ledger does not have it. */
+const Shape *catalog_load_shape(const Catalog *catalog, Ledger *ledger, uint32_t index);
 
 /* Points a run from a Batch at the catalog's own Owner, Shape and Outcome for `cluster`. */
 void catalog_adopt(Catalog *catalog, const Cluster *cluster, Run *run);

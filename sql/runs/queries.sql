@@ -15,9 +15,6 @@ SELECT id, import, cluster, {outcome} FROM outcome ORDER BY id
 -- name: SQL_CATALOG_OWNERS
 SELECT id, import, cluster, {owner} FROM owner ORDER BY id
 
--- name: SQL_CATALOG_SHAPES
-SELECT id, import, cluster, {shape} FROM shape ORDER BY id
-
 -- name: SQL_CATALOG_SHAPE_COUNT
 SELECT coalesce(max(id), 0) FROM shape
 

@@ -14,7 +14,7 @@ enum {
 struct RecordShelf {
     Catalog *catalog;
     const Settings *settings;
-    GPtrArray *by_index[RECORD_KINDS];
+
     /* Each as it is stored, and then each with unknown GPUs. What is never filled takes no memory. */
     Shape *shapes;
     pthread_mutex_t lock; /* over what follows, and the filling of shapes */
@@ -48,7 +48,8 @@ static void take_owner(Row *row, void *data) {
     Shelving *shelving = data;
     Owner owner = {.index = (uint32_t)shelving->next};
     owner.cluster = take_row(shelving, row, OWNERS, &owner);
-    g_ptr_array_add(shelving->shelf->by_index[OWNERS], arena_copy(shelving->shelf->arena, &owner, sizeof owner));
+    g_ptr_array_add(shelving->shelf->catalog->by_index[OWNERS],
+                    arena_copy(shelving->shelf->arena, &owner, sizeof owner));
 }
 
 static void take_outcome(Row *row, void *data) {
@@ -56,7 +57,8 @@ static void take_outcome(Row *row, void *data) {
     Outcome outcome = {.index = (uint32_t)shelving->next};
     if (take_row(shelving, row, OUTCOMES, &outcome) && outcome.state_name)
         outcome.state = state_from_name(span_of(outcome.state_name));
-    g_ptr_array_add(shelving->shelf->by_index[OUTCOMES], arena_copy(shelving->shelf->arena, &outcome, sizeof outcome));
+    g_ptr_array_add(shelving->shelf->catalog->by_index[OUTCOMES],
+                    arena_copy(shelving->shelf->arena, &outcome, sizeof outcome));
 }
 
 static void take_shape(Row *row, void *data) {
@@ -78,15 +80,13 @@ static bool take_all(RecordShelf *shelf, Ledger *ledger, QueryName query, RowVis
 
 static bool make_room_for_shapes(RecordShelf *shelf, Ledger *ledger, GError **error) {
     int64_t count = 0;
-    if (!query_int(ledger, SQL_CATALOG_SHAPE_COUNT, NULL, &count, error))
+    if (!catalog_count_shapes(ledger, &count, error))
         return false;
-    if (count < 0 || count > INT32_MAX)
-        return catalog_fail_damaged(error);
     shelf->shapes = g_new0(Shape, 2 * (size_t)count + 1);
     shelf->filled = g_new0(bool, (size_t)count / PAGE_SHAPES + 1);
-    g_ptr_array_set_size(shelf->by_index[SHAPES], (int)count);
+    g_ptr_array_set_size(shelf->catalog->by_index[SHAPES], (int)count);
     for (int64_t i = 0; i < count; i++)
-        shelf->by_index[SHAPES]->pdata[i] = &shelf->shapes[i];
+        shelf->catalog->by_index[SHAPES]->pdata[i] = &shelf->shapes[i];
     return true;
 }
 
@@ -97,8 +97,7 @@ RecordShelf *record_shelf_new(Ledger *ledger, GError **error) {
     RecordShelf *shelf = g_new(RecordShelf, 1);
     *shelf = (RecordShelf){catalog, ledger->settings, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena_new(),
                            .holdings = g_ptr_array_new_with_free_func(g_free)};
-    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
-        catalog->by_index[kind] = shelf->by_index[kind] = g_ptr_array_new();
+
     if (take_all(shelf, ledger, SQL_CATALOG_OWNERS, take_owner, error) &&
         take_all(shelf, ledger, SQL_CATALOG_OUTCOMES, take_outcome, error) &&
         make_room_for_shapes(shelf, ledger, error))
@@ -110,8 +109,7 @@ RecordShelf *record_shelf_new(Ledger *ledger, GError **error) {
 void record_shelf_free(RecordShelf *shelf) {
     if (!shelf)
         return;
-    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
-        g_ptr_array_unref(shelf->by_index[kind]);
+
     catalog_free(shelf->catalog);
     g_free(shelf->shapes);
     g_free(shelf->filled);
@@ -125,7 +123,7 @@ const Catalog *record_shelf_catalog(const RecordShelf *shelf) {
 }
 
 static bool fill_page(RecordShelf *shelf, Ledger *ledger, size_t page, GError **error) {
-    const size_t from = page * PAGE_SHAPES, to = MIN(from + PAGE_SHAPES, shelf->by_index[SHAPES]->len);
+    const size_t from = page * PAGE_SHAPES, to = MIN(from + PAGE_SHAPES, shelf->catalog->by_index[SHAPES]->len);
     Shelving shelving = {shelf, from};
     if (!query_each(ledger, SQL_CATALOG_SOME_SHAPES, ARGS(ARG_INT((int64_t)from), ARG_INT((int64_t)to)), take_shape,
                     &shelving, error))
@@ -147,13 +145,13 @@ bool record_shelf_fill(RecordShelf *shelf, Ledger *ledger, const Run *runs, size
 
 bool record_shelf_fill_all(RecordShelf *shelf, Ledger *ledger, GError **error) {
     bool filled = true;
-    for (size_t index = 0; filled && index < shelf->by_index[SHAPES]->len; index += PAGE_SHAPES)
+    for (size_t index = 0; filled && index < shelf->catalog->by_index[SHAPES]->len; index += PAGE_SHAPES)
         filled = record_shelf_fill(shelf, ledger, &(Run){.shape = &shelf->shapes[index]}, 1, error);
     return filled;
 }
 
 const Shape *record_shelf_without_gpus(RecordShelf *shelf, const Shape *shape) {
-    Shape *twin = &shelf->shapes[shelf->by_index[SHAPES]->len + shape->index];
+    Shape *twin = &shelf->shapes[shelf->catalog->by_index[SHAPES]->len + shape->index];
     pthread_mutex_lock(&shelf->lock);
     if (twin->gpus != UNKNOWN) {
         *twin = *shape;

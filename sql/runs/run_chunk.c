@@ -214,7 +214,6 @@ size_t run_chunk_read(RunChunk chunk, const uint8_t *bytes, const RunQuery *quer
         const int64_t extra = number_in(row, &columns[EXTRA]);
         if (extra > 0)
             run->extra = read_extra((Packed){extras + extra - 1, text}, arena);
-
         run++;
     }
     return (size_t)(run - runs);

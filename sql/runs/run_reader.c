@@ -4,7 +4,8 @@
 
 /* The state of take_run(), an SQL function; see SQL_RUN_READ. */
 typedef struct RowTaker {
-    const GPtrArray *records[RECORD_KINDS];
+    Ledger *ledger;
+    const Catalog *catalog;
     const RunQuery *query;
     GArray *runs;
     Arena *arena;
@@ -22,9 +23,12 @@ static inline int64_t known_int(sqlite3_value *value) {
 }
 
 static inline const void *record(const RowTaker *taker, RecordKind kind, sqlite3_value *id) {
-    const GPtrArray *records = taker->records[kind];
+    const GPtrArray *records = taker->catalog->by_index[kind];
     const uint64_t index = (uint64_t)sqlite3_value_int64(id) - 1;
-    return index < records->len ? records->pdata[index] : NULL;
+    if (index >= records->len)
+        return NULL;
+    return records->pdata[index] ? records->pdata[index]
+                                 : catalog_load_shape(taker->catalog, taker->ledger, (uint32_t)index);
 }
 
 /* Neighbouring runs often have the same text, and then share it. Asking for a blob spares SQLite a copy. */
@@ -93,9 +97,7 @@ static bool read_range(Ledger *ledger, const Catalog *catalog, const RunQuery *q
         sqlite3_create_function_v2(ledger->db, "take_run", ARGUMENTS, SQLITE_UTF8, ledger->taker, take_run, NULL, NULL,
                                    g_free);
     }
-    *ledger->taker = (RowTaker){{NULL}, query, runs, arena, 0, UNKNOWN};
-    for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++)
-        ledger->taker->records[kind] = catalog->by_index[kind];
+    *ledger->taker = (RowTaker){ledger, catalog, query, runs, arena, 0, UNKNOWN};
     const Period submitted =
         query->submitted.from < query->submitted.to ? query->submitted : (Period){INT64_MIN, INT64_MAX};
     return query_each(ledger, SQL_RUN_READ,

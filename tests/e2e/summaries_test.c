@@ -170,7 +170,7 @@ START_TEST(summaries_equal_a_scan) {
         }
         expect_money_right();
         expect_same_output("summed.db", "cost() { jobledger report --for director --year 2026 --rates rates.csv --out "
-                                        "out $@ && cat out/cost_by_month.csv; }; cost");
+                                        "out $@ && cat out/cost-by-month.csv; }; cost");
     }
 }
 

@@ -1,4 +1,5 @@
 /* Units, task and host lists, sorting, text and the splitting of runs. */
+#include "core/base/numbering.h"
 #include "core/base/sort.h"
 #include "core/base/text.h"
 #include "core/run/hosts.h"
@@ -109,5 +110,41 @@ START_TEST(the_parts_of_a_split_run_add_up) {
 }
 END_TEST
 
-SUITE(core, sizes_and_durations, task_ranges, host_lists, sorting_is_stable_above_the_payload,
-      names_cannot_steer_a_path, the_parts_of_a_split_run_add_up)
+static int by_value(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+START_TEST(selecting_equals_sorting) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int round = 0; round < 200; round++) {
+        uint32_t values[300], sorted[G_N_ELEMENTS(values)];
+        const size_t count = g_rand_int_range(random, 1, G_N_ELEMENTS(values));
+        for (size_t i = 0; i < count; i++)
+            values[i] = sorted[i] = g_rand_int(random) >> round % 32;
+        qsort(sorted, count, sizeof *sorted, by_value);
+        const size_t ranks[] = {0, count / 2, count * 9 / 10, count - 1};
+        for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
+            ck_assert_uint_eq(sort_select(values, count, ranks[i]), sorted[ranks[i]]);
+    }
+}
+END_TEST
+
+START_TEST(keys_are_numbered_as_they_first_come) {
+    enum { KEYS = 5000, WORDS = 2 };
+    g_auto(Numbering) numbering = {0};
+    for (int filling = 0; filling < 2; filling++) {
+        for (uint64_t i = 0; i < KEYS; i++) {
+            const uint64_t key[WORDS] = {i % 7, i / 7 << 40}, earlier[WORDS] = {i / 2 % 7, i / 2 / 7 << 40};
+            ck_assert_int_eq(numbering_look_up(&numbering, key, WORDS), UNKNOWN);
+            ck_assert_uint_eq(numbering_find(&numbering, key, WORDS), i);
+            ck_assert_uint_eq(numbering_find(&numbering, earlier, WORDS), i / 2);
+            ck_assert_mem_eq(numbering_key(&numbering, i / 2, WORDS), earlier, sizeof earlier);
+        }
+        ck_assert_uint_eq(numbering.count, KEYS);
+        numbering_empty(&numbering);
+    }
+}
+END_TEST
+
+SUITE(core, selecting_equals_sorting, keys_are_numbered_as_they_first_come, sizes_and_durations, task_ranges,
+      host_lists, sorting_is_stable_above_the_payload, names_cannot_steer_a_path, the_parts_of_a_split_run_add_up)

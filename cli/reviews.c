@@ -77,6 +77,10 @@ Reviews *reviews_new(const Scope *scope, ReviewReader reader, const char *key, G
     *reviews = (Reviews){
         *scope, {&reviews->scope, .reader = reader}, .chosen = g_array_new(false, false, sizeof(ChosenSection))};
     g_array_set_clear_func(reviews->chosen, clear_chosen);
+    /* Sections take turns at needing much memory. With one heap for all threads, each uses what the last has freed,
+     * which lowers the peak by a quarter. Those who draw many short documents would only wait for its lock. */
+    if (!(reader & READERS_OF_THEIR_OWN))
+        mallopt(M_ARENA_MAX, 1);
     /* The period before is read nearly as often. */
     const Period before = period_previous(scope->period, scope->zone);
     runs_keep(scope->runs, (Period){scope->period_given ? before.from : scope->period.from, scope->period.to});
@@ -223,7 +227,5 @@ Review *reviews_make(const Reviews *reviews, const char *value, const Language *
     else if (!add_sections(reviews, &scope, review, error))
         return NULL;
     review_finish(review);
-    if (!own)
-        malloc_trim(0); /* what other threads have freed would not be used for the drawing */
     return g_steal_pointer(&review);
 }

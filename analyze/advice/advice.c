@@ -33,11 +33,12 @@ static int64_t requested_by(const FaultyFamily *family) {
 static Finding finding_of(Advice *advice, const FaultyFamily *family) {
     const Family *sums = &family->sums;
     const Owner *owner = sums->example.owner;
+    const char *name = arena_text(advice->arena, family->name);
     Finding finding = {
         .kind = family->kind,
         .example = copy_example(advice, sums),
-        .name = arena_text(advice->arena, family->name),
-        .script = arena_text(advice->arena, family->stem == STEM_GENERIC ? family->script : family->name),
+        .name = name,
+        .script = family->stem == STEM_GENERIC ? arena_text(advice->arena, family->script) : name,
         .project = sums->several_projects ? NULL : owner->project,
         .queue = sums->several_queues ? NULL : owner->queue,
         .app = family->app,
@@ -230,7 +231,6 @@ Advice *advice_ask(const Scope *scope, const AdviceQuery *query, GError **error)
     g_autoptr(Advice) advice = g_new0(Advice, 1);
     advice->findings = g_ptr_array_new();
     advice->arena = arena_new();
-
     advice->app = keys_find(scope->keys, span_of("app"), false, NULL);
     advice->context = advice_context_new(scope, error);
     if (!advice->context || !find_all(advice, query, error))

@@ -51,7 +51,7 @@ static Wide quantity_of_seconds(const char *resource, double seconds) {
  * run that spans midnight has parts that are not whole. Their sum can be off in its last bits, which would tip an
  * amount that ends in exactly half a cent. */
 static void mend_last_bits(Allotment *allotment) {
-    const Wide grain = (g_str_equal(allotment->resource, "mem_gib") ? MIB : 1) * MICROS;
+    const Wide grain = (Wide)(g_str_equal(allotment->resource, "mem_gib") ? MIB : 1) * MICROS;
     const Wide nearest = (allotment->quantity + grain / 2) / grain * grain;
     if (allotment->quantity != UNKNOWN && ABS(allotment->quantity - nearest) < grain / 2000)
         allotment->quantity = nearest;

@@ -53,7 +53,7 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_T
     X(COUNT, depth, N_("Depth"), NEVER)                                                                                \
     X(COUNT, headline, N_("Headline"), NEVER)
 
-#define AS_MEMBER(type, name, title, shown) CELL_TYPE(type) name;
+#define AS_MEMBER(type, name, title, shown) CELL_TYPE(type)(name);
 #define AS_COLUMN(type, name, title, shown) {#name, title, COLUMN_##type},
 #define AS_SHOWN(type, name, title, shown) shown,
 #define AS_CELL(type, name, title, shown) {CELL_##type = row->name},

@@ -233,8 +233,8 @@ static bool add(const Scope *scope, Review *review, GError **error) {
         draw_balances(review, figures, balances);
     g_autoptr(Table) plain = balances_table(balances, figures->tariff.terms.decimals, scope->zone);
     review_table(review, "cost", tr(language, "Cost by project"), payers);
-    review_table(review, "cost_by_resource", tr(language, "Cost by resource"), resources);
-    review_table(review, "cost_by_month", tr(language, "Cost of usage by month"),
+    review_table(review, "cost-by-resource", tr(language, "Cost by resource"), resources);
+    review_table(review, "cost-by-month", tr(language, "Cost of usage by month"),
                  figures->cost ? figures->cost->months : no_months);
     review_table(review, "balances", tr(language, "Allocations"), plain);
     return true;
@@ -317,7 +317,7 @@ static void add_own(const void *gathered, const Scope *own, Review *review) {
     }
     document_table(review_body(review), in_words,
                    figures->before ? "resource,hours,amount,before" : "resource,hours,amount", OWN_ROWS);
-    review_table(review, "cost_by_resource", tr(language, "Cost by resource"), resources);
+    review_table(review, "cost-by-resource", tr(language, "Cost by resource"), resources);
 }
 
 const Section cost_section = {N_("Cost"), .place = 600, .readers = READER_COMMITTEE | READER_DIRECTOR | READER_LEADER,

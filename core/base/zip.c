@@ -2,19 +2,20 @@
  * ciphers. */
 #include "core/base/zip.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
 /* The fields that a member's header and its entry in the directory have in common, and where its checksum begins. */
 enum { COMMON_AT = 4, COMMON_SIZE = 26, CHECKSUM_AT = 14, NAME_AT = 30 };
-enum { VERSION_NEEDED = 20, FIRST_OF_JANUARY_1980 = 0x21, CHUNK = 16 << 10 };
+enum { VERSION_NEEDED = 20, FIRST_OF_JANUARY_1980 = 0x21, DEFLATED = 8, CHUNK = 16 << 10 };
 
 struct Zip {
     GString *bytes, *directory;
-    z_stream stream;
+    struct isal_zstream stream;
+    uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
     size_t members;
     size_t header, name_size; /* of the last member */
-    uLong checksum;
+    uint32_t checksum;
 };
 
 /* Puts numbers of `width` bytes each, the low byte first. */
@@ -25,34 +26,30 @@ static void put(GString *out, size_t width, const size_t *numbers, size_t count)
 }
 
 Zip *zip_new(void) {
-    Zip *zip = g_new(Zip, 1);
-    *zip = (Zip){g_string_new(NULL), g_string_new(NULL)};
-    if (deflateInit2(&zip->stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-        g_error("out of memory"); /* as GLib's own allocations end */
+    Zip *zip = g_new0(Zip, 1);
+    zip->bytes = g_string_new(NULL);
+    zip->directory = g_string_new(NULL);
     return zip;
 }
 
-static void compress_into(Zip *zip, Span bytes, int flush) {
-    zip->stream.next_in = (const Bytef *)bytes.at;
-    zip->stream.avail_in = (uInt)bytes.size;
+void zip_write(Zip *zip, Span bytes) {
+    zip->checksum = crc32_gzip_refl(zip->checksum, (const uint8_t *)bytes.at, bytes.size);
+    zip->stream.next_in = (uint8_t *)bytes.at;
+    zip->stream.avail_in = (uint32_t)bytes.size;
     do {
-        Bytef chunk[CHUNK];
+        uint8_t chunk[CHUNK];
         zip->stream.next_out = chunk;
         zip->stream.avail_out = CHUNK;
-        deflate(&zip->stream, flush);
+        isal_deflate(&zip->stream);
         g_string_append_len(zip->bytes, (const char *)chunk, CHUNK - zip->stream.avail_out);
     } while (zip->stream.avail_out == 0);
-}
-
-void zip_write(Zip *zip, Span bytes) {
-    zip->checksum = crc32(zip->checksum, (const Bytef *)bytes.at, (uInt)bytes.size);
-    compress_into(zip, bytes, Z_NO_FLUSH);
 }
 
 static void end_member(Zip *zip) {
     if (zip->members == 0)
         return;
-    compress_into(zip, span_of(""), Z_FINISH);
+    zip->stream.end_of_stream = true;
+    zip_write(zip, span_of(""));
     g_autoptr(GString) sizes = g_string_new(NULL);
     PUT(sizes, 4, zip->checksum, zip->stream.total_out, zip->stream.total_in);
     g_string_overwrite_len(zip->bytes, zip->header + CHECKSUM_AT, sizes->str, (gssize)sizes->len);
@@ -61,7 +58,6 @@ static void end_member(Zip *zip) {
     PUT(zip->directory, 2, 0, 0, 0); /* no comment, the first disk, no attributes */
     PUT(zip->directory, 4, 0, zip->header);
     g_string_append_len(zip->directory, zip->bytes->str + zip->header + NAME_AT, (gssize)zip->name_size);
-    deflateReset(&zip->stream);
 }
 
 void zip_begin(Zip *zip, const char *name) {
@@ -70,7 +66,11 @@ void zip_begin(Zip *zip, const char *name) {
     zip->header = zip->bytes->len;
     zip->name_size = strlen(name);
     zip->checksum = 0;
-    PUT(g_string_append(zip->bytes, "PK\3\4"), 2, VERSION_NEEDED, 0, Z_DEFLATED, 0, FIRST_OF_JANUARY_1980);
+    isal_deflate_init(&zip->stream);
+    zip->stream.level = 1;
+    zip->stream.level_buf = zip->workspace;
+    zip->stream.level_buf_size = sizeof zip->workspace;
+    PUT(g_string_append(zip->bytes, "PK\3\4"), 2, VERSION_NEEDED, 0, DEFLATED, 0, FIRST_OF_JANUARY_1980);
     PUT(zip->bytes, 4, 0, 0, 0); /* end_member() fills these in */
     PUT(zip->bytes, 2, zip->name_size, 0);
     g_string_append(zip->bytes, name);
@@ -84,7 +84,6 @@ GBytes *zip_finish(Zip *zip) {
     PUT(g_string_append(bytes, "PK\5\6"), 2, 0, 0, zip->members, zip->members);
     PUT(bytes, 4, zip->directory->len, directory_at);
     PUT(bytes, 2, 0);
-    deflateEnd(&zip->stream);
     g_string_free(zip->directory, true);
     g_free(zip);
     return g_string_free_to_bytes(bytes);

@@ -68,11 +68,11 @@ static bool holds_dates(const Column *column) {
 }
 
 static SheetNumber date_of_label(const char *label) {
-    char full[] = "2026-11-01T00:00:00Z";
     const size_t size = strlen(label);
     if (size != strlen("2026-11") && size != strlen("2026-11-05") && size != strlen("2026-11-05T14:00"))
         return (SheetNumber){0};
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(memcpy(full, label, size), NULL);
+    g_autofree char *full = g_strconcat(label, &"2026-11-01T00:00:00Z"[size], NULL);
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(full, NULL);
     if (!date)
         return (SheetNumber){0};
     const Look look = LOOK_MONTH + (size > strlen("2026-11")) + (size > strlen("2026-11-05"));

@@ -3,7 +3,8 @@
 #include "report/document/html/page.h"
 #include "report/text/human.h"
 
-enum { ROWS_AT_FIRST = 50, SORTED_DECIMALS = 6 };
+/* A browser takes many seconds to open a table of more than ROWS_MOST. */
+enum { ROWS_AT_FIRST = 50, ROWS_MOST = 10000, SORTED_DECIMALS = 6 };
 
 static const GridColumn *column_at(const GArray *columns, guint index) {
     return &g_array_index(columns, GridColumn, index);
@@ -46,10 +47,11 @@ static void write_switch(HtmlPage *page, size_t shown, size_t rows) {
 
 /* The second body stays hidden until a box is ticked. That needs no script, and spares the browser its layout. */
 void html_table(HtmlPage *page, const Block *block) {
-    const size_t all = table_row_count(block->table);
+    const Language *language = page->document->language;
+    const size_t whole = table_row_count(block->table), all = MIN(whole, ROWS_MOST);
     const size_t shown = grid_rows_shown(block->table, block->count ? block->count : ROWS_AT_FIRST);
     if (all == 0) {
-        html_element(page, "p class=\"note\"", tr(page->document->language, "Nothing to show."));
+        html_element(page, "p class=\"note\"", tr(language, "Nothing to show."));
         return;
     }
     g_autoptr(GArray) columns = grid_columns(page->document, block->table, block->text, all);
@@ -64,6 +66,12 @@ void html_table(HtmlPage *page, const Block *block) {
     write_rows(page, block->table, columns, 0, shown);
     write_rows(page, block->table, columns, shown, all);
     g_string_append(page->out, "</table></div>\n</div>\n");
+    if (all == whole)
+        return;
+    g_autofree char *note =
+        g_strdup_printf(tr(language, "The first %s of %s rows are shown; the CSV file has them all."),
+                        human_count((int64_t)all).text, human_count((int64_t)whole).text);
+    html_element(page, "p class=\"note\"", note);
 }
 
 static void write_branch(HtmlPage *page, const Table *tree, const GArray *columns, size_t row) {

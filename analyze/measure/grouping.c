@@ -287,7 +287,6 @@ static char *key_value(const Grouping *grouping, const Key *key, const Group *gr
 }
 
 void grouping_add_row(const Grouping *grouping, Table *table, size_t group, const Cell *cells) {
-
     const size_t keys = grouping->keys->len;
     g_autofree Cell *all = g_new(Cell, table_column_count(table));
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);

@@ -17,21 +17,13 @@ struct Keys {
 };
 
 static const Label STATES[] = {
-    {"COMPLETED", N_("Completed")},
-    {"FAILED", N_("Failed")},
-    {"CANCELLED", N_("Cancelled")},
-    {"TIMEOUT", N_("Out of time")},
-    {"OUT_OF_MEMORY", N_("Out of memory")},
-    {"NODE_FAIL", N_("Node failure")},
-    {"BOOT_FAIL", N_("Boot failure")},
-    {"PREEMPTED", N_("Preempted")},
-    {"REQUEUED", N_("Requeued")},
-    {"RESIZING", N_("Resized")},
-    {"DEADLINE", N_("Past its deadline")},
-    {"RUNNING", N_("Still running")},
-    {"SUSPENDED", N_("Suspended")},
-
-    {NULL},
+    {"COMPLETED", N_("Completed")},         {"FAILED", N_("Failed")},
+    {"CANCELLED", N_("Cancelled")},         {"TIMEOUT", N_("Out of time")},
+    {"OUT_OF_MEMORY", N_("Out of memory")}, {"NODE_FAIL", N_("Node failure")},
+    {"BOOT_FAIL", N_("Boot failure")},      {"PREEMPTED", N_("Preempted")},
+    {"REQUEUED", N_("Requeued")},           {"RESIZING", N_("Resized")},
+    {"DEADLINE", N_("Past its deadline")},  {"RUNNING", N_("Still running")},
+    {"SUSPENDED", N_("Suspended")},         {NULL},
 };
 
 const Label key_sizes[] = {

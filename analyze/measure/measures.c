@@ -144,7 +144,6 @@ void measures_add_rows(Table *table, const Totals *totals, const char *measures)
     const size_t count = find_measures(measures, found);
     const Grouping *grouping = totals_grouping(totals);
     const Sums whole = totals_whole(totals);
-
     for (size_t group = 0; group < totals_count(totals); group++) {
         const Sums *sums = totals_sums(totals, (int64_t)group);
         MeasuredGroup measured = {sums,

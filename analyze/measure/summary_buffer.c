@@ -34,7 +34,6 @@ struct SummaryBuffer {
     ResourceSet *extras, *all;
     GHashTable *days, *months;          /* the start of each to its Buffered */
     Buffered *recent[HOURS_REMEMBERED]; /* days, by the hour of a time in them: the calendar is slow to ask */
-
     uint64_t uses;
     Numbering places; /* a cluster's id and an interned queue */
     GArray *place_of; /* of uint32_t, by Owner.index: its number there, from 1 */
@@ -174,7 +173,6 @@ void summary_buffer_free(SummaryBuffer *buffer) {
     g_hash_table_unref(buffer->months);
     numbering_clear(&buffer->places);
     g_array_unref(buffer->place_of);
-
     g_free(buffer);
 }
 
@@ -185,7 +183,6 @@ static Buffered *find_buffered(SummaryBuffer *buffer, CalendarUnit unit, Time ti
     if (!found) {
         Arena *arena = arena_new();
         found = g_new(Buffered, 1);
-
         found->own = stretch_make(unit == BY_DAY ? PIECE_DAY : PIECE_MONTH, period, arena);
         found->carried = stretch_make(PIECE_CARRIED, period, arena);
         g_hash_table_insert(table, &found->own.period.from, found);
@@ -297,7 +294,6 @@ static bool write_buffered(SummaryBuffer *buffer, Buffered *buffered, GError **e
                                       write_day(buffer, &buffered->carried, PIECE_CARRIED_BY_PLACE, NULL, error)
                                 : write_stretch(buffer->ledger, &buffered->own, NULL, error);
     memset(buffer->recent, 0, sizeof buffer->recent);
-
     g_hash_table_remove(is_day ? buffer->days : buffer->months, &buffered->own.period.from);
     return written;
 }

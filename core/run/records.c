@@ -102,23 +102,26 @@ static inline size_t make_key(Records *records, RecordKind kind, const Cluster *
     return words;
 }
 
+void record_copy(AnyRecord *copy, RecordKind kind, const Cluster *cluster, const void *record, uint32_t index,
+                 Arena *arena) {
+    memcpy(copy, record, layouts[kind].size);
+    RECORD_FOR_EACH (field, kind) {
+        if (field->is_text)
+            record_set_field(field, copy, (Cell){.text = arena_text(arena, record_field(field, record).text)});
+    }
+    memcpy((char *)copy + layouts[kind].index, &index, sizeof index);
+    if (kind == OWNERS)
+        copy->owner.cluster = cluster;
+    if (kind == OUTCOMES && copy->outcome.state_name)
+        copy->outcome.state = state_from_name(span_of(copy->outcome.state_name));
+}
+
 static KeptRecord *new_entry(Records *records, RecordKind kind, const Cluster *cluster, const void *record,
                              size_t words) {
     KeptRecord *entry = arena_alloc(records->arena, sizeof *entry + words * sizeof *entry->key);
     *entry = (KeptRecord){.cluster = cluster, .key_words = words};
     memcpy(entry->key, records->key, words * sizeof *entry->key);
-    memcpy(&entry->record, record, layouts[kind].size);
-    RECORD_FOR_EACH (field, kind) {
-        if (field->is_text)
-            record_set_field(field, entry,
-                             (Cell){.text = arena_text(records->arena, record_field(field, record).text)});
-    }
-    const uint32_t index = records->kinds[kind].next_index++;
-    memcpy((char *)entry + layouts[kind].index, &index, sizeof index);
-    if (kind == OWNERS)
-        entry->record.owner.cluster = cluster;
-    if (kind == OUTCOMES && entry->record.outcome.state_name)
-        entry->record.outcome.state = state_from_name(span_of(entry->record.outcome.state_name));
+    record_copy(&entry->record, kind, cluster, record, records->kinds[kind].next_index++, records->arena);
     g_ptr_array_add(records->kinds[kind].all, entry);
     return entry;
 }

@@ -55,6 +55,10 @@ const GPtrArray *records_all(const Records *records, RecordKind kind);
 /* Memory that lasts as long as the records. */
 Arena *records_arena(Records *records);
 
+/* Copies a record, with its text in `arena`, and sets the members that follow from the others. */
+void record_copy(AnyRecord *copy, RecordKind kind, const Cluster *cluster, const void *record, uint32_t index,
+                 Arena *arena);
+
 /* The following take a kept copy. */
 uint32_t record_index(RecordKind kind, const void *kept);
 const Cluster *record_cluster(const void *kept);

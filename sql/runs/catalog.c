@@ -16,38 +16,49 @@ typedef struct {
     const Catalog *catalog;
     RecordKind kind;
     uint32_t next; /* the index that the next row must have */
+    RecordVisitor *visit;
+    void *data;
     bool damaged;
-} Loading;
+} RecordScan;
 
-static void load_record(Row *row, void *data) {
-    Loading *loading = data;
-    const RecordKind kind = loading->kind;
-    const Catalog *catalog = loading->catalog;
-    const StoredCluster *stored = catalog_cluster(catalog, row_int(row, 2));
-    const uint32_t index = loading->next++;
-    loading->damaged |= !stored || row_int(row, 0) != loading->next;
-    if (loading->damaged)
+static void take_record(Row *row, void *data) {
+    RecordScan *scan = data;
+    const StoredCluster *stored = catalog_cluster(scan->catalog, row_int(row, 2));
+    const uint32_t index = scan->next++;
+    scan->damaged |= !stored || row_int(row, 0) != scan->next;
+    if (scan->damaged)
         return;
     AnyRecord record;
     memset(&record, 0, sizeof record);
-    row_record(row, LEADING_COLUMNS, kind, &record);
-    const void *kept = records_keep_as(catalog->records, kind, &stored->cluster, &record, index);
-    loading->damaged = kind != SHAPES && record_index(kind, kept) != index;
+    row_record(row, LEADING_COLUMNS, scan->kind, &record);
+    scan->damaged = !scan->visit(scan->kind, &stored->cluster, &record, index, scan->data);
+}
+
+static bool fail_damaged(GError **error) {
+    return fail(error, "the ledger's tables have been changed by hand; restore it from a backup");
+}
+
+bool catalog_each_record(const Catalog *catalog, Ledger *ledger, RecordKind kind, uint32_t from, uint32_t to,
+                         RecordVisitor *visit, void *data, GError **error) {
+    RecordScan scan = {catalog, kind, from, visit, data};
+    if (!query_each(ledger, queries[kind].load, ARGS(ARG_INT(from), ARG_INT(to)), take_record, &scan, error))
+        return false;
+    const bool lacks_some = kind == SHAPES && scan.next != to;
+    return !(scan.damaged || lacks_some) || fail_damaged(error);
+}
+
+/* A RecordVisitor, whose data is a Catalog. Only a shape may equal an earlier one. */
+static bool keep_record(RecordKind kind, const Cluster *cluster, const AnyRecord *record, uint32_t index, void *data) {
+    const Catalog *catalog = data;
+    const void *kept = records_keep_as(catalog->records, kind, cluster, record, index);
     if (index >= catalog->by_index[kind]->len)
         g_ptr_array_set_size(catalog->by_index[kind], (int)index + 1);
     catalog->by_index[kind]->pdata[index] = (void *)kept;
-}
-
-/* Shapes from `from` until `to`, or all of another kind. */
-static bool load_records(const Catalog *catalog, Ledger *ledger, RecordKind kind, int64_t from, int64_t to,
-                         GError **error) {
-    Loading loading = {catalog, kind, (uint32_t)from};
-    return query_each(ledger, queries[kind].load, ARGS(ARG_INT(from), ARG_INT(to)), load_record, &loading, error) &&
-           (!loading.damaged || catalog_fail_damaged(error));
+    return kind == SHAPES || record_index(kind, kept) == index;
 }
 
 const Shape *catalog_load_shape(const Catalog *catalog, Ledger *ledger, uint32_t index) {
-    load_records(catalog, ledger, SHAPES, index, (int64_t)index + 1, NULL);
+    catalog_each_record(catalog, ledger, SHAPES, index, index + 1, keep_record, (void *)catalog, NULL);
     return catalog->by_index[SHAPES]->pdata[index];
 }
 
@@ -59,10 +70,6 @@ static void load_cluster(Row *row, void *data) {
     g_ptr_array_add(catalog->clusters, arena_copy(arena, &stored, sizeof stored));
 }
 
-bool catalog_fail_damaged(GError **error) {
-    return fail(error, "the ledger's tables have been changed by hand; restore it from a backup");
-}
-
 Catalog *catalog_load_clusters(Ledger *ledger, GError **error) {
     g_autoptr(Catalog) catalog = g_new0(Catalog, 1);
     catalog->records = records_new();
@@ -72,18 +79,22 @@ Catalog *catalog_load_clusters(Ledger *ledger, GError **error) {
     return query_each(ledger, SQL_CLUSTER_ALL, NULL, load_cluster, catalog, error) ? g_steal_pointer(&catalog) : NULL;
 }
 
-bool catalog_count_shapes(Ledger *ledger, int64_t *count, GError **error) {
-    return query_int(ledger, SQL_CATALOG_SHAPE_COUNT, NULL, count, error) &&
-           ((*count >= 0 && *count <= INT32_MAX) || catalog_fail_damaged(error));
+bool catalog_count_shapes(Ledger *ledger, uint32_t *count, GError **error) {
+    int64_t last_id = 0;
+    if (!query_int(ledger, SQL_CATALOG_SHAPE_COUNT, NULL, &last_id, error))
+        return false;
+    *count = (uint32_t)last_id;
+    return (last_id >= 0 && last_id <= INT32_MAX) || fail_damaged(error);
 }
 
 Catalog *catalog_load(Ledger *ledger, GError **error) {
     g_autoptr(Catalog) catalog = catalog_load_clusters(ledger, error);
-    int64_t shapes = 0;
+    uint32_t shapes = 0;
     if (!catalog || !catalog_count_shapes(ledger, &shapes, error))
         return NULL;
     for (RecordKind kind = OWNERS; kind < RECORD_KINDS; kind++) {
-        if (!load_records(catalog, ledger, kind, kind == SHAPES ? MAX(shapes - SHAPES_LOADED, 0) : 0, shapes, error))
+        const uint32_t first = kind == SHAPES && shapes > SHAPES_LOADED ? shapes - SHAPES_LOADED : 0;
+        if (!catalog_each_record(catalog, ledger, kind, first, shapes, keep_record, catalog, error))
             return NULL;
         records_number_from(catalog->records, kind, catalog->by_index[kind]->len);
         catalog->saved[kind] = records_all(catalog->records, kind)->len;

@@ -28,10 +28,15 @@ Catalog *catalog_load_clusters(Ledger *ledger, GError **error);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 
-bool catalog_count_shapes(Ledger *ledger, int64_t *count, GError **error);
+bool catalog_count_shapes(Ledger *ledger, uint32_t *count, GError **error);
 
-/* Says that the records are not numbered as they must be. Returns false. */
-bool catalog_fail_damaged(GError **error);
+/* `record` and its text last for the call. Returns false if it shows the ledger to be damaged. */
+typedef bool RecordVisitor(RecordKind kind, const Cluster *cluster, const AnyRecord *record, uint32_t index,
+                           void *data);
+
+/* Visits the shapes with an `index` from `from` until `to`, or all records of another kind, in order. */
+bool catalog_each_record(const Catalog *catalog, Ledger *ledger, RecordKind kind, uint32_t from, uint32_t to,
+                         RecordVisitor *visit, void *data, GError **error);
 
 /* NULL if there is none. */
 StoredCluster *catalog_cluster(const Catalog *catalog, int64_t id);

@@ -5,16 +5,12 @@
 
 #include <pthread.h>
 
-enum {
-    LEADING_COLUMNS = 3, /* id, import, cluster */
-    PAGE_SHAPES =
-        64, /* are read together: shapes are numbered as they first appear, so neighbours are wanted together */
-};
+/* So many are read together. Shapes are numbered as they first appear, so neighbours are wanted together. */
+enum { PAGE_SHAPES = 64 };
 
 struct RecordShelf {
     Catalog *catalog;
     const Settings *settings;
-
     /* Each as it is stored, and then each with unknown GPUs. What is never filled takes no memory. */
     Shape *shapes;
     pthread_mutex_t lock; /* over what follows, and the filling of shapes */
@@ -23,69 +19,28 @@ struct RecordShelf {
     GPtrArray *holdings; /* owns what the shapes point to */
 };
 
-typedef struct {
-    RecordShelf *shelf;
-    size_t next; /* the index that the next row must have */
-    bool damaged;
-} Shelving;
-
-/* NULL if the row is not the one that must come next. */
-static const Cluster *take_row(Shelving *shelving, Row *row, RecordKind kind, void *record) {
-    const StoredCluster *stored = catalog_cluster(shelving->shelf->catalog, row_int(row, 2));
-    shelving->damaged |= !stored || row_int(row, 0) != (int64_t)++shelving->next;
-    if (shelving->damaged)
-        return NULL;
-    row_record(row, LEADING_COLUMNS, kind, record);
-    RECORD_FOR_EACH (field, kind) {
-        if (field->is_text && record_field(field, record).text)
-            record_set_field(field, record,
-                             (Cell){.text = arena_text(shelving->shelf->arena, record_field(field, record).text)});
+/* A RecordVisitor, whose data is a RecordShelf. */
+static bool shelve(RecordKind kind, const Cluster *cluster, const AnyRecord *record, uint32_t index, void *data) {
+    RecordShelf *shelf = data;
+    AnyRecord copy;
+    record_copy(&copy, kind, cluster, record, index, shelf->arena);
+    if (kind == SHAPES) {
+        holdings_resolve(&copy.shape, cluster, shelf->settings, shelf->holdings);
+        shelf->shapes[index] = copy.shape;
+    } else {
+        g_ptr_array_add(shelf->catalog->by_index[kind], arena_copy(shelf->arena, &copy, sizeof copy));
     }
-    return &stored->cluster;
-}
-
-static void take_owner(Row *row, void *data) {
-    Shelving *shelving = data;
-    Owner owner = {.index = (uint32_t)shelving->next};
-    owner.cluster = take_row(shelving, row, OWNERS, &owner);
-    g_ptr_array_add(shelving->shelf->catalog->by_index[OWNERS],
-                    arena_copy(shelving->shelf->arena, &owner, sizeof owner));
-}
-
-static void take_outcome(Row *row, void *data) {
-    Shelving *shelving = data;
-    Outcome outcome = {.index = (uint32_t)shelving->next};
-    if (take_row(shelving, row, OUTCOMES, &outcome) && outcome.state_name)
-        outcome.state = state_from_name(span_of(outcome.state_name));
-    g_ptr_array_add(shelving->shelf->catalog->by_index[OUTCOMES],
-                    arena_copy(shelving->shelf->arena, &outcome, sizeof outcome));
-}
-
-static void take_shape(Row *row, void *data) {
-    Shelving *shelving = data;
-    RecordShelf *shelf = shelving->shelf;
-    Shape shape = {.index = (uint32_t)shelving->next};
-    const Cluster *cluster = take_row(shelving, row, SHAPES, &shape);
-    if (!cluster)
-        return;
-    holdings_resolve(&shape, cluster, shelf->settings, shelf->holdings);
-    shelf->shapes[shape.index] = shape;
-}
-
-static bool take_all(RecordShelf *shelf, Ledger *ledger, QueryName query, RowVisitor *take, GError **error) {
-    Shelving shelving = {shelf};
-    return query_each(ledger, query, NULL, take, &shelving, error) &&
-           (!shelving.damaged || catalog_fail_damaged(error));
+    return true;
 }
 
 static bool make_room_for_shapes(RecordShelf *shelf, Ledger *ledger, GError **error) {
-    int64_t count = 0;
+    uint32_t count = 0;
     if (!catalog_count_shapes(ledger, &count, error))
         return false;
     shelf->shapes = g_new0(Shape, 2 * (size_t)count + 1);
     shelf->filled = g_new0(bool, (size_t)count / PAGE_SHAPES + 1);
     g_ptr_array_set_size(shelf->catalog->by_index[SHAPES], (int)count);
-    for (int64_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         shelf->catalog->by_index[SHAPES]->pdata[i] = &shelf->shapes[i];
     return true;
 }
@@ -97,9 +52,8 @@ RecordShelf *record_shelf_new(Ledger *ledger, GError **error) {
     RecordShelf *shelf = g_new(RecordShelf, 1);
     *shelf = (RecordShelf){catalog, ledger->settings, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena_new(),
                            .holdings = g_ptr_array_new_with_free_func(g_free)};
-
-    if (take_all(shelf, ledger, SQL_CATALOG_OWNERS, take_owner, error) &&
-        take_all(shelf, ledger, SQL_CATALOG_OUTCOMES, take_outcome, error) &&
+    if (catalog_each_record(catalog, ledger, OWNERS, 0, 0, shelve, shelf, error) &&
+        catalog_each_record(catalog, ledger, OUTCOMES, 0, 0, shelve, shelf, error) &&
         make_room_for_shapes(shelf, ledger, error))
         return shelf;
     record_shelf_free(shelf);
@@ -109,7 +63,6 @@ RecordShelf *record_shelf_new(Ledger *ledger, GError **error) {
 void record_shelf_free(RecordShelf *shelf) {
     if (!shelf)
         return;
-
     catalog_free(shelf->catalog);
     g_free(shelf->shapes);
     g_free(shelf->filled);
@@ -123,13 +76,10 @@ const Catalog *record_shelf_catalog(const RecordShelf *shelf) {
 }
 
 static bool fill_page(RecordShelf *shelf, Ledger *ledger, size_t page, GError **error) {
-    const size_t from = page * PAGE_SHAPES, to = MIN(from + PAGE_SHAPES, shelf->catalog->by_index[SHAPES]->len);
-    Shelving shelving = {shelf, from};
-    if (!query_each(ledger, SQL_CATALOG_SOME_SHAPES, ARGS(ARG_INT((int64_t)from), ARG_INT((int64_t)to)), take_shape,
-                    &shelving, error))
-        return false;
-    shelf->filled[page] = !shelving.damaged && shelving.next == to;
-    return shelf->filled[page] || catalog_fail_damaged(error);
+    const uint32_t from = (uint32_t)page * PAGE_SHAPES,
+                   to = MIN(from + PAGE_SHAPES, shelf->catalog->by_index[SHAPES]->len);
+    shelf->filled[page] = catalog_each_record(shelf->catalog, ledger, SHAPES, from, to, shelve, shelf, error);
+    return shelf->filled[page];
 }
 
 bool record_shelf_fill(RecordShelf *shelf, Ledger *ledger, const Run *runs, size_t count, GError **error) {

@@ -45,13 +45,12 @@ SELECT count(*) FROM run_change WHERE id > ?1 AND since < ?3 AND (until > ?2 OR 
 SELECT cluster, min(since), max(until) FROM run_block WHERE until >= 0 GROUP BY cluster
 
 -- name: SQL_RUN_INSERT
--- ?1 is the cluster and ?2 the import.
 -- OR FAIL spares SQLite a statement journal; a failure rolls the whole import back anyway.
-INSERT OR FAIL INTO run (cluster, import, {run}, {extra}) SELECT ?1, ?2, {run}, {extra} FROM new_runs
+INSERT OR FAIL INTO run ({run}, {extra}) SELECT {run}, {extra} FROM new_runs
 
 -- name: SQL_RUN_INSERT_PLAIN
 -- The same for runs that have no Extra.
-INSERT OR FAIL INTO run (cluster, import, {run}) SELECT ?1, ?2, {run} FROM new_runs
+INSERT OR FAIL INTO run ({run}) SELECT {run} FROM new_runs
 
 -- name: SQL_RUN_NEW_RUNS
 CREATE TABLE new_runs ({run}, {extra})
@@ -101,8 +100,8 @@ DELETE FROM run WHERE (cluster, job, task, submit, pass) IN
 INSERT OR IGNORE INTO summary_stale
 SELECT min(submit, coalesce(start, finish)) / 3600, max(finish, coalesce(start, 0)) / 3600
 FROM run_before WHERE rowid IN restored;
-INSERT OR REPLACE INTO run (cluster, import, {run}, {extra})
-SELECT cluster, import, {run}, {extra}
+INSERT OR REPLACE INTO run ({run}, {extra})
+SELECT {run}, {extra}
 FROM run_before WHERE rowid IN restored;
 DELETE FROM run_before WHERE rowid IN restored;
 SELECT count(*) FROM restored;

@@ -10,6 +10,7 @@ typedef struct NewRuns {
     sqlite3_vtab table;
     sqlite3_vtab_cursor cursor;
     const Run *run, *end;
+    int64_t import;
 } NewRuns;
 
 /* Sorts after any pass that has started. */
@@ -55,7 +56,9 @@ static void give_signed(sqlite3_context *context, int64_t value) {
 enum { RUN_COLUMNS(NUMBER_COLUMN) RUN_COLUMN_COUNT };
 
 static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
-    const Run *run = ((const NewRuns *)cursor->pVtab)->run;
+    const NewRuns *rows = (const NewRuns *)cursor->pVtab;
+    const Run *run = rows->run;
+    const int64_t import = rows->import;
     switch (column) { RUN_COLUMNS(GIVE_COLUMN) default : break; }
     if (run->extra == &NO_EXTRA)
         return SQLITE_OK;
@@ -100,7 +103,7 @@ static int advance(sqlite3_vtab_cursor *cursor) {
     enum { AHEAD = 4 };
     NewRuns *rows = (NewRuns *)cursor->pVtab;
     if (rows->end - ++rows->run > AHEAD) {
-        __builtin_prefetch(&rows->run[AHEAD].owner->index);
+        __builtin_prefetch(rows->run[AHEAD].owner);
         __builtin_prefetch(rows->run[AHEAD].name);
     }
     return SQLITE_OK;
@@ -184,11 +187,11 @@ bool run_rows_insert(Ledger *ledger, int64_t import, const Run *runs, size_t cou
     }
     ledger->new_runs->run = runs;
     ledger->new_runs->end = runs + count;
+    ledger->new_runs->import = import;
     size_t plain = 0;
     while (plain < count && runs[plain].extra == &NO_EXTRA)
         plain++;
-    return query_run(ledger, plain == count ? SQL_RUN_INSERT_PLAIN : SQL_RUN_INSERT,
-                     ARGS(ARG_INT(runs->owner->cluster->id), ARG_INT(import)), error) &&
+    return query_run(ledger, plain == count ? SQL_RUN_INSERT_PLAIN : SQL_RUN_INSERT, NULL, error) &&
            widen_blocks(ledger, import, runs, runs + count, error) && owner_index_add(ledger, runs, count, error) &&
            tell_watcher(ledger, runs, count, error);
 }

@@ -1,6 +1,5 @@
 #include "cli/headline.h"
 
-#include "report/document/grid.h"
 #include "report/text/human.h"
 
 enum { NOW, BEFORE }; /* rows of the summary */
@@ -19,15 +18,8 @@ enum { NOW, BEFORE }; /* rows of the summary */
 #define DOMINANCE_WEIGHT 0.5
 #define TIME_LIMIT_WEIGHT 0.02
 
-static double figure_in(const Overview *overview, size_t row, const char *name) {
-    const Table *summary = overview->summary;
-    if (row >= table_row_count(summary))
-        return NAN;
-    return grid_number(summary, row, table_column(summary, name));
-}
-
 static double figure(const Overview *overview, const char *name) {
-    return figure_in(overview, NOW, name);
+    return table_number(overview->summary, NOW, name);
 }
 
 static void offer_tiles(Review *review, const Overview *overview) {
@@ -46,7 +38,8 @@ static void offer_tiles(Review *review, const Overview *overview) {
     for (size_t i = 0; i < G_N_ELEMENTS(TILES); i++)
         if (TILES[i].kind != TILE_HOURS || figure(overview, TILES[i].column) > 0)
             review_tile(review, (Tile){TILES[i].kind, tr(review_language(review), TILES[i].label),
-                                       figure(overview, TILES[i].column), figure_in(overview, BEFORE, TILES[i].column),
+                                       figure(overview, TILES[i].column),
+                                       table_number(overview->summary, BEFORE, TILES[i].column),
                                        review_stake_of_resource(review, TILES[i].resource) * TILES[i].weight});
 }
 

@@ -46,6 +46,6 @@ typedef struct {
 
 /* The scope of the period that page one compares with. False if the ledger has none. */
 static inline bool section_before(const Scope *scope, const Review *review, Scope *before) {
-    *before = *scope;
-    return review_period_before(review, &before->period);
+    *before = scope_with_period(scope, review_subject(review)->before);
+    return before->period.to > before->period.from;
 }

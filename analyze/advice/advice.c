@@ -305,12 +305,7 @@ GPtrArray *advice_findings_on(const Advice *advice, const Run *run) {
 }
 
 GPtrArray *advice_findings_of(const Advice *advice, const GPtrArray *owners) {
-    GPtrArray *found = g_ptr_array_new();
-    for (guint i = 0; i < owners->len; i++) {
-        GPtrArray *own = g_hash_table_lookup(advice->by_owner, owners->pdata[i]);
-        if (own)
-            g_ptr_array_extend(found, own, NULL, NULL);
-    }
+    GPtrArray *found = multimap_collect(advice->by_owner, owners);
     g_ptr_array_sort(found, by_rank);
     return found;
 }

@@ -43,7 +43,7 @@ static void judge_run(const Contribution *adding, const void *waste) {
 static OwnersGroups groups_by_owner(const Scope *scope, const Totals *totals) {
     GArray **groups = g_new0(GArray *, runs_owners(scope->runs)->len + 1);
     for (size_t group = 0; totals && group < totals_count(totals); group++) {
-        GArray **own = &groups[grouping_group(totals_grouping(totals), group)->owner->index];
+        GArray **own = &groups[totals_group(totals, group)->owner->index];
         if (!*own)
             *own = g_array_new(false, false, sizeof group);
         g_array_append_val(*own, group);
@@ -64,8 +64,7 @@ static void groups_each(const OwnersGroups *index, const GPtrArray *owners, Grou
         const GArray *groups = index->groups[((const Owner *)owners->pdata[i])->index];
         for (guint j = 0; groups && j < groups->len; j++) {
             const size_t group = g_array_index(groups, size_t, j);
-            visit(grouping_group(totals_grouping(index->totals), group), totals_sums(index->totals, (int64_t)group),
-                  data);
+            visit(totals_group(index->totals, group), totals_sums(index->totals, (int64_t)group), data);
         }
     }
 }

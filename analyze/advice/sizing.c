@@ -13,7 +13,7 @@ static const double CPU_HEADROOM = 4;
 static int64_t round_count(double count) {
     const int64_t whole = (int64_t)ceil(CLAMP(count, 1, 1e9) - 1e-9);
     const int64_t step = INT64_C(1) << (MAX(g_bit_storage((gulong)whole), 3) - 3);
-    return (whole + step - 1) / step * step;
+    return divide_up(whole, step) * step;
 }
 
 int64_t sizing_round_memory(double bytes) {

@@ -9,10 +9,6 @@ static const double MEMORY_GROWTH = 1.5, RESERVATION_ROOM = 1.1;
 /* Few nodes have fewer CPUs, so a smaller job is hardly a whole node. */
 enum { SMALLEST_NODE = 16 };
 
-static int64_t divide_up(int64_t amount, int64_t step) {
-    return (amount + step - 1) / step;
-}
-
 static const QueueFacts *queue_of(const FindingGrounds *grounds) {
     return waste_queue(grounds->context->waste, grounds->family->sums.example.owner);
 }
@@ -211,8 +207,7 @@ static void suggest_after_running_out(const FindingGrounds *grounds, Finding *fi
 
 static unsigned hints_on_jobs(const FindingGrounds *grounds, const Finding *finding) {
     const Family *sums = &grounds->family->sums;
-    const bool may_be_whole_node = !waste_queue_is_known(grounds->context->waste, finding->example->owner) &&
-                                   run_traits(finding->example)->allocates_threads &&
+    const bool may_be_whole_node = !queue_of(grounds)->described && run_traits(finding->example)->allocates_threads &&
                                    finding->example->shape->cpus >= SMALLEST_NODE * nodes_of(grounds);
     switch (finding->kind) {
     case FINDING_IDLE_CPUS:

@@ -119,7 +119,7 @@ double decay_weight(const Decay *decay, Time time) {
  * its n f^n at once, and the next pass decays that by a whole p. The latest pass is taken to be now. */
 static double left_by_passes(const DecayStretch *stretch, int64_t began, int64_t ended) {
     const int64_t pass = stretch->pass;
-    const int64_t first = began / pass * pass, last = (ended + pass - 1) / pass * pass; /* ages of the passes it saw */
+    const int64_t first = began / pass * pass, last = divide_up(ended, pass) * pass; /* ages of the passes it saw */
     if (last > first)
         return (double)(began - ended) * left_after(stretch, began - ended + last);
     return (double)(began - first) * left_after(stretch, began) +

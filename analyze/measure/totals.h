@@ -65,6 +65,9 @@ Totals *totals_regroup(const Totals *totals, const char *keys, GError **error);
 const Scope *totals_scope(const Totals *totals);
 Grouping *totals_grouping(const Totals *totals);
 size_t totals_count(const Totals *totals);
+static inline const Group *totals_group(const Totals *totals, size_t group) {
+    return grouping_group(totals_grouping(totals), group);
+}
 /* A group of UNKNOWN, or one to which nothing was added, gives zeros; its own sums are NULL. */
 const Sums *totals_sums(const Totals *totals, int64_t group);
 const void *totals_own(const Totals *totals, int64_t group);

@@ -9,10 +9,6 @@
 /* Sums of fractions of a GiB or a token are not exact. */
 #define ROUNDING 1e-6
 
-static int64_t divide_up(int64_t amount, int64_t parts) {
-    return (amount + parts - 1) / parts;
-}
-
 static Room room_of(const Model *model, const Shape *shape) {
     return (Room){shape->cpus > 0 ? shape->cpus : MAX(shape->requested_cpus, 0),
                   model->counts_memory ? MAX(shape->mem_bytes, 0) : 0, model->counts_gpus ? MAX(shape->gpus, 0) : 0};

@@ -77,6 +77,7 @@ static QueueFacts *queue_facts_new(const Scope *scope, const Owner *owner, const
     QueueFacts *facts = g_rc_box_new(QueueFacts);
     const SiteLayout *last = layouts->pdata[layouts->len - 1];
     *facts = (QueueFacts){
+        .described = listed != NULL,
         .whole_nodes = is_listed(listed, owner->queue),
         .threads_per_core = 1,
         .default_mem_per_cpu = UNKNOWN,

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     /* At any time in the period: */
-    bool described; /* a snapshot describes the queue itself */
+    bool described; /* by a snapshot of the queue itself, or by the setting whole_node_queues */
     bool whole_nodes;
     int64_t threads_per_core; /* the most on any node; 1 if not known */
     /* At its end: */

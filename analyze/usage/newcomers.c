@@ -22,7 +22,7 @@ static MonthCount *count_by(const Scope *scope, const char *name, const GArray *
     MonthCount *counts = g_new0(MonthCount, slices->len);
     g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal); /* name to its first MonthCount */
     for (size_t i = 0; i < totals_count(totals); i++) {
-        const Group *group = grouping_group(totals_grouping(totals), i);
+        const Group *group = totals_group(totals, i);
         const char *value = key_of_owner(key, group->owner);
         if (group->slice >= slices->len)
             continue;

@@ -18,7 +18,7 @@ static double ranked_hours(const LevelSurvey *survey, const Sums *sums) {
 }
 
 static const Owner *owner_of(const Totals *totals, size_t group) {
-    return grouping_group(totals_grouping(totals), group)->owner;
+    return totals_group(totals, group)->owner;
 }
 
 static bool any_job_has(const LevelSurvey *survey, const Key *key) {
@@ -154,7 +154,7 @@ static Table *trend_table(const LevelSurvey *survey, const Table *units, GError 
     columns[others] = (Column){"rest", N_("Other"), COLUMN_HOURS};
     g_autofree Cell(*rows)[TREND_UNITS + 2] = g_malloc0_n(months->len, sizeof *rows);
     for (size_t group = 0; group < totals_count(totals); group++) {
-        const size_t month = grouping_group(totals_grouping(totals), group)->slice;
+        const size_t month = totals_group(totals, group)->slice;
         size_t at = 1;
         while (at < others && g_strcmp0(columns[at].title, key_of_owner(key, owner_of(totals, group))) != 0)
             at++;

@@ -39,7 +39,7 @@ static double capacity_hours(const Scope *scope, const Capacities *capacities, c
 }
 
 static const char *resource_of(const Totals *totals, size_t group) {
-    return grouping_group(totals_grouping(totals), group)->resource;
+    return totals_group(totals, group)->resource;
 }
 
 /* A GPU's type is priced again under `gpu`. */
@@ -56,7 +56,7 @@ static double whole_amount(const Totals *totals) {
 static double reach_of(const char *resource, const Totals *held_by_owner, const Totals *by_owner, double all_cpu) {
     double cpu = 0;
     for (size_t group = 0; group < totals_count(held_by_owner); group++) {
-        const Group *holder = grouping_group(totals_grouping(held_by_owner), group);
+        const Group *holder = totals_group(held_by_owner, group);
         if (holder->resource != resource)
             continue;
         const Sums *owner = totals_of_owner(by_owner, holder->owner, 0);

@@ -59,7 +59,7 @@ static bool add_cluster(Table *table, const Scope *scope, const Cluster *cluster
 
 static const Sums *sums_of(const Totals *totals, const Cluster *cluster) {
     for (size_t group = 0; group < totals_count(totals); group++)
-        if (grouping_group(totals_grouping(totals), group)->owner->cluster == cluster)
+        if (totals_group(totals, group)->owner->cluster == cluster)
             return totals_sums(totals, (int64_t)group);
     return totals_sums(totals, UNKNOWN);
 }

@@ -186,8 +186,7 @@ static bool find_uncounted_gpus(UtilisationScan *work, GError **error) {
     for (size_t number = 0; totals && number < totals_count(totals); number++) {
         const Sums *sums = totals_sums(totals, (int64_t)number);
         if (sums->jobs > 0 && sums->gpu.counted_runs == 0)
-            g_hash_table_add(work->uncounted,
-                             (Cluster *)grouping_group(totals_grouping(totals), number)->owner->cluster);
+            g_hash_table_add(work->uncounted, (Cluster *)totals_group(totals, number)->owner->cluster);
     }
     return totals != NULL;
 }
@@ -247,7 +246,7 @@ static void add_peaks(UtilisationRow *row, Curve *held, Curve *in_service) {
 }
 
 static UtilisationRow row_of(const UtilisationScan *work, size_t number, Period period) {
-    const Group group = *grouping_group(totals_grouping(work->own), number);
+    const Group group = *totals_group(work->own, number);
     const double seconds = (double)(period.to - period.from);
     UtilisationRow row = {period, .peak = NAN, .seconds_full = NAN, .served_95 = NAN, .served_99 = NAN};
     row.own_allocated = mean_allocated(totals_sums(work->own, (int64_t)number), seconds);

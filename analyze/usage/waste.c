@@ -1,9 +1,9 @@
 #include "analyze/usage/waste.h"
+
 #include "core/run/signals.h"
 
 struct Waste {
     GPtrArray *queues; /* of QueueFacts *, by Owner.index */
-    bool *listed;      /* by Owner.index: the setting whole_node_queues speaks for the cluster */
     double gpu_busy;   /* the use of each GPU from which it counts as busy */
 };
 
@@ -12,18 +12,7 @@ Waste *waste_new(const Scope *scope, GError **error) {
     if (!queues)
         return NULL;
     Waste *waste = g_new(Waste, 1);
-    const GPtrArray *owners = runs_owners(scope->runs);
-    *waste = (Waste){queues, g_new0(bool, owners->len + 1),
-                     settings_number(scope->settings, "advice.gpu_busy_percent") / 100};
-    const Cluster *cluster = NULL;
-    bool listed = false;
-    for (guint i = 0; i < owners->len; i++) {
-        const Owner *owner = owners->pdata[i];
-        if (owner->cluster != cluster)
-            listed = settings_cluster_text(scope->settings, owner->cluster->name, "whole_node_queues") != NULL;
-        cluster = owner->cluster;
-        waste->listed[i] = listed;
-    }
+    *waste = (Waste){queues, settings_number(scope->settings, "advice.gpu_busy_percent") / 100};
     return waste;
 }
 
@@ -31,16 +20,11 @@ void waste_free(Waste *waste) {
     if (!waste)
         return;
     g_ptr_array_unref(waste->queues);
-    g_free(waste->listed);
     g_free(waste);
 }
 
 const QueueFacts *waste_queue(const Waste *waste, const Owner *owner) {
     return waste->queues->pdata[owner->index];
-}
-
-bool waste_queue_is_known(const Waste *waste, const Owner *owner) {
-    return waste_queue(waste, owner)->described || waste->listed[owner->index];
 }
 
 /* Rounding up to cores adds one thread on each node or, with a core for each task, doubles the count. Anything more
@@ -60,7 +44,7 @@ static bool holds_all_cpus_of_a_node(const QueueFacts *queue, const Shape *shape
 bool waste_whole_nodes(const Waste *waste, const Run *run) {
     const QueueFacts *queue = waste_queue(waste, run->owner);
     return queue->whole_nodes || (run->outcome->flags & RUN_EXCLUSIVE) || rounded_past_cores(run->shape) ||
-           (!waste_queue_is_known(waste, run->owner) && holds_all_cpus_of_a_node(queue, run->shape));
+           (!queue->described && holds_all_cpus_of_a_node(queue, run->shape));
 }
 
 bool waste_has_gpus(const Shape *shape) {
@@ -154,7 +138,7 @@ int64_t waste_chosen_cpus(const Waste *waste, const Run *run) {
         return 1;
     /* A program that keeps one thread of each core busy leaves no core idle. */
     const int64_t threads = waste_queue(waste, run->owner)->threads_per_core;
-    return threads > 1 ? MIN(asked, (shape->cpus + threads - 1) / threads) : asked;
+    return threads > 1 ? MIN(asked, divide_up(shape->cpus, threads)) : asked;
 }
 
 double waste_idle_seconds(const Waste *waste, const Run *run) {

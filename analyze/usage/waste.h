@@ -20,9 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waste, waste_free)
 
 const QueueFacts *waste_queue(const Waste *waste, const Owner *owner);
 
-/* Whether anything says if its queue gives only whole nodes. */
-bool waste_queue_is_known(const Waste *waste, const Owner *owner);
-
 /* The CPUs in the job's script: those allocated, less any that the scheduler is known to have added. */
 static inline int64_t waste_asked_cpus(const Shape *shape) {
     return shape->requested_cpus > 0 ? MIN(shape->cpus, shape->requested_cpus) : shape->cpus;

@@ -203,9 +203,7 @@ static void draw_cost(Review *review, const CostFigures *figures, const Table *p
 
 static bool add(const Scope *scope, Review *review, GError **error) {
     const Language *language = review_language(review);
-    Period before = {0, 0};
-    review_period_before(review, &before);
-    g_autoptr(CostFigures) figures = figures_new(scope, before, error);
+    g_autoptr(CostFigures) figures = figures_new(scope, review_subject(review)->before, error);
     if (!figures)
         return false;
     g_autoptr(GArray) balances = shown_balances(figures, scope);

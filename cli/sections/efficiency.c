@@ -107,9 +107,7 @@ static void write_efficiency(Review *review, const Overview *overview) {
 
 static bool add(const Scope *scope, Review *review, GError **error) {
     g_auto(Overview) overview = {0};
-    Period before;
-    review_period_before(review, &before);
-    if (!overview_analyze(scope, before, &overview, error))
+    if (!overview_analyze(scope, review_subject(review)->before, &overview, error))
         return false;
     headline_write(review, &overview);
     write_efficiency(review, &overview);

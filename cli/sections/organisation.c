@@ -115,8 +115,8 @@ static bool add(const Scope *scope, Review *review, GError **error) {
     const Language *language = review_language(review);
     const bool director = review_reader(review) == READER_DIRECTOR;
     OrganisationRequest request = {.by_gpus = review_gpus_lead(review), .with_users = !director};
-    if (!review_is_partial(review))
-        review_period_before(review, &request.before);
+    if (!review_subject(review)->partial)
+        request.before = review_subject(review)->before;
     g_auto(Organisation) organisation = {0};
     if (!organisation_analyze(scope, request, &organisation, error))
         return false;

@@ -1,7 +1,6 @@
 /* What a leader's group, or one user, ran. */
 #include "analyze/usage/own_usage.h"
 #include "cli/section.h"
-#include "report/document/grid.h"
 #include "report/text/human.h"
 
 enum { PEOPLE_SHOWN = 20, ROWS_SHOWN = 6 };
@@ -14,11 +13,9 @@ typedef struct {
 
 /* NAN without an earlier period; a total is 0 if nothing ran in it. */
 static double figure_in(const Table *summary, const char *column, TileKind kind) {
-    if (!summary)
-        return NAN;
-    if (table_row_count(summary) == 0)
-        return kind == TILE_EFFICIENCY ? NAN : 0;
-    return grid_number(summary, 0, table_column(summary, column));
+    if (summary && table_row_count(summary) == 0 && kind != TILE_EFFICIENCY)
+        return 0;
+    return table_number(summary, 0, column);
 }
 
 static bool has_gpus(const OwnPage *page) {
@@ -36,7 +33,7 @@ static void write_figures(const OwnPage *page) {
         {TILE_EFFICIENCY, "mem_efficiency", N_("Memory efficiency")},
         {TILE_COUNT, "jobs", N_("Jobs")},
     };
-    g_autoptr(Tiles) tiles = tiles_new(page->language, review_is_partial(page->review));
+    g_autoptr(Tiles) tiles = tiles_new(page->language, review_subject(page->review)->partial);
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(FIGURES) && count < 4; i++) {
         const double now = figure_in(page->tables[OWN_NOW], FIGURES[i].column, FIGURES[i].kind);
@@ -123,7 +120,7 @@ static void write_page(const OwnPage *page) {
 static void add_own(const void *usage, G_GNUC_UNUSED const Scope *own, Review *review) {
     OwnPage page = {review, review_language(review)};
     for (OwnTable kind = 0; kind < OWN_TABLE_COUNT; kind++)
-        page.tables[kind] = own_usage_table(usage, kind, review_own_value(review));
+        page.tables[kind] = own_usage_table(usage, kind, review_subject(review)->value);
     write_files(&page);
     write_page(&page);
     for (OwnTable kind = 0; kind < OWN_TABLE_COUNT; kind++)

@@ -45,17 +45,10 @@ static Table *translated(const Table *table, const Language *language) {
     return copy;
 }
 
-static bool has_several_clusters(const Table *table) {
-    for (size_t row = 1; row < table_row_count(table); row++)
-        if (g_strcmp0(table_text(table, row, "cluster"), table_text(table, 0, "cluster")) != 0)
-            return true;
-    return false;
-}
-
 static void write_rows(Review *review, const WaitingTables *waiting, const Table *table, const char *columns,
                        size_t most) {
     g_autofree char *all =
-        g_strconcat(has_several_clusters(waiting->tables[WAITING_LOAD]) ? "cluster," : "", columns, NULL);
+        g_strconcat(table_varies(waiting->tables[WAITING_LOAD], "cluster") ? "cluster," : "", columns, NULL);
     document_table(review_body(review), table, all, most);
 }
 

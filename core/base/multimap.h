@@ -17,6 +17,17 @@ static inline void multimap_add(GHashTable *map, const void *key, const void *it
     g_ptr_array_add(items, (void *)item);
 }
 
+/* A new array with the items of each of `keys` in turn. */
+static inline GPtrArray *multimap_collect(GHashTable *map, const GPtrArray *keys) {
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < keys->len; i++) {
+        GPtrArray *items = g_hash_table_lookup(map, keys->pdata[i]);
+        if (items)
+            g_ptr_array_extend(all, items, NULL, NULL);
+    }
+    return all;
+}
+
 /* Each key, compared as a pointer, has a struct. */
 static inline GHashTable *struct_map_new(void) {
     return g_hash_table_new_full(NULL, NULL, NULL, g_free);

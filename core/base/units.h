@@ -18,5 +18,10 @@ enum { UNKNOWN = -1 };
 /* For exact sums and products that outgrow 64 bits, such as byte-seconds. */
 __extension__ typedef __int128 Wide;
 
+/* `amount` is not negative, and `parts` is above 0. */
+static inline int64_t divide_up(int64_t amount, int64_t parts) {
+    return (amount + parts - 1) / parts;
+}
+
 /* -1, 0 or 1, for sorting numbers of any type. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -76,6 +76,10 @@ size_t table_column(const Table *table, const char *name) {
     return at;
 }
 
+Column *table_edit_column(Table *table, const char *name) {
+    return &table->columns[table_column(table, name)];
+}
+
 static Cell *row_at(const Table *table, size_t row) {
     return (Cell *)(void *)table->rows->cells->data + row * table->column_count;
 }
@@ -103,6 +107,11 @@ static GArray *own_rows(Table *table) {
 void table_add(Table *table, const Cell *cells) {
     own_rows(table);
     append_row(table, cells);
+}
+
+void table_add_rows(Table *table, const Table *other, size_t most) {
+    for (size_t row = 0; row < MIN(table_row_count(other), most); row++)
+        table_add(table, row_at(other, row));
 }
 
 void table_clear(Table *table) {
@@ -224,6 +233,24 @@ double table_real(const Table *table, size_t row, const char *column) {
     return typed_cell(table, row, column, column_holds_real)->real;
 }
 
+double table_number_at(const Table *table, size_t row, size_t column) {
+    const Column *kind = &table_columns(table)[column];
+    const Cell cell = table_row(table, row)[column];
+    if (!cell_is_known(cell, kind))
+        return NAN;
+    if (column_holds_text(kind))
+        return g_ascii_strtod(cell.text, NULL);
+    if (!column_holds_real(kind))
+        return (double)cell.integer;
+    return isfinite(cell.real) ? cell.real : NAN;
+}
+
+double table_number(const Table *table, size_t row, const char *column) {
+    if (!table || row >= table_row_count(table))
+        return NAN;
+    return table_number_at(table, row, table_column(table, column));
+}
+
 void table_set_text(Table *table, size_t row, const char *column, const char *text) {
     own_rows(table);
     typed_cell(table, row, column, column_holds_text)->text = arena_text(table->rows->text, text);
@@ -255,4 +282,34 @@ bool table_knows(const Table *table, const char *column) {
         if (cell_is_known(table_row(table, row)[at], &table_columns(table)[at]))
             return true;
     return false;
+}
+
+bool table_any_positive(const Table *table, const char *column) {
+    for (size_t row = 0; row < table_row_count(table); row++)
+        if (table_number(table, row, column) > 0)
+            return true;
+    return false;
+}
+
+bool table_varies(const Table *table, const char *column) {
+    for (size_t row = 1; row < table_row_count(table); row++)
+        if (g_strcmp0(table_text(table, row, column), table_text(table, 0, column)) != 0)
+            return true;
+    return false;
+}
+
+size_t table_find(const Table *table, const char *column, const char *text) {
+    size_t row = 0;
+    while (row < table_row_count(table) && g_strcmp0(table_text(table, row, column), text) != 0)
+        row++;
+    return row;
+}
+
+Table *table_where(const Table *table, const char *column, const char *text) {
+    Table *rows = table_new_like(table);
+    const size_t at = table_column(table, column);
+    for (size_t row = 0; row < table_row_count(table); row++)
+        if (g_strcmp0(row_at(table, row)[at].text, text) == 0)
+            table_add(rows, row_at(table, row));
+    return rows;
 }

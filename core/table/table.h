@@ -94,9 +94,13 @@ const Column *table_columns(const Table *table);
 /* The position of a column that must exist. */
 size_t table_column(const Table *table, const char *name);
 bool table_has_column(const Table *table, const char *name);
+/* To change its title, flags or labels, in this table alone. */
+Column *table_edit_column(Table *table, const char *name);
 
 /* Appends one cell for each column, copying text. */
 void table_add(Table *table, const Cell *cells);
+/* Appends the rows of another table with the same columns, up to `most` of them. */
+void table_add_rows(Table *table, const Table *other, size_t most);
 void table_move_last(Table *table, const char *column);
 /* Drops the rows after the first `count`. */
 void table_truncate(Table *table, size_t count);
@@ -112,6 +116,10 @@ Cell table_cell(const Table *table, size_t row, const char *column);
 const char *table_text(const Table *table, size_t row, const char *column);
 int64_t table_integer(const Table *table, size_t row, const char *column);
 double table_real(const Table *table, size_t row, const char *column);
+/* A cell that is no plain text, as a number. NAN unless it is known and finite. */
+double table_number_at(const Table *table, size_t row, size_t column);
+/* The same by name. A NULL table, or a row past the end, gives NAN too. */
+double table_number(const Table *table, size_t row, const char *column);
 /* Text is copied. */
 void table_set_text(Table *table, size_t row, const char *column, const char *text);
 void table_set_real(Table *table, size_t row, const char *column, double real);
@@ -122,6 +130,15 @@ bool cell_is_known(Cell cell, const Column *column);
 
 /* Whether any row has a value in the column. */
 bool table_knows(const Table *table, const char *column);
+/* Whether any has a number above 0 there. */
+bool table_any_positive(const Table *table, const char *column);
+/* Whether the rows differ in a column of text. */
+bool table_varies(const Table *table, const char *column);
+
+/* The first row that has `text`, which may be NULL, in the column; else the row past the end. */
+size_t table_find(const Table *table, const char *column, const char *text);
+/* A new table with all such rows. */
+Table *table_where(const Table *table, const char *column, const char *text);
 
 /* A stable sort on one column; unknown values go last. */
 typedef enum { SMALLEST_FIRST, LARGEST_FIRST } SortOrder;

@@ -5,18 +5,14 @@
 #define NUMBER "%" G_GINT64_FORMAT
 #define SAFE_NAME G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":._-"
 
-static int64_t in_units(int64_t amount, int64_t unit) {
-    return (amount + unit - 1) / unit;
-}
-
 /* "8G" or "1536M", rounded up. */
 static void append_size(GString *line, int64_t bytes) {
-    const bool whole = in_units(bytes, MIB) % 1024 == 0;
-    g_string_append_printf(line, NUMBER "%c", in_units(bytes, whole ? GIB : MIB), whole ? 'G' : 'M');
+    const bool whole = divide_up(bytes, MIB) % 1024 == 0;
+    g_string_append_printf(line, NUMBER "%c", divide_up(bytes, whole ? GIB : MIB), whole ? 'G' : 'M');
 }
 
 static int64_t gpus_to_write(const Finding *finding) {
-    return script_line_goes(finding) ? in_units(finding->requested, MAX(finding->example->shape->nodes, 1))
+    return script_line_goes(finding) ? divide_up(finding->requested, MAX(finding->example->shape->nodes, 1))
                                      : finding->change.gpus_per_node;
 }
 
@@ -29,7 +25,7 @@ static void append_gres(GString *line, const Finding *finding) {
         const Holding *holding = &shape->holdings[i];
         Span name = span_of(holding->name);
         if (span_take(&name, "gres:") && holding->peak > 0 && !name.at[strspn(name.at, SAFE_NAME)])
-            g_string_append_printf(line, ",%s:" NUMBER, name.at, in_units(holding->peak, 1000 * MAX(shape->nodes, 1)));
+            g_string_append_printf(line, ",%s:" NUMBER, name.at, divide_up(holding->peak, 1000 * MAX(shape->nodes, 1)));
     }
 }
 
@@ -42,7 +38,7 @@ static void append_slurm(GString *line, const Finding *finding) {
         g_string_append_printf(line, " --ntasks=" NUMBER " --cpus-per-task=" NUMBER, change->tasks,
                                change->cpus_per_task);
     if (change->tasks > 1)
-        g_string_append_printf(line, " --ntasks-per-node=" NUMBER, in_units(change->tasks, change->nodes));
+        g_string_append_printf(line, " --ntasks-per-node=" NUMBER, divide_up(change->tasks, change->nodes));
     if (change->mem_per_node != UNKNOWN)
         append_size(g_string_append(line, " --mem="), change->mem_per_node);
     if (change->gpus_per_node != UNKNOWN)
@@ -69,10 +65,10 @@ static void append_reserved_memory(GString *line, const Finding *finding, Holdin
     if (change->tasks != UNKNOWN)
         changed.requested_cpus = change_cpus(change);
     const int64_t each =
-        in_units(change->mem_per_node * changed.nodes, MAX(holding_multiple(&changed, rules.mem_scope), 1));
-    const int64_t thousandths = in_units(each * 1000, rules.mem_unit);
+        divide_up(change->mem_per_node * changed.nodes, MAX(holding_multiple(&changed, rules.mem_scope), 1));
+    const int64_t thousandths = divide_up(each * 1000, rules.mem_unit);
     if (rules.mem_unit <= MIB || thousandths % 1000 == 0)
-        g_string_append_printf(line, NUMBER, in_units(each, rules.mem_unit));
+        g_string_append_printf(line, NUMBER, divide_up(each, rules.mem_unit));
     else
         g_string_append_printf(line, NUMBER ".%03d", thousandths / 1000, (int)(thousandths % 1000));
 }
@@ -113,7 +109,7 @@ static void append_lsf_memory(GString *line, const Finding *finding, HoldingRule
         append_size(g_string_append(line, " -M "), bytes);
         g_string_append_c(line, 'B');
     } else {
-        g_string_append_printf(line, " -M " NUMBER, in_units(bytes, rules.mem_unit));
+        g_string_append_printf(line, " -M " NUMBER, divide_up(bytes, rules.mem_unit));
     }
 }
 

@@ -4,18 +4,6 @@
 
 enum { SPARE_ROWS_LEAST = 3, SPARE_ROWS_MOST = 8 };
 
-double grid_number(const Table *table, size_t row, size_t column) {
-    const Column *kind = &table_columns(table)[column];
-    const Cell cell = table_row(table, row)[column];
-    if (!cell_is_known(cell, kind))
-        return NAN;
-    if (column_holds_text(kind))
-        return g_ascii_strtod(cell.text, NULL);
-    if (!column_holds_real(kind))
-        return (double)cell.integer;
-    return isfinite(cell.real) ? cell.real : NAN;
-}
-
 static bool any_is_known(const Table *table, size_t column, size_t rows) {
     for (size_t row = 0; row < rows; row++)
         if (cell_is_known(table_row(table, row)[column], &table_columns(table)[column]))
@@ -28,7 +16,7 @@ static GPtrArray *factor_texts(const Table *table, size_t column, size_t rows) {
     enum { USUAL = 3, MOST = 6 };
     double largest = 0;
     for (size_t row = 0; row < rows; row++)
-        largest = fmax(largest, fabs(grid_number(table, row, column)));
+        largest = fmax(largest, fabs(table_number_at(table, row, column)));
     int decimals = USUAL;
     while (decimals < MOST && largest > 0 && largest * pow(10, decimals) < 100)
         decimals++;

@@ -21,6 +21,3 @@ size_t grid_rows_shown(const Table *table, size_t most);
 
 /* Whether the row of a tree has rows below it. */
 bool grid_is_parent(const Table *table, size_t row);
-
-/* A cell that is no plain text, as a number. NAN unless it is known and finite. */
-double grid_number(const Table *table, size_t row, size_t column);

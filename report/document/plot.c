@@ -8,7 +8,7 @@ static size_t rows_drawn(const Table *table, const Chart *chart) {
 
 static bool has_value(const Table *table, size_t rows, size_t column, bool zero_counts) {
     for (size_t row = 0; row < rows; row++) {
-        const double value = grid_number(table, row, column);
+        const double value = table_number_at(table, row, column);
         if (!isnan(value) && (zero_counts || value != 0))
             return true;
     }
@@ -24,7 +24,7 @@ bool plot_says_something(const Table *table, const Chart *chart) {
 }
 
 double plot_value(const Plot *plot, size_t row, size_t series) {
-    return grid_number(plot->table, row, plot->series[series].index);
+    return table_number_at(plot->table, row, plot->series[series].index);
 }
 
 /* Negative values stack away from 0 on their own side. */
@@ -92,7 +92,8 @@ static bool labels_are_dates(const Plot *plot) {
 static void name_slices(const Plot *plot, size_t column, const Zone *zone) {
     double longest = 0;
     for (size_t row = 1; row < plot->rows; row++)
-        longest = fmax(longest, grid_number(plot->table, row, column) - grid_number(plot->table, row - 1, column));
+        longest =
+            fmax(longest, table_number_at(plot->table, row, column) - table_number_at(plot->table, row - 1, column));
     for (size_t row = 0; longest > 12 * HOUR && row < plot->rows; row++) {
         const Time time = table_row(plot->table, row)[column].integer;
         char label[TIME_TEXT_SIZE];

@@ -116,19 +116,14 @@ ReviewReader review_reader(const Review *review) {
     return review->subject.reader;
 }
 
-bool review_period_before(const Review *review, Period *before) {
-    *before = review->subject.before;
-    return before->to > before->from;
-}
-
-bool review_is_partial(const Review *review) {
-    return review->subject.partial;
+const Subject *review_subject(const Review *review) {
+    return &review->subject;
 }
 
 void review_note_comparison(const Review *review, Document *document) {
     const Language *language = review->language;
-    Period before;
-    if (!review_period_before(review, &before))
+    const Period before = review->subject.before;
+    if (before.to <= before.from)
         document_note(document, "%s", tr(language, "There is no earlier period in the data to compare with."));
     else
         document_note(document,
@@ -139,17 +134,10 @@ void review_note_comparison(const Review *review, Document *document) {
                       human_period(before, review->zone, language).text);
 }
 
-const char *review_own_value(const Review *review) {
-    return review->subject.value;
-}
-
-/* `column` of the resource's row in the stakes, or 0. */
+/* `column` of the resource's row in the stakes, or NAN. */
 static double stake_figure(const Review *review, const char *resource, const char *column) {
     const Table *stakes = review->subject.stakes;
-    for (size_t row = 0; stakes && row < table_row_count(stakes); row++)
-        if (g_str_equal(table_text(stakes, row, "resource"), resource))
-            return table_real(stakes, row, column);
-    return 0;
+    return stakes ? table_number(stakes, table_find(stakes, "resource", resource), column) : NAN;
 }
 
 double review_stake(const Review *review, const char *resource, double hours) {
@@ -178,14 +166,8 @@ void review_tile(Review *review, Tile tile) {
 }
 
 Table *review_own_rows(const Review *review, const Table *table) {
-    if (!review->subject.key)
-        return table_copy(table);
-    Table *own = table_new_like(table);
-    const size_t key = table_column(table, review->subject.key);
-    for (size_t row = 0; row < table_row_count(table); row++)
-        if (g_strcmp0(table_row(table, row)[key].text, review->subject.value) == 0)
-            table_add(own, table_row(table, row));
-    return own;
+    const Subject *subject = &review->subject;
+    return subject->key ? table_where(table, subject->key, subject->value) : table_copy(table);
 }
 
 Document *review_body(Review *review) {

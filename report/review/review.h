@@ -38,15 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 const Language *review_language(const Review *review);
 const Zone *review_zone(const Review *review);
 ReviewReader review_reader(const Review *review);
-/* False if there is no earlier period to compare with. */
-bool review_period_before(const Review *review, Period *before);
+const Subject *review_subject(const Review *review);
 
-/* Whether the ledger seems to hold only part of this period or of that one. */
-bool review_is_partial(const Review *review);
 /* Says under figures what they are compared with. */
 void review_note_comparison(const Review *review, Document *document);
-/* The subject's value of Readership.key, or NULL. */
-const char *review_own_value(const Review *review);
 
 /* A new table with the subject's rows of one that is grouped by Readership.key: all of them if there is no key. */
 Table *review_own_rows(const Review *review, const Table *table);

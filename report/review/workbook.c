@@ -3,7 +3,6 @@
 #include "report/review/workbook.h"
 
 #include "core/base/zip.h"
-#include "report/document/grid.h"
 #include "report/text/human.h"
 #include "report/text/markup.h"
 #include "report/text/terminal.h"
@@ -90,7 +89,7 @@ static SheetNumber number_of(const Workbook *workbook, const Table *table, size_
     const Cell cell = table_row(table, row)[index];
     if (type == COLUMN_TEXT)
         return is_date ? date_of_label(cell.text) : (SheetNumber){0};
-    const double value = grid_number(table, row, index);
+    const double value = table_number_at(table, row, index);
     if (isnan(value))
         return (SheetNumber){0};
     /* clang-format off */
@@ -169,7 +168,7 @@ static size_t column_width(const Workbook *workbook, const Table *table, size_t 
         if (column_holds_text(column) && cell.text)
             width = MAX(width, terminal_width(cell.text) * (column->type == COLUMN_DECIMAL ? 4 : 3) / 3);
         else if (!column_holds_text(column))
-            largest = fmax(largest, fabs(grid_number(table, row, index)));
+            largest = fmax(largest, fabs(table_number_at(table, row, index)));
     }
     const size_t digits =
         column->type == COLUMN_TIME ? strlen(PATTERNS[LOOK_TIME]) : (size_t)log10(largest) * 4 / 3 + strlen("-0.0");

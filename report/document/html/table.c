@@ -12,7 +12,7 @@ static const GridColumn *column_at(const GArray *columns, guint index) {
 
 /* A number carries its value for sorting. End tags are left out, as HTML allows, for a table may be long. */
 static void write_cell(HtmlPage *page, const Table *table, size_t row, const GridColumn *column) {
-    const double value = column->column->type == COLUMN_TEXT ? NAN : grid_number(table, row, column->index);
+    const double value = column->column->type == COLUMN_TEXT ? NAN : table_number_at(table, row, column->index);
     g_string_append(page->out, human_aligns_right(column->column) ? "<td class=n" : "<td");
     if (!isnan(value))
         markup_append_number(g_string_append(page->out, " data-v="), value, SORTED_DECIMALS);

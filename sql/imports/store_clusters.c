@@ -94,7 +94,6 @@ StoredCluster *store_find_cluster(Store *store, Cluster given, const GArray *run
     StoredCluster *found = catalog_cluster(store->catalog, id), *unnamed = NULL;
     for (guint i = 0; i < store->catalog->clusters->len; i++) {
         StoredCluster *stored = store->catalog->clusters->pdata[i];
-
         if (stored->named_by == NAMED_BY_NOBODY && stored->cluster.scheduler == given.scheduler)
             unnamed = stored;
     }

@@ -18,20 +18,16 @@ static void add_started(Row *row, void *found) {
 
 static bool remove_waiting(Store *store, int64_t cluster, const StartedComponent *started, GError **error) {
     const JobKey key = job_key(started->job, TASK_NONE);
-    const RunQuery query = {cluster, key, key, {INT64_MIN, INT64_MAX}, WITH_TEXT};
-    GArray *runs = g_array_set_size(store->stored, 0);
-    arena_reset(store->arena);
-    if (!run_rows_read(store->ledger, store->catalog, &query, runs, store->arena, error))
+    const GArray *runs = store_read_keys(store, cluster, key, key, error);
+    if (!runs)
         return false;
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
         if (run->submit == started->submit && !run_rows_remove(store->ledger, store->import, run, false, error))
             return false;
     }
-    if (started->import == store->import && store->tally.added > 0) {
-        store->tally.added--;
-        store->tally.unchanged++;
-    }
+    if (started->import == store->import)
+        store_count_as_known(store);
     return true;
 }
 

@@ -62,9 +62,8 @@ static void pair_run(Row *row, void *data) {
 }
 
 static bool remove_copy(Store *store, const HostRun *copy, GError **error) {
-    const RunQuery query = {copy->cluster, copy->key, copy->key, {INT64_MIN, INT64_MAX}, WITHOUT_TEXT};
-    GArray *runs = g_array_set_size(store->stored, 0);
-    if (!run_rows_read(store->ledger, store->catalog, &query, runs, store->arena, error))
+    const GArray *runs = store_read_keys(store, copy->cluster, copy->key, copy->key, error);
+    if (!runs)
         return false;
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
@@ -73,10 +72,8 @@ static bool remove_copy(Store *store, const HostRun *copy, GError **error) {
             return false;
     }
     store->changed = (Period){MIN(store->changed.from, copy->start), MAX(store->changed.to, copy->end)};
-    if (copy->is_new && store->tally.added > 0) {
-        store->tally.added--;
-        store->tally.unchanged++;
-    }
+    if (copy->is_new)
+        store_count_as_known(store);
     return true;
 }
 

@@ -18,7 +18,6 @@ static bool supersedes(const Run *other, const Run *range) {
 static GArray *remaining_tasks(const Run *range, const GArray *family) {
     g_autoptr(GArray) tasks = NULL;
     g_autoptr(GArray) singles = g_array_new(FALSE, FALSE, sizeof(int32_t));
-
     for (guint i = 0; i < family->len; i++) {
         const Run *other = &g_array_index(family, Run, i);
         if (!supersedes(other, range))
@@ -60,10 +59,8 @@ static bool settle_range(Store *store, const Run *range, const GArray *family, G
     g_autoptr(GArray) tasks = remaining_tasks(range, family);
     if (!tasks)
         return true;
-    if (tasks->len == 0 && g_hash_table_remove(store->new_ranges, GUINT_TO_POINTER(range->job))) {
-        store->tally.added--;
-        store->tally.unchanged++;
-    }
+    if (tasks->len == 0 && g_hash_table_remove(store->new_ranges, GUINT_TO_POINTER(range->job)))
+        store_count_as_known(store);
     g_autofree char *text = tasks_format(tasks);
     Extra extra = *range->extra;
     extra.range = text;
@@ -82,11 +79,9 @@ bool store_settle_ranges(Store *store, const Target *target, GError **error) {
         return false;
     for (guint i = 0; i < jobs->len; i++) {
         const uint32_t job = g_array_index(jobs, uint32_t, i);
-        const RunQuery query = {
-            cluster, job_key(job, TASK_RANGE), job_key(job, INT32_MAX), {INT64_MIN, INT64_MAX}, WITH_TEXT};
-        GArray *family = g_array_set_size(store->stored, 0);
-        arena_reset(store->arena);
-        if (!run_rows_read(store->ledger, store->catalog, &query, family, store->arena, error))
+        const GArray *family =
+            store_read_keys(store, cluster, job_key(job, TASK_RANGE), job_key(job, INT32_MAX), error);
+        if (!family)
             return false;
         for (guint j = 0; j < family->len && g_array_index(family, Run, j).task == TASK_RANGE; j++)
             if (!settle_range(store, &g_array_index(family, Run, j), family, error))

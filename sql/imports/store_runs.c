@@ -203,12 +203,10 @@ static bool write_member(Store *store, const JobRun *member, GError **error) {
         return false;
     note_change(store, member->stored);
     note_change(store, &member->run);
-    if (!member->absorbed) {
+    if (!member->absorbed)
         g_array_append_vals(store->outgoing, &member->run, 1);
-    } else if (!member->stored) {
-        store->tally.added--;
-        store->tally.unchanged++;
-    }
+    else if (!member->stored)
+        store_count_as_known(store);
     return true;
 }
 

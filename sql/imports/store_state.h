@@ -42,3 +42,9 @@ struct Store {
 };
 
 void store_note(Store *store, int64_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A run that was counted as new has proved to be one that the ledger has in another form. */
+void store_count_as_known(Store *store);
+
+/* All that the ledger has from one key to another, in `stored`. NULL is a failure. */
+const GArray *store_read_keys(Store *store, int64_t cluster, JobKey first, JobKey last, GError **error);

@@ -49,3 +49,10 @@ static inline bool section_before(const Scope *scope, const Review *review, Scop
     *before = scope_with_period(scope, review_subject(review)->before);
     return before->period.to > before->period.from;
 }
+
+/* document_table() in the review's body, with the column `cluster` first if there are `several_clusters`. */
+static inline void section_table(Review *review, const Table *table, bool several_clusters, const char *columns,
+                                 size_t max_rows) {
+    g_autofree char *all = g_strconcat(several_clusters ? "cluster," : "", columns, NULL);
+    document_table(review_body(review), table, all, max_rows);
+}

@@ -52,11 +52,9 @@ static bool may_block(const Pool *pool, const SiteLayout *layout, const Owner *o
     const SiteQueue *queue = site_layout_queue(layout, owner->queue);
     if (!pool->hosts || !pool->hosts_listed || !queue || !queue->nodes->len)
         return pool->type != POOL_RESOURCE;
-    for (guint i = 0; i < queue->nodes->len; i++) {
-        const SiteNode *node = &g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, i));
-        if (g_hash_table_contains(pool->hosts, node->name))
+    for (guint i = 0; i < queue->nodes->len; i++)
+        if (pool_has_host(pool, site_queue_node(layout, queue, i)->name))
             return true;
-    }
     return false;
 }
 
@@ -98,7 +96,7 @@ void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallie
     for (guint i = 0; i < blocked->owners->len; i++) {
         const Owner *owner = blocked->owners->pdata[i];
         const double *seconds = g_hash_table_lookup(by_owner, GUINT_TO_POINTER(i));
-        if (seconds && !divide(setup->pools, setup->layout, owner, guarantee_class_of(setup, owner), *seconds, tallies))
+        if (seconds && !divide(setup->pools, setup->layout, owner, setup->classes[i], *seconds, tallies))
             divide(setup->pools, NULL, owner, NULL, *seconds, tallies);
     }
     for (guint i = 0; i < tallies->len; i++) {

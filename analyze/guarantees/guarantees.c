@@ -1,4 +1,5 @@
 #include "analyze/guarantees/guarantees.h"
+
 #include "analyze/guarantees/tally.h"
 #include "analyze/site/capacity.h"
 #include "core/time/slices.h"
@@ -34,7 +35,7 @@ static bool add_setup(const Scope *scope, const Cluster *cluster, Site *site, Pe
         return pools != NULL;
     Setup setup = {cluster, period, site_layout(site, period.from, error), g_steal_pointer(&pools)};
     if (setup.layout)
-        setup.classes = site_admitting_classes(site, period.from, runs_owners(scope->runs), error);
+        setup.classes = site_service_classes(site, period.from, runs_owners(scope->runs), error);
     g_array_append_val(setups, setup);
     return setup.classes != NULL;
 }

@@ -82,7 +82,7 @@ static void visit_host(const char *host, int64_t cpus, void *data) {
     Meter *meter = placement->meter;
     const double slots = cpus == UNKNOWN ? 1 : (double)cpus;
     placement->all += slots;
-    if (meter->pool->hosts && !g_hash_table_contains(meter->pool->hosts, host))
+    if (!pool_has_host(meter->pool, host))
         return;
     meter->host_seen = true;
     placement->inside += slots;
@@ -104,7 +104,7 @@ static double tokens_held(const Meter *meter, const Shape *shape) {
 
 bool meter_add(Meter *meter, const Run *run, int consumer) {
     const Pool *pool = meter->pool;
-    const Period held = {MAX(run->start, meter->period.from), MIN(run->end, meter->period.to)};
+    const Period held = period_within((Period){run->start, run->end}, meter->period);
     if (run->start == UNKNOWN || held.to <= held.from)
         return false;
     const bool wanted = consumer != UNKNOWN || shows_loans(meter);
@@ -167,7 +167,7 @@ static int count_on_host(int32_t *runs, int sign) {
 }
 
 Metered *meter_read(Meter *meter) {
-    const int everyone = meter->consumers + 1;
+    const int everyone = meter->consumers + 1; /* the level of all runs together, after that of those of no class */
     const size_t hosts = g_hash_table_size(meter->host_numbers);
     Metered *totals = g_new0(Metered, (size_t)everyone);
     g_autofree PoolLevel *levels = g_new0(PoolLevel, (size_t)everyone + 1);
@@ -183,12 +183,14 @@ Metered *meter_read(Meter *meter) {
         if (i == meter->events->len)
             return totals;
         const PoolUse *use = &g_array_index(meter->uses, PoolUse, events[i] & G_MAXINT32);
-        const int sign = events[i] >> BEGINS_SHIFT & 1 ? 1 : -1, holders[] = {use->consumer, everyone};
+        const int sign = events[i] >> BEGINS_SHIFT & 1 ? 1 : -1;
+        const int holders[] = {use->consumer, everyone};
         for (size_t h = 0; h < G_N_ELEMENTS(holders); h++) {
             PoolLevel *level = &levels[holders[h]];
-            level->amount += meter->pool->type == POOL_HOSTS
-                                 ? count_on_host(&runs_on[(size_t)holders[h] * hosts + (size_t)use->host], sign)
-                                 : sign * (double)use->amount;
+            if (meter->pool->type == POOL_HOSTS)
+                level->amount += count_on_host(&runs_on[(size_t)holders[h] * hosts + (size_t)use->host], sign);
+            else
+                level->amount += sign * (double)use->amount;
             level->packages_by_memory += sign * (double)use->packages_by_memory;
         }
     }

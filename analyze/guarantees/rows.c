@@ -17,7 +17,7 @@ static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
     COLUMN(COUNT, "guaranteed", N_("Guaranteed"), isnan(tally->amount) ? UNKNOWN : llround(tally->amount))             \
     COLUMN(NUMBER, "peak_used", N_("Peak"), isnan(tally->guaranteed) ? NAN : known * tally->peak_used)                 \
     COLUMN(HOURS, "used_hours", N_("Used h"), hours * tally->used)                                                     \
-    COLUMN(HOURS, "unused_hours", N_("Unused h"), hours *unused)                                                       \
+    COLUMN(HOURS, "unused_hours", N_("Unused h"), unused *hours)                                                       \
     COLUMN(HOURS, "blocked_wait_hours", N_("Others waited h"),                                                         \
            tally->waited && !tally->explained ? NAN : tally->blocked / HOUR)                                           \
     COLUMN(SECONDS, "own_wait_seconds", N_("Its mean wait"), mean_delay(tally, delays.own))                            \
@@ -25,12 +25,12 @@ static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
     COLUMN(HOURS, "loaned_hours", N_("On loan h"), hours * tally->loaned)                                              \
     COLUMN(RATIO, "used_share", N_("Share used"), known * tally->used / tally->guaranteed)                             \
     COLUMN(HOURS, "guaranteed_hours", N_("Guaranteed h"), tally->guaranteed / HOUR, COLUMN_DETAIL)                     \
-    COLUMN(RATIO, "unused_share", N_("Share unused"), known *unused / tally->guaranteed, COLUMN_DETAIL)                \
+    COLUMN(RATIO, "unused_share", N_("Share unused"), unused / tally->guaranteed * known, COLUMN_DETAIL)               \
     COLUMN(RATIO, "unused_share_of_capacity", N_("Unused, of all CPUs"), known * tally->unused_slots / capacity,       \
            COLUMN_DETAIL)                                                                                              \
     COLUMN(HOURS, "unused_slot_hours", N_("Unused CPU h"), hours * tally->unused_slots, COLUMN_DETAIL)                 \
     COLUMN(TEXT, "resource", N_("Resource"), tally->resource, COLUMN_DETAIL)                                           \
-    COLUMN(HOURS, "above_hours", N_("Above guarantee h"), hours *(tally->consumed - tally->used), COLUMN_DETAIL)       \
+    COLUMN(HOURS, "above_hours", N_("Above guarantee h"), (tally->consumed - tally->used) * hours, COLUMN_DETAIL)      \
     COLUMN(NUMBER, "peak_total", N_("Peak in all"), known * tally->peak, COLUMN_DETAIL)                                \
     COLUMN(TEXT, "evidence", N_("Runs attached"), attachment(tally), COLUMN_DETAIL, ATTACHMENTS)                       \
     COLUMN(TEXT, "access_control", N_("Access"), personal ? NULL : tally->access, COLUMN_DETAIL)                       \
@@ -93,7 +93,9 @@ Table *tally_table_new(void) {
 }
 
 void tally_add_row(Table *table, const Cluster *cluster, const GuaranteeSums *tally, double capacity, bool personal) {
-    const double known = is_attached(tally) && !tally->size_unknown ? 1 : NAN, hours = known / HOUR;
+    /* A factor that makes a figure unknown where the use is. */
+    const double known = is_attached(tally) && !tally->size_unknown ? 1 : NAN;
+    const double hours = known / HOUR;
     const double unused = tally->guaranteed - tally->used;
     const QueueDelays delays = tally_delays(tally);
     TABLE_ADD(table, GUARANTEE_COLUMNS);

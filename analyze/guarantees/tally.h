@@ -1,4 +1,4 @@
-/* The running sums behind one row of the guarantees table. */
+/* The running sums behind one row of the guarantees table, and the parts that add to them. */
 #pragma once
 
 #include "analyze/measure/scope.h"
@@ -54,7 +54,7 @@ typedef struct {
     Period period;
     SiteLayout *layout;
     GArray *pools;        /* of Pool; never empty */
-    const char **classes; /* by Owner.index: the class whose rules admit it, or NULL */
+    const char **classes; /* by Owner.index: from site_service_classes() */
 } Setup;
 
 /* Adds what was used under `setups`, a GArray of Setup in order, in one scan. */
@@ -68,8 +68,3 @@ void blocked_free(Blocked *blocked);
 void blocked_add(const Run *run, const WaitPart *parts, size_t count, void *data);
 /* Adds those of the stretch that is the setup's. */
 void tally_blocked(const Blocked *blocked, const Setup *setup, GPtrArray *tallies);
-
-/* The class that the owner's runs name or, if the export does not say, that admits them. May be NULL. */
-static inline const char *guarantee_class_of(const Setup *setup, const Owner *owner) {
-    return owner->service_class ? owner->service_class : setup->classes[owner->index];
-}

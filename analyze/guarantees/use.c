@@ -4,16 +4,18 @@
 #include "core/base/multimap.h"
 #include "core/run/holding.h"
 
+typedef struct {
+    int consumer; /* a position in Pool.guarantees, or UNKNOWN */
+    bool ran, counted, size_unknown;
+    StartDelay delay;
+} PoolOwner;
+
 /* One pool under one setup. */
 typedef struct {
     const Setup *setup;
     const Pool *pool;
     Meter *meter;
-    struct PoolOwner {
-        int consumer; /* a position in pool->guarantees, or UNKNOWN */
-        bool ran, counted, size_unknown;
-        StartDelay delay;
-    } * owners; /* by Owner.index */
+    PoolOwner *owners; /* by Owner.index */
 } PoolWatch;
 
 static void watch_clear(void *data) {
@@ -42,7 +44,7 @@ static void watch_runs(const PoolWatch *watch, const Run *batch, size_t count) {
     for (const Run *run = batch; run < batch + count; run++) {
         if (run->start == UNKNOWN || !run_ran_in(run, period) || run->owner->cluster != watch->setup->cluster)
             continue;
-        struct PoolOwner *owner = &watch->owners[run->owner->index];
+        PoolOwner *owner = &watch->owners[run->owner->index];
         owner->ran = true;
         owner->size_unknown |= run->shape->cpus == UNKNOWN;
         /* What follows a resize is no new start. */
@@ -68,7 +70,7 @@ static void note_owners(const Scope *scope, const PoolWatch *watch, int consumer
     const bool inferable = g_array_index(watch->pool->guarantees, Guarantee, consumer).inferable;
     for (guint i = 0; i < owners->len; i++) {
         const Owner *owner = owners->pdata[i];
-        const struct PoolOwner *seen = &watch->owners[i];
+        const PoolOwner *seen = &watch->owners[i];
         if (seen->ran && seen->consumer == UNKNOWN) {
             tally->unattached |= !owner->service_class && !inferable;
             note_delay(tally, owner, false, seen->delay);
@@ -90,7 +92,7 @@ static double slots_in_unit(const SiteLayout *layout, const Pool *pool) {
     double slots = 0, hosts = 0;
     for (guint i = 0; i < layout->nodes->len; i++) {
         const SiteNode *node = &g_array_index(layout->nodes, SiteNode, i);
-        if (!pool->hosts || g_hash_table_contains(pool->hosts, node->name)) {
+        if (pool_has_host(pool, node->name)) {
             slots += site_node_amount(node, "cpu");
             hosts++;
         }
@@ -127,10 +129,9 @@ static void add_readings(const Scope *scope, const PoolWatch *watch, GPtrArray *
 static PoolWatch watch_of(const Scope *scope, const Setup *setup, const Pool *pool) {
     const GPtrArray *owners = runs_owners(scope->runs);
     const int64_t mem_unit = holding_rules(scope->settings, setup->cluster->name).mem_unit;
-    const PoolWatch watch = {setup, pool, meter_new(pool, setup->period, mem_unit),
-                             g_new0(struct PoolOwner, owners->len)};
+    const PoolWatch watch = {setup, pool, meter_new(pool, setup->period, mem_unit), g_new0(PoolOwner, owners->len)};
     for (guint i = 0; i < owners->len; i++)
-        watch.owners[i].consumer = consumer_of(pool, guarantee_class_of(setup, owners->pdata[i]));
+        watch.owners[i].consumer = consumer_of(pool, setup->classes[i]);
     return watch;
 }
 

@@ -1,26 +1,9 @@
 #include "analyze/schedule/arrivals.h"
 
-#include "analyze/schedule/heap.h"
-#include "core/base/sort.h"
+#include "core/base/numbering.h"
 
 /* The most ends of other jobs that are passed over in looking for the one that a job followed. */
 enum { ENDS_SEARCHED = 200 };
-
-static size_t first_from(JobEvents events, uint64_t entry) {
-    size_t low = 0, high = events.count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (events.at[middle] < entry)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-size_t arrivals_first_follower(const JobArrivals *arrivals, uint32_t job) {
-    return first_from(arrivals->followers, heap_entry(job, 0));
-}
 
 static bool may_follow(const ModelJobs *jobs, const ModelJob *job) {
     return model_job_started(job) && !(job->flags & MODEL_JOB_TIMED) && job->ready > job->queued + 1 &&
@@ -29,7 +12,7 @@ static bool may_follow(const ModelJobs *jobs, const ModelJob *job) {
 
 int64_t arrivals_job_followed(const ModelJobs *jobs, JobEvents ends, const ModelJob *job, int64_t cycle) {
     const char *user = jobs->owners[job->owner]->user;
-    const size_t after = first_from(ends, heap_entry((Time)job->ready + 1, 0));
+    const size_t after = events_from(ends, (Time)job->ready + 1);
     int64_t nearest = UNKNOWN;
     for (size_t i = after; i-- > 0 && after - i <= ENDS_SEARCHED;) {
         const uint32_t earlier = heap_job(ends.at[i]);
@@ -48,34 +31,29 @@ static JobEvents list_ends(const ModelJobs *jobs) {
     for (uint32_t i = 0; i < jobs->count; i++)
         if (model_job_started(&jobs->at[i]) && jobs->at[i].end >= jobs->period.from)
             ends.at[ends.count++] = heap_entry(jobs->at[i].end, i);
-    sort_keys_above(ends.at, ends.count, 32);
+    events_sort(ends);
     return ends;
 }
 
-static uint32_t line_of(const ModelJob *job, GHashTable *lines) {
+static uint32_t line_of(const ModelJob *job, Numbering *lines) {
     const Shape *shape = job->shape;
     const uint64_t size = 2 * g_bit_storage((gulong)MAX(shape->cpus, 0)) + (shape->gpus > 0);
     const uint64_t others = shape->resources ? g_str_hash(shape->resources) : 0;
-    const uint64_t key = others << 32 | (uint32_t)(((uint64_t)job->owner << 8 | size) ^ others);
-    uint32_t line = GPOINTER_TO_UINT(g_hash_table_lookup(lines, GSIZE_TO_POINTER(key)));
-    if (line == 0) {
-        line = g_hash_table_size(lines) + 1;
-        g_hash_table_insert(lines, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(line));
-    }
-    return line - 1;
+    const uint64_t key[] = {(uint64_t)job->owner << 8 | size, others};
+    return numbering_find(lines, key, G_N_ELEMENTS(key));
 }
 
 JobArrivals *arrivals_new(const ModelJobs *jobs, int64_t cycle) {
     JobArrivals *arrivals = g_new(JobArrivals, 1);
     *arrivals =
         (JobArrivals){{g_new(uint64_t, jobs->count)}, {g_new(uint64_t, jobs->count)}, g_new(uint32_t, jobs->count)};
-    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    g_auto(Numbering) lines = {0};
     const JobEvents ends = list_ends(jobs);
     for (uint32_t i = 0; i < jobs->count; i++) {
         const ModelJob *job = &jobs->at[i];
         if (!model_job_started(job))
             continue;
-        arrivals->line_of[i] = line_of(job, lines);
+        arrivals->line_of[i] = line_of(job, &lines);
         const int64_t earlier = may_follow(jobs, job) ? arrivals_job_followed(jobs, ends, job, cycle) : UNKNOWN;
         if (earlier != UNKNOWN)
             arrivals->followers.at[arrivals->followers.count++] = heap_entry(earlier, i);
@@ -83,9 +61,9 @@ JobArrivals *arrivals_new(const ModelJobs *jobs, int64_t cycle) {
             arrivals->timed.at[arrivals->timed.count++] = heap_entry(job->ready, i);
     }
     g_free(ends.at);
-    arrivals->lines = g_hash_table_size(lines);
-    sort_keys_above(arrivals->timed.at, arrivals->timed.count, 32);
-    sort_keys_above(arrivals->followers.at, arrivals->followers.count, 32);
+    arrivals->lines = lines.count;
+    events_sort(arrivals->timed);
+    events_sort(arrivals->followers);
     return arrivals;
 }
 

@@ -2,13 +2,14 @@
  * out, since nothing says how long they would have run. */
 #pragma once
 
-#include "analyze/schedule/sweep.h"
+#include "analyze/schedule/heap.h"
+#include "analyze/schedule/jobs.h"
 
 typedef struct {
     /* When each job is ready, or for one that ran before the stretch, its start. Leaves out those in `followers`. */
     JobEvents timed;
     /* Accounting names no dependencies. A job that became ready just as an earlier job of its user ended is taken to
-     * depend on that one. These are heap entries (heap.h) whose rank is the earlier job, in order. */
+     * depend on that one. The rank of each is the earlier job. */
     JobEvents followers;
     /* A line is one owner's jobs of about one size, which the scheduler takes in the order in which they came. */
     uint32_t *line_of; /* by job */
@@ -19,9 +20,6 @@ typedef struct {
 JobArrivals *arrivals_new(const ModelJobs *jobs, int64_t cycle);
 void arrivals_free(JobArrivals *arrivals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobArrivals, arrivals_free)
-
-/* The position in `followers` of the first that follows `job` or a later one. */
-size_t arrivals_first_follower(const JobArrivals *arrivals, uint32_t job);
 
 /* The job that `job` followed, or UNKNOWN: of its user's earlier jobs that ended within `cycle` before it was ready,
  * the last. `ends` are those of `jobs`, in order. */

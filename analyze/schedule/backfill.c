@@ -1,8 +1,5 @@
 #include "analyze/schedule/backfill.h"
 
-#include "analyze/schedule/heap.h"
-#include "analyze/schedule/node_index.h"
-
 /* A node as it will be when some of its jobs have ended. */
 typedef struct {
     Room free;
@@ -50,23 +47,19 @@ void backfill_free(Backfill *backfill) {
     g_free(backfill);
 }
 
-static const RunningJob *running_at(const Backfill *backfill, uint32_t place) {
-    return &g_array_index(backfill->state->running, RunningJob, place);
-}
-
 /* Ended jobs would otherwise pile up, since most end long before they are due. */
 static void drop_ended(Backfill *backfill) {
     backfill->dues.count = 0;
     for (uint32_t i = 0; i < backfill->state->running->len; i++)
-        if (running_at(backfill, i)->job)
-            heap_push(&backfill->dues, heap_entry(running_at(backfill, i)->due, i));
+        if (state_running(backfill->state, i)->job)
+            heap_push(&backfill->dues, heap_entry(state_running(backfill->state, i)->due, i));
 }
 
 void backfill_note_start(Backfill *backfill, uint32_t running) {
     if (backfill->earliest->len == 0 && backfill->dues.count > 4 * backfill->state->running->len)
         drop_ended(backfill);
     else
-        heap_push(&backfill->dues, heap_entry(running_at(backfill, running)->due, running));
+        heap_push(&backfill->dues, heap_entry(state_running(backfill->state, running)->due, running));
 }
 
 /* The running job whose time limit is the `nth` to be up, or NULL. */
@@ -74,13 +67,14 @@ static const RunningJob *nth_due(Backfill *backfill, guint nth) {
     GArray *earliest = backfill->earliest;
     while (earliest->len <= nth && backfill->dues.count > 0) {
         const uint64_t entry = heap_pop(&backfill->dues);
-        const RunningJob *running = running_at(backfill, heap_job(entry));
+        const RunningJob *running = state_running(backfill->state, heap_job(entry));
         const bool repeats = earliest->len > 0 && g_array_index(earliest, uint64_t, earliest->len - 1) == entry;
         backfill->state->steps += 10;
         if (running->job && heap_entry(running->due, heap_job(entry)) == entry && !repeats)
             g_array_append_val(earliest, entry);
     }
-    return nth < earliest->len ? running_at(backfill, heap_job(g_array_index(earliest, uint64_t, nth))) : NULL;
+    return nth < earliest->len ? state_running(backfill->state, heap_job(g_array_index(earliest, uint64_t, nth)))
+                               : NULL;
 }
 
 /* Frees `more` on the node. Returns how many more of the job's CPUs fit for that. */

@@ -2,7 +2,6 @@
  * allows. */
 #include "analyze/schedule/causes.h"
 
-#include "analyze/schedule/heap.h"
 #include "analyze/schedule/pace.h"
 
 #define NEVER UINT32_MAX
@@ -71,7 +70,7 @@ static Obstacle obstacle_of(ModelState *state, const ModelJob *job) {
     const Obstacle obstacle = state_obstacle(state, &need);
     if (obstacle != OBSTACLE_NONE || !pooled || need.room.cpus == 1)
         return obstacle;
-    const Room free = state->free[pooled - model_node(state->model, 0)];
+    const Room free = state->free[state->model->owners[job->owner].pooled];
     return 2 * free.cpus >= pooled->size.cpus ? OBSTACLE_NONE : OBSTACLE_UNKNOWN;
 }
 
@@ -137,7 +136,7 @@ static void find_open_queues(const CauseSearch *search) {
         shut[model_node(model, node)->group] |= state->open_until[node] < TIME_MAX;
     }
     for (guint q = 0; q < model->queues->len; q++) {
-        const GArray *groups = g_array_index(model->queues, ModelQueue, q).groups;
+        const GArray *groups = model_queue(model, q)->groups;
         search->all_open[q] = true;
         for (guint g = 0; g < groups->len; g++)
             search->all_open[q] &= !shut[g_array_index(groups, uint32_t, g)];

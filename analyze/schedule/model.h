@@ -1,7 +1,9 @@
 /* The model of one cluster's scheduler for one stretch of time: its nodes, queues, limits, licences, downtime and
  * guarantees, as flat arrays. It does not change while jobs run; that is ModelState (state.h).
  *
+ *     stretches.h          the times for which one model holds
  *     jobs.h, model.h      what is read from the ledger
+ *     record.h             when the jobs really became ready, started and ended
  *     survey.h             corrects the model by the record, and infers the limits that were not imported
  *     state.h              what is free, and what keeps a job from starting
  *     sweep.h, causes.h    the state as the record has it, and from that why each job waited
@@ -58,7 +60,7 @@ typedef enum {
 
 /* A limit, or the tokens of a licence. */
 typedef struct {
-    const char *key;  /* with `resource`, the same for the same limit in any model */
+    const char *key;  /* with `name`, the same for the same limit in any model */
     const char *name; /* for people; interned */
     LimitKind kind;
     ModelMeasure measure;
@@ -68,14 +70,8 @@ typedef struct {
     LimitStatus status;
 } ModelLimit;
 
-/* CPUs that are guaranteed to one service class. */
 typedef struct {
-    const char *service_class;
-    int64_t cpus;
-} ModelGuarantee;
-
-typedef struct {
-    GArray *guarantees;    /* of ModelGuarantee */
+    GArray *guarantees;    /* of int64_t: the CPUs that are guaranteed to each service class */
     int32_t *guarantee_of; /* by Owner.index: a position in those, or UNKNOWN */
     bool *borrows;         /* by Owner.index: its queue may have what the classes do not use */
     int64_t loan_seconds;  /* the longest time limit of a job that borrows, or UNKNOWN */
@@ -133,17 +129,6 @@ Model *model_new(const Scope *scope, const ModelJobs *jobs, Site *site, const Ca
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
-/* A time for which one model holds. */
-typedef struct {
-    Period period;
-    Time moment; /* when the configuration that stood longest in it did */
-} ModelStretch;
-
-/* The scope's period as a GArray of ModelStretch. It is cut at the ends of months, into equal parts where a month has
- * more jobs than fit in little memory, and where the configuration changed. No cut but the first kind leaves less than
- * `shortest` seconds. Time without runs at either end is left out. */
-GArray *model_stretches(const Scope *scope, const Cluster *cluster, Site *site, int64_t shortest, GError **error);
-
 static inline ModelNode *model_node(const Model *model, size_t index) {
     return &g_array_index(model->nodes, ModelNode, index);
 }
@@ -152,8 +137,21 @@ static inline const ModelGroup *model_group(const Model *model, size_t index) {
     return &g_array_index(model->groups, ModelGroup, index);
 }
 
+static inline const ModelQueue *model_queue(const Model *model, size_t index) {
+    return &g_array_index(model->queues, ModelQueue, index);
+}
+
 static inline const ModelQueue *model_queue_of(const Model *model, uint32_t owner) {
-    return &g_array_index(model->queues, ModelQueue, model->owners[owner].queue);
+    return model_queue(model, model->owners[owner].queue);
+}
+
+static inline ModelClosure *model_closure(const Model *model, const ModelNode *node, uint32_t nth) {
+    return &g_array_index(model->closures, ModelClosure, node->first_closure + nth);
+}
+
+/* Its position in Model.nodes, or UNKNOWN. */
+static inline int32_t model_find_node(const Model *model, const char *name) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(model->node_places, name)) - 1;
 }
 
 static inline ModelLimit *model_limit(const Model *model, size_t index) {
@@ -231,8 +229,7 @@ static inline bool model_may_hold(const Model *model, uint32_t owner, const Shap
 /* A limit on single jobs that such a job exceeds, so that it can never start; or NULL. */
 const ModelLimit *model_refusal(const Model *model, uint32_t owner, const Shape *shape);
 
-/* The parts of model_new(), in their order. */
+/* Parts of model_new(). */
 bool model_read_pools(Model *model, const SiteLayout *layout, GHashTable *pool_of_host, GError **error);
 bool model_read_nodes(Model *model, const Capacities *capacities, const GArray *additions, GError **error);
-bool model_read_closures(Model *model, GError **error);
 bool model_read_limits(Model *model, const GArray *additions, GError **error);

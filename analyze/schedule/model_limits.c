@@ -1,7 +1,5 @@
 /* The model's limits and licences. Where none were imported it lists those that there may be, for survey.c to judge. */
 #include "analyze/schedule/model.h"
-#include "core/base/text.h"
-#include "core/run/holding.h"
 
 static ModelMeasure measure_of(const char *resource) {
     static const char *const names[OF_HOLDING] = {AMOUNT_OF_JOBS, "cpu", "mem_gib", "gpu", "node", "billing"};
@@ -29,98 +27,87 @@ const ModelLimit *model_refusal(const Model *model, uint32_t owner, const Shape 
     return NULL;
 }
 
-static ModelLimit interned(ModelLimit limit) {
+static void add_limit(Model *model, const char *key, ModelLimit limit) {
+    limit.key = key;
     limit.name = g_intern_string(limit.name);
     limit.resource = g_intern_string(limit.resource);
     limit.measure = measure_of(limit.resource);
-    return limit;
-}
-
-/* Limits are mostly set for a user in a QOS or a queue, for a project, or for a queue. */
-typedef enum { ON_USER, ON_PROJECT, ON_QUEUE, ON_POOLED_QUEUE, SUSPECT_KINDS } SuspectKind;
-
-enum { SUSPECTS_MAX = 3 };
-
-/* Those that are suspected together. */
-typedef struct {
-    ModelLimit at[SUSPECTS_MAX];
-    size_t count;
-} Suspects;
-
-static Suspects suspects_of(SuspectKind kind) {
-    static const char *const RESOURCES[SUSPECTS_MAX] = {AMOUNT_OF_JOBS, "cpu", "gpu"};
-    static const char *const NAMES[][SUSPECTS_MAX] = {
-        {N_("The user's running jobs were at their steady peak"), N_("The user's CPUs were at their steady peak"),
-         N_("The user's GPUs were at their steady peak")},
-        {N_("The project's running jobs were at their steady peak"), N_("The project's CPUs were at their steady peak"),
-         N_("The project's GPUs were at their steady peak")},
-        {NULL, N_("The queue's CPUs were at their steady peak"), N_("The queue's GPUs were at their steady peak")},
-    };
-    /* Where its nodes are not known, a queue at its peak is more likely to be full. */
-    const WaitCategory category = kind == ON_POOLED_QUEUE ? WAIT_RESOURCES : WAIT_LIMIT;
-    Suspects suspects = {0};
-    for (size_t i = 0; i < SUSPECTS_MAX; i++) {
-        const char *name = NAMES[MIN(kind, ON_QUEUE)][i];
-        if (name)
-            suspects.at[suspects.count++] = interned(
-                (ModelLimit){NULL, name, LIMIT_AT_ONCE, .resource = RESOURCES[i], 0, category, LIMIT_SUSPECTED});
-    }
-    return suspects;
+    g_array_append_val(model->limits, limit);
 }
 
 /* Lists the limits of one owner after another. */
 typedef struct {
     Model *model;
     GHashTable *places; /* a key to the position from 1 of the first limit that has it */
-    GString *key;
-    Suspects suspects[SUSPECT_KINDS];
+    GString *scratch;
 } Binder;
 
-/* Binds the owner to the limits with `binder->key`, which are added if there are none yet. */
-static void bind(const Binder *binder, const ModelLimit *limits, size_t count) {
+/* Binds the owner to the limits with `key`, which are added if there are none yet. */
+static void bind(const Binder *binder, const char *key, const ModelLimit *limits, size_t count) {
     Model *model = binder->model;
-    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(binder->places, binder->key->str));
+    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(binder->places, key));
     if (place == 0) {
         place = model->limits->len + 1;
-        char *key = g_string_chunk_insert(model->text, binder->key->str);
-        g_hash_table_insert(binder->places, key, GUINT_TO_POINTER(place));
-        g_array_append_vals(model->limits, limits, (guint)count);
+        char *kept = g_string_chunk_insert(model->text, key);
+        g_hash_table_insert(binder->places, kept, GUINT_TO_POINTER(place));
         for (size_t i = 0; i < count; i++)
-            model_limit(model, place - 1 + i)->key = key;
+            add_limit(model, kept, limits[i]);
     }
-    ModelBinding bindings[SUSPECTS_MAX];
-    for (uint32_t i = 0; i < count; i++)
-        bindings[i] = (ModelBinding){place - 1 + i, limits[i].measure};
-    g_array_append_vals(model->bindings, bindings, (guint)count);
+    for (uint32_t limit = place - 1; limit < place - 1 + count; limit++)
+        g_array_append_val(model->bindings, ((ModelBinding){limit, model_limit(model, limit)->measure}));
 }
 
 static void bind_imported(const Binder *binder, const GPtrArray *limits) {
     for (guint i = 0; i < limits->len; i++) {
         const SiteLimit *stated = limits->pdata[i];
-        if (stated->kind == LIMIT_BUDGET)
-            continue;
-        text_append_count(g_string_truncate(binder->key, 0), stated->index);
-        const ModelLimit limit = interned(
-            (ModelLimit){NULL, stated->name, stated->kind, .resource = stated->resource, stated->amount, WAIT_LIMIT});
-        bind(binder, &limit, 1);
+        const ModelLimit limit = {NULL,           stated->name, stated->kind, .resource = stated->resource,
+                                  stated->amount, WAIT_LIMIT};
+        if (stated->kind != LIMIT_BUDGET)
+            bind(binder, stated->key, &limit, 1);
     }
 }
 
+/* Limits are mostly set for a user in a QOS or a queue, for a project, or for a queue. Each is a resource and a name.
+ */
+enum { SUSPECTS_MAX = 3 };
+static const Label ON_USER[] = {{AMOUNT_OF_JOBS, N_("The user's running jobs were at their steady peak")},
+                                {"cpu", N_("The user's CPUs were at their steady peak")},
+                                {"gpu", N_("The user's GPUs were at their steady peak")},
+                                {NULL}};
+static const Label ON_PROJECT[] = {{AMOUNT_OF_JOBS, N_("The project's running jobs were at their steady peak")},
+                                   {"cpu", N_("The project's CPUs were at their steady peak")},
+                                   {"gpu", N_("The project's GPUs were at their steady peak")},
+                                   {NULL}};
+static const Label ON_QUEUE[] = {{"cpu", N_("The queue's CPUs were at their steady peak")},
+                                 {"gpu", N_("The queue's GPUs were at their steady peak")},
+                                 {NULL}};
+
 static void bind_suspects(const Binder *binder, const Owner *owner) {
+    /* Where its nodes are not known, a queue at its peak is more likely to be full. */
+    const WaitCategory of_queue = model_pooled_node(binder->model, owner->index) ? WAIT_RESOURCES : WAIT_LIMIT;
     const struct {
-        SuspectKind kind;
+        const Label *suspects;
+        WaitCategory category;
         const char *what, *who, *where;
-    } scopes[] = {
-        {ON_USER, "user in QOS\n", owner->user, owner->qos},
-        {ON_USER, "user in queue\n", owner->user, owner->queue},
-        {ON_PROJECT, "project\n", owner->project},
-        {model_pooled_node(binder->model, owner->index) ? ON_POOLED_QUEUE : ON_QUEUE, "queue\n", owner->queue}};
+    } scopes[] = {{ON_USER, WAIT_LIMIT, "user in QOS\n", owner->user, owner->qos},
+                  {ON_USER, WAIT_LIMIT, "user in queue\n", owner->user, owner->queue},
+                  {ON_PROJECT, WAIT_LIMIT, "project\n", owner->project},
+                  {ON_QUEUE, of_queue, "queue\n", owner->queue}};
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
         if (!scopes[i].who)
             continue;
-        g_string_append_c(g_string_append(g_string_assign(binder->key, scopes[i].what), scopes[i].who), '\n');
-        g_string_append(binder->key, scopes[i].where ? scopes[i].where : "");
-        bind(binder, binder->suspects[scopes[i].kind].at, binder->suspects[scopes[i].kind].count);
+        ModelLimit limits[SUSPECTS_MAX];
+        size_t count = 0;
+        for (const Label *suspect = scopes[i].suspects; suspect->word; suspect++)
+            limits[count++] = (ModelLimit){.name = suspect->title,
+                                           LIMIT_AT_ONCE,
+                                           .resource = suspect->word,
+                                           .category = scopes[i].category,
+                                           LIMIT_SUSPECTED};
+        GString *key = g_string_append(g_string_assign(binder->scratch, scopes[i].what), scopes[i].who);
+        g_string_append_c(key, '\n');
+        g_string_append(key, scopes[i].where ? scopes[i].where : "");
+        bind(binder, key->str, limits, count);
     }
 }
 
@@ -130,12 +117,9 @@ static bool add_licences(Model *model, const GArray *additions, GError **error) 
         return false;
     for (guint i = 0; i < model->jobs->licences->len; i++) {
         const char *licence = model->jobs->licences->pdata[i];
-        ModelLimit limit = {licence,
-                            N_("Too few licences were free"),
-                            LIMIT_AT_ONCE,
-                            .resource = licence,
-                            amounts_find(tokens, licence),
-                            WAIT_LICENSE};
+        ModelLimit limit = {.name = N_("Too few licences were free"), LIMIT_AT_ONCE, .resource = licence};
+        limit.category = WAIT_LICENSE;
+        limit.amount = amounts_find(tokens, licence);
         if (isnan(limit.amount)) {
             limit.name = N_("The licence was at its steady peak");
             limit.amount = 0;
@@ -144,8 +128,7 @@ static bool add_licences(Model *model, const GArray *additions, GError **error) 
         for (guint a = 0; additions && a < additions->len; a++)
             if (g_ascii_strcasecmp(g_array_index(additions, ModelAddition, a).what, licence) == 0)
                 limit.amount += (double)g_array_index(additions, ModelAddition, a).count;
-        limit = interned(limit);
-        g_array_append_val(model->limits, limit);
+        add_limit(model, licence, limit);
         g_hash_table_insert(model->licences, (void *)licence, GUINT_TO_POINTER(model->limits->len));
     }
     return true;
@@ -157,10 +140,8 @@ bool model_read_limits(Model *model, const GArray *additions, GError **error) {
         return false;
     model->limits_known = site_limits_are_known(limits);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GString) key = g_string_new("");
-    Binder binder = {model, places, key};
-    for (SuspectKind kind = ON_USER; kind < SUSPECT_KINDS; kind++)
-        binder.suspects[kind] = suspects_of(kind);
+    g_autoptr(GString) scratch = g_string_new("");
+    const Binder binder = {model, places, scratch};
     for (size_t i = 0; i < model->jobs->owner_count; i++) {
         const Owner *owner = model->jobs->owners[i];
         if (!owner)

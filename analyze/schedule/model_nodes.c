@@ -49,20 +49,15 @@ static void join_total(NodeDrafts *drafts, const Capacity *capacity, uint32_t qu
     join(draft_at(drafts, GPOINTER_TO_UINT(g_hash_table_lookup(drafts->totals, capacity)) - 1), queue);
 }
 
-static bool has_own_nodes(const SiteLayout *layout, const char *name) {
-    const SiteQueue *queue = site_layout_queue(layout, name);
-    return queue && queue->nodes->len > 0;
-}
-
 /* Slurm shows a list such as "cpu,gpu" until the job starts. False if the size of any node is not known. */
 static bool list_nodes(const NodeDrafts *drafts, const char *names, GArray *nodes) {
     const SiteLayout *layout = drafts->layout;
     g_auto(GStrv) each = g_strsplit(names, ",", -1);
-    for (char **name = each; *name; name++)
-        if (has_own_nodes(layout, *name)) {
-            const GArray *own = site_layout_queue(layout, *name)->nodes;
-            g_array_append_vals(nodes, own->data, own->len);
-        }
+    for (char **name = each; *name; name++) {
+        const SiteQueue *queue = site_layout_queue(layout, *name);
+        if (queue)
+            g_array_append_vals(nodes, queue->nodes->data, queue->nodes->len);
+    }
     if (nodes->len == 0 && (cluster_traits(drafts->model->jobs->cluster)->queues_share_hosts || !layout->queues->len))
         for (uint32_t i = 0; i < layout->nodes->len; i++)
             g_array_append_val(nodes, i);
@@ -113,7 +108,7 @@ static void add_queues(NodeDrafts *drafts, const Capacities *capacities) {
 
 static bool is_in(const DraftNode *node, const Model *model, const char *queue) {
     for (guint i = 0; i < node->in->len; i++)
-        if (g_str_equal(g_array_index(model->queues, ModelQueue, g_array_index(node->in, uint32_t, i)).name, queue))
+        if (g_str_equal(model_queue(model, g_array_index(node->in, uint32_t, i))->name, queue))
             return true;
     return false;
 }
@@ -159,24 +154,20 @@ static void add_or_remove(NodeDrafts *drafts, ModelAddition addition) {
         draft_at(drafts, g_array_index(alike, uint32_t, alike->len - 1 - i))->site.cpus = 0;
 }
 
-static int compare_groups(const DraftNode *a, const DraftNode *b) {
+static int by_group(const void *first, const void *second) {
+    const DraftNode *a = first, *b = second;
     if (a->site.weight != b->site.weight)
-        return a->site.weight < b->site.weight ? -1 : 1;
+        return COMPARE(a->site.weight, b->site.weight);
     if (a->pool != b->pool)
-        return a->pool < b->pool ? -1 : 1;
+        return COMPARE(a->pool, b->pool);
     return strcmp(a->queues->str, b->queues->str);
-}
-
-static int by_group(const void *a, const void *b) {
-    return compare_groups(a, b);
 }
 
 static void add_group(Model *model, const DraftNode *first) {
     const uint32_t number = model->groups->len;
     g_array_append_val(model->groups, ((ModelGroup){model->nodes->len, 0, first->site.gres, first->pool}));
     for (guint i = 0; i < first->in->len; i++)
-        g_array_append_val(g_array_index(model->queues, ModelQueue, g_array_index(first->in, uint32_t, i)).groups,
-                           number);
+        g_array_append_val(model_queue(model, g_array_index(first->in, uint32_t, i))->groups, number);
 }
 
 static int64_t or_plenty(int64_t size) {
@@ -196,7 +187,7 @@ static void form_groups(const NodeDrafts *drafts) {
         const DraftNode *draft = draft_at(drafts, i);
         if (draft->in->len == 0)
             continue;
-        if (!last || compare_groups(last, draft) != 0)
+        if (!last || by_group(last, draft) != 0)
             add_group(model, draft);
         last = draft;
         const SiteNode *site = &draft->site;
@@ -244,7 +235,7 @@ bool model_read_nodes(Model *model, const Capacities *capacities, const GArray *
     const GPtrArray *hosts = model->jobs->hosts;
     model->node_of_host = g_new(int32_t, hosts->len);
     for (guint i = 0; i < hosts->len; i++)
-        model->node_of_host[i] = GPOINTER_TO_INT(g_hash_table_lookup(model->node_places, hosts->pdata[i])) - 1;
+        model->node_of_host[i] = model_find_node(model, hosts->pdata[i]);
     return true;
 }
 

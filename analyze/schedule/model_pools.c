@@ -51,14 +51,11 @@ static void add_guarantees(const Model *model, const Pool *described, double cpu
         const Guarantee *guarantee = &g_array_index(described->guarantees, Guarantee, g);
         if (!(guarantee->amount > 0))
             continue;
-        for (size_t i = 0; i < model->jobs->owner_count; i++) {
-            const Owner *owner = model->jobs->owners[i];
-            if (owner &&
-                g_strcmp0(owner->service_class ? owner->service_class : classes[i], guarantee->service_class) == 0)
+        for (size_t i = 0; i < model->jobs->owner_count; i++)
+            if (g_strcmp0(classes[i], guarantee->service_class) == 0)
                 pool->guarantee_of[i] = (int32_t)pool->guarantees->len;
-        }
-        const ModelGuarantee kept = {guarantee->service_class, llround(guarantee->amount * cpus_a_unit)};
-        g_array_append_val(pool->guarantees, kept);
+        const int64_t cpus = llround(guarantee->amount * cpus_a_unit);
+        g_array_append_val(pool->guarantees, cpus);
     }
 }
 
@@ -68,8 +65,7 @@ static void add_pool(Model *model, const Pool *described, const SiteLayout *layo
     int64_t hosts = 0, cpus = 0;
     for (guint i = 0; i < layout->nodes->len; i++) {
         const SiteNode *node = &g_array_index(layout->nodes, SiteNode, i);
-        if (g_hash_table_contains(pool_of_host, node->name) ||
-            (described->hosts && !g_hash_table_contains(described->hosts, node->name)))
+        if (g_hash_table_contains(pool_of_host, node->name) || !pool_has_host(described, node->name))
             continue;
         g_hash_table_insert(pool_of_host, (void *)node->name, GUINT_TO_POINTER(model->pools->len + 1));
         hosts++;
@@ -80,7 +76,7 @@ static void add_pool(Model *model, const Pool *described, const SiteLayout *layo
     const double cpus_a_unit =
         described->type == POOL_HOSTS ? (double)cpus / (double)hosts : (double)described->package_slots;
     const size_t owners = model->jobs->owner_count;
-    ModelPool pool = {g_array_new(false, false, sizeof(ModelGuarantee)), g_new(int32_t, owners), g_new0(bool, owners),
+    ModelPool pool = {g_array_new(false, false, sizeof(int64_t)), g_new(int32_t, owners), g_new0(bool, owners),
                       UNKNOWN};
     add_guarantees(model, described, cpus_a_unit, classes, &pool);
     read_loans(model, described, cpus, cpus_a_unit, &pool);
@@ -96,7 +92,7 @@ bool model_read_pools(Model *model, const SiteLayout *layout, GHashTable *pool_o
     if (pools->len == 0)
         return true;
     g_autofree const char **classes =
-        site_admitting_classes(model->site, model->moment, runs_owners(model->scope->runs), error);
+        site_service_classes(model->site, model->moment, runs_owners(model->scope->runs), error);
     if (!classes)
         return false;
     for (guint i = 0; i < pools->len; i++)

@@ -21,10 +21,7 @@ void node_index_set(NodeIndex *index, uint32_t node, Room free, Time open_until)
     }
     for (at /= 2; at > 0; at /= 2) {
         const IndexBranch *a = &index->at[2 * at], *b = a + 1;
-        index->at[at] = (IndexBranch){{MAX(a->most.cpus, b->most.cpus), MAX(a->most.mem_bytes, b->most.mem_bytes),
-                                       MAX(a->most.gpus, b->most.gpus)},
-                                      MAX(a->open_until, b->open_until),
-                                      a->cpus + b->cpus,
+        index->at[at] = (IndexBranch){room_most(a->most, b->most), MAX(a->open_until, b->open_until), a->cpus + b->cpus,
                                       a->gpus + b->gpus};
     }
 }

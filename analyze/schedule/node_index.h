@@ -2,7 +2,15 @@
  * each branch knows the most that any node under it has. */
 #pragma once
 
-#include "analyze/site/capacity.h"
+#include "analyze/site/site.h"
+
+static inline Room room_add(Room room, Room more, int sign) {
+    return (Room){room.cpus + sign * more.cpus, room.mem_bytes + sign * more.mem_bytes, room.gpus + sign * more.gpus};
+}
+
+static inline Room room_most(Room a, Room b) {
+    return (Room){MAX(a.cpus, b.cpus), MAX(a.mem_bytes, b.mem_bytes), MAX(a.gpus, b.gpus)};
+}
 
 typedef struct {
     Room most;
@@ -10,7 +18,7 @@ typedef struct {
     int64_t cpus, gpus; /* free on all its open nodes */
 } IndexBranch;
 
-typedef struct NodeIndex {
+typedef struct {
     IndexBranch *at; /* the root is 1, and the children of N are 2N and 2N + 1 */
     uint32_t leaves; /* a power of two, and the position of the first */
 } NodeIndex;

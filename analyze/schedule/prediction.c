@@ -1,10 +1,9 @@
 #include "analyze/schedule/prediction.h"
 
 #include "analyze/measure/sums.h"
-#include "analyze/schedule/heap.h"
 #include "analyze/schedule/replay.h"
+#include "analyze/schedule/stretches.h"
 #include "analyze/schedule/survey.h"
-#include "core/base/sort.h"
 
 /* A replay that puts more than this part of the waiting in the wrong project, or adds or loses it, predicts nothing. */
 #define MISPLACED_MOST 0.5
@@ -47,9 +46,10 @@ typedef struct {
     const PriorityRules *rules;
     bool by_real_order; /* the rules do not reproduce the record, and the real order comes nearer */
     int replays;
-    uint32_t *starts; /* of the latest replay, */
+    /* Of the latest replay: */
+    uint32_t *starts;
     int64_t unfit;
-    bool has_first; /* which is the first of those of what really happened */
+    bool has_first; /* it is the first of those of what really happened, which need not be run again */
 } ReplayStretch;
 
 static guint shape_hash(const void *data) {
@@ -85,6 +85,10 @@ static void advise(Predictor *predictor, const Advice *advice, const Run *run) {
     g_array_append_val(predictor->advised, job);
 }
 
+static bool starts_in(const ModelJob *job, Period period) {
+    return model_job_started(job) && period_holds(period, job->start);
+}
+
 /* A ModelJobHook. */
 static void note_job(const Run *run, ModelJob *job, void *data) {
     Predictor *predictor = data;
@@ -101,11 +105,6 @@ static void note_job(const Run *run, ModelJob *job, void *data) {
                 advise(predictor, predictor->query->scenarios[i].advice, run);
     }
     g_array_append_val(predictor->group_of, group);
-}
-
-static PredictedGroup *group_of(const Predictor *predictor, PredictedCase *of, uint32_t job) {
-    const uint32_t group = g_array_index(predictor->group_of, uint32_t, job);
-    return group == NOT_COUNTED ? NULL : &g_array_index(of->groups, PredictedGroup, group);
 }
 
 static Time end_of(const ReplayStretch *stretch, uint32_t job) {
@@ -138,9 +137,10 @@ static void measure_peaks(const Predictor *predictor, const ReplayStretch *stret
 static void measure(const Predictor *predictor, const ReplayStretch *stretch, int nth, int replays, PredictedCase *of) {
     g_array_set_size(of->groups, predictor->prediction->jobs->len);
     for (uint32_t i = 0; i < stretch->jobs->count; i++) {
-        PredictedGroup *group = group_of(predictor, of, i);
-        if (!group)
+        const uint32_t number = g_array_index(predictor->group_of, uint32_t, i);
+        if (number == NOT_COUNTED)
             continue;
+        PredictedGroup *group = &g_array_index(of->groups, PredictedGroup, number);
         const ModelJob *job = &stretch->jobs->at[i];
         const Period ran = {stretch->starts[i], end_of(stretch, i)};
         for (int slot = nth; slot < PREDICTION_REPLAYS; slot += replays)
@@ -171,7 +171,7 @@ static void add_project_waits(const Predictor *predictor, const ReplayStretch *s
     const ModelJobs *jobs = stretch->jobs;
     for (uint32_t i = 0; i < jobs->count; i++) {
         const ModelJob *job = &jobs->at[i];
-        if (!model_job_started(job) || !period_holds(jobs->period, job->start))
+        if (!starts_in(job, jobs->period))
             continue;
         const size_t project = grouping_find_owner(predictor->projects, jobs->owners[job->owner], 0);
         if (project >= waits->len)
@@ -214,7 +214,7 @@ static bool real_order_is_nearer(const Predictor *predictor, ReplayStretch *stre
 
 static bool has_jobs_in(const Model *model, const char *queue) {
     for (guint i = 0; i < model->queues->len; i++)
-        if (g_str_equal(g_array_index(model->queues, ModelQueue, i).name, queue))
+        if (g_str_equal(model_queue(model, i)->name, queue))
             return true;
     return false;
 }
@@ -254,18 +254,25 @@ static unsigned lacks_of(const ReplayStretch *stretch) {
         if (!model_node(model, i)->name)
             lacks |= model_node(model, i)->assumed ? LACKS_CAPACITY : LACKS_NODES;
     for (guint i = 0; !lacks && i < jobs->hosts->len; i++)
-        lacks |= model->node_of_host[i] == UNKNOWN ? LACKS_SOME_NODES : 0;
+        if (model->node_of_host[i] == UNKNOWN)
+            lacks |= LACKS_SOME_NODES;
     for (guint i = 0; i < model->limits->len; i++)
         if (model_limit(model, i)->category == WAIT_LICENSE && model_limit(model, i)->status != LIMIT_IMPORTED)
             lacks |= LACKS_LICENCES;
     uint32_t unlimited = 0;
     for (uint32_t i = 0; i < jobs->count; i++)
         unlimited += jobs->at[i].shape->time_limit == UNKNOWN;
-    lacks |= model->holds_room && unlimited > jobs->count / 2 ? LACKS_TIME_LIMITS : 0;
-    lacks |= priority_rules_accounts(stretch->rules) > 0 || model->scheduling.multifactor == 0 ? 0 : LACKS_SHARES;
-    lacks |= priority_rules_have_weights(stretch->rules) ? 0 : LACKS_WEIGHTS;
-    lacks |= model->limits_known ? 0 : LACKS_LIMITS;
-    return lacks | (model->outages_known ? 0 : LACKS_OUTAGES);
+    if (model->holds_room && unlimited > jobs->count / 2)
+        lacks |= LACKS_TIME_LIMITS;
+    if (priority_rules_accounts(stretch->rules) == 0 && model->scheduling.multifactor != 0)
+        lacks |= LACKS_SHARES;
+    if (!priority_rules_have_weights(stretch->rules))
+        lacks |= LACKS_WEIGHTS;
+    if (!model->limits_known)
+        lacks |= LACKS_LIMITS;
+    if (!model->outages_known)
+        lacks |= LACKS_OUTAGES;
+    return lacks;
 }
 
 /* The model and rules of one Scenario; NULL where they are the ledger's. */
@@ -320,16 +327,17 @@ static bool replay_stretch(Predictor *predictor, ReplayStretch *stretch, GError 
     const unsigned lacks = lacks_of(stretch);
     prediction->lacks |= lacks;
     /* Other shares cannot be set against shares that are not known. */
-    prediction->trusted &= !(tries_priorities && (lacks & LACKS_SHARES));
-
+    if (tries_priorities && (lacks & LACKS_SHARES))
+        prediction->trusted = false;
     prediction->replays = MIN(prediction->replays, stretch->replays);
 
     for (uint32_t i = 0; i < stretch->jobs->count; i++) {
         const ModelJob *job = &stretch->jobs->at[i];
-        const bool counts = model_job_started(job) && period_holds(predictor->period, job->start);
         stretch->starts[i] = job->start;
-        predictor->jobs += counts;
-        predictor->cycles += counts * (double)stretch->model->cycle;
+        if (!starts_in(job, predictor->period))
+            continue;
+        predictor->jobs++;
+        predictor->cycles += (double)stretch->model->cycle;
     }
     measure(predictor, stretch, 0, 1, &prediction->recorded);
     stretch->by_real_order = !tries_priorities && real_order_is_nearer(predictor, stretch);

@@ -31,10 +31,10 @@ typedef struct {
     double waited[PREDICTION_REPLAYS]; /* seconds from submission, summed over the jobs */
     double cpu_seconds, gpu_seconds;   /* allocated within the period, as the mean of the replays */
     double cpu_capacity, gpu_capacity; /* likewise, of the clusters in which it has jobs */
-                                       /* In the first replay: */
-    double error;                      /* seconds from their real starts, summed */
-    int64_t peak;                      /* the most that ran at once */
-    Period span;                       /* from the first submission to the last end */
+    /* In the first replay: */
+    double error; /* seconds from their real starts, summed */
+    int64_t peak; /* the most that ran at once */
+    Period span;  /* from the first submission to the last end */
 } PredictedGroup;
 
 /* The record, the replay of what happened, or the replay of one Scenario. */

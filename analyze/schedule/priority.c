@@ -16,17 +16,19 @@
 enum { PRIORITY_BITS = 24, TIERS_MAX = 255 };
 
 typedef struct {
-    int32_t account; /* among the nodes of all trees; UNKNOWN outside them */
+    const ShareTree *tree;
+    SitePolicy policy;
+    double decay;   /* usage shrinks by e^-decay each second */
+    uint32_t first; /* the position of its root among the nodes of all trees */
+} RankedTree;
+
+typedef struct {
+    const RankedTree *tree; /* NULL outside them all */
+    uint32_t account;       /* among the nodes of all trees */
     uint32_t higher_tiers;
     double fixed; /* the terms for queue and QOS */
     const ShareRate *rate;
 } OwnerPriority;
-
-typedef struct {
-    const ShareTree *tree;
-    SitePolicy policy;
-    uint32_t first; /* the position of its root among the nodes of all trees */
-} RankedTree;
 
 typedef struct {
     double age, fairshare, fairshare_used, size, cpus, memory, gpus, sum;
@@ -39,7 +41,6 @@ struct PriorityRules {
     uint32_t accounts;
     OwnerPriority *owners; /* by Owner.index */
     Recent *remembered;    /* by account */
-    double *decay;         /* by account: usage shrinks by e^-decay each second */
     PriorityWeights weights;
     bool weights_known, dynamic;
     int64_t interval;
@@ -104,27 +105,25 @@ static bool read_trees(PriorityRules *rules, const Rules *site, GError **error) 
         RankedTree ranked = {rules->owned_trees->pdata[i], .first = rules->accounts};
         if (!rules_policy(site, model->moment, ranked.tree->queue, &ranked.policy, error))
             return false;
+        ranked.decay = decay_rate(&ranked.policy);
         g_array_append_val(rules->trees, ranked);
         rules->accounts += (uint32_t)ranked.tree->count;
     }
     rules->remembered = g_new0(Recent, rules->accounts);
-    rules->decay = g_new(double, rules->accounts);
-    for (guint i = 0; i < rules->trees->len; i++) {
-        const RankedTree *ranked = &g_array_index(rules->trees, RankedTree, i);
-        for (size_t node = 0; node < ranked->tree->count; node++)
-            rules->decay[ranked->first + node] = decay_rate(&ranked->policy);
-    }
     return true;
 }
 
-static int32_t account_of(const PriorityRules *rules, const Owner *owner) {
-    for (guint i = 0; i < rules->trees->len; i++) {
+/* Returns whether any tree has the owner. */
+static bool find_account(const PriorityRules *rules, const Owner *owner, OwnerPriority *priority) {
+    for (guint i = 0; i < rules->trees->len && !priority->tree; i++) {
         const RankedTree *ranked = &g_array_index(rules->trees, RankedTree, i);
         const int32_t node = share_tree_covers(ranked->tree, owner) ? share_tree_find(ranked->tree, owner) : UNKNOWN;
-        if (node != UNKNOWN)
-            return (int32_t)ranked->first + node;
+        if (node == UNKNOWN)
+            continue;
+        priority->tree = ranked;
+        priority->account = ranked->first + (uint32_t)node;
     }
-    return UNKNOWN;
+    return priority->tree != NULL;
 }
 
 static const ShareRate *rate_at(const ShareTariff *tariff, Time time) {
@@ -144,16 +143,15 @@ static bool read_usage(PriorityRules *rules, const Rules *site, GError **error) 
     if (!recent)
         return false;
     for (guint i = 0; i < owners->len; i++) {
-        const int32_t account = tariffs[i] ? account_of(rules, owners->pdata[i]) : UNKNOWN;
-        if (account == UNKNOWN)
+        OwnerPriority *priority = &rules->owners[i];
+        if (!tariffs[i] || !find_account(rules, owners->pdata[i], priority))
             continue;
-        rules->owners[i].account = account;
-        rules->owners[i].rate = rate_at(tariffs[i], model->moment);
+        priority->rate = rate_at(tariffs[i], model->moment);
         /* The replay counts the jobs that were running itself. */
         Recent past = {recent[i].charged, recent[i].consumed, recent[i].cpu_time};
         if (tariffs[i]->policy.hist_run_time)
             past.run_time = recent[i].run_time;
-        recent_add(&rules->remembered[account], &past);
+        recent_add(&rules->remembered[priority->account], &past);
     }
     return true;
 }
@@ -164,8 +162,9 @@ static bool read_owner(PriorityRules *rules, const Owner *owner, GError **error)
     OwnerPriority *priority = &rules->owners[owner->index];
     int64_t highest_factor = 0;
     for (guint i = 0; i < model->queues->len; i++) {
-        const ModelQueue *queue = &g_array_index(model->queues, ModelQueue, i);
-        priority->higher_tiers += queue->tier > own->tier && priority->higher_tiers < TIERS_MAX;
+        const ModelQueue *queue = model_queue(model, i);
+        if (queue->tier > own->tier && priority->higher_tiers < TIERS_MAX)
+            priority->higher_tiers++;
         highest_factor = MAX(highest_factor, queue->priority_factor);
     }
     double qos = NAN, highest_qos = NAN;
@@ -183,11 +182,9 @@ PriorityRules *priority_rules_new(const Model *model, GError **error) {
     g_autoptr(PriorityRules) rules = g_new(PriorityRules, 1);
     *rules = (PriorityRules){model, .trees = g_array_new(false, false, sizeof(RankedTree)),
                              .owners = g_new0(OwnerPriority, jobs->owner_count), .size = model_size(model)};
-    for (size_t i = 0; i < jobs->owner_count; i++) {
-        rules->owners[i].account = UNKNOWN;
+    for (size_t i = 0; i < jobs->owner_count; i++)
         if (jobs->owners[i] && !read_owner(rules, jobs->owners[i], error))
             return NULL;
-    }
     const Rules site = {model->scope, jobs->cluster, model->site};
     if (!read_weights(rules, &site, error) || !read_trees(rules, &site, error) ||
         (rules->accounts > 0 && !read_usage(rules, &site, error)))
@@ -203,7 +200,6 @@ void priority_rules_free(PriorityRules *rules) {
     g_array_unref(rules->trees);
     g_free(rules->owners);
     g_free(rules->remembered);
-    g_free(rules->decay);
     g_free(rules);
 }
 
@@ -217,7 +213,7 @@ bool priority_rules_have_weights(const PriorityRules *rules) {
 
 static bool trees_differ(const RankedTree *a, const RankedTree *b) {
     const SitePolicy *x = &a->policy, *y = &b->policy;
-    bool differ = a->tree->count != b->tree->count || x->algorithm != y->algorithm || decay_rate(x) != decay_rate(y) ||
+    bool differ = a->tree->count != b->tree->count || x->algorithm != y->algorithm || a->decay != b->decay ||
                   x->dampening != y->dampening || x->cpu_time_factor != y->cpu_time_factor ||
                   x->run_time_factor != y->run_time_factor || x->run_job_factor != y->run_job_factor;
     for (size_t i = 0; !differ && i < a->tree->count; i++)
@@ -267,20 +263,13 @@ static void settle(PriorityAccount *account, double decay, Time now) {
     account->settled = now;
 }
 
-static const RankedTree *tree_of(const PriorityRules *rules, int32_t account) {
-    guint i = rules->trees->len - 1;
-    while (g_array_index(rules->trees, RankedTree, i).first > (uint32_t)account)
-        i--;
-    return &g_array_index(rules->trees, RankedTree, i);
-}
-
 void priorities_count(Priorities *priorities, const ModelJob *job, Time start, Time now, int sign) {
     const PriorityRules *rules = priorities->rules;
     const OwnerPriority *owner = &rules->owners[job->owner];
-    if (owner->account == UNKNOWN)
+    if (!owner->tree)
         return;
     PriorityAccount *account = &priorities->accounts[owner->account];
-    settle(account, rules->decay[owner->account], now);
+    settle(account, owner->tree->decay, now);
     const double cpus = (double)MAX(job->shape->cpus, 0), gpus = (double)MAX(job->shape->gpus, 0);
     account->charging += sign * share_rate_charge(owner->rate, job->shape);
     account->consuming += sign * cpus * job->busy / 100;
@@ -290,7 +279,7 @@ void priorities_count(Priorities *priorities, const ModelJob *job, Time start, T
     account->gpus += sign * gpus;
     account->cpu_starts += sign * cpus * (double)start;
     account->gpu_starts += sign * gpus * (double)start;
-    if (sign < 0 && tree_of(rules, owner->account)->policy.hist_run_time)
+    if (sign < 0 && owner->tree->policy.hist_run_time)
         account->past.run_time += cpus * (double)(now - start);
 }
 
@@ -299,7 +288,7 @@ static void renew_tree(Priorities *priorities, const RankedTree *ranked, Time no
     PriorityAccount *accounts = priorities->accounts + ranked->first;
     g_autofree Recent *usage = g_new0(Recent, ranked->tree->count);
     for (size_t i = ranked->tree->count; i-- > 1;) {
-        settle(&accounts[i], rules->decay[ranked->first], now);
+        settle(&accounts[i], ranked->decay, now);
         Recent own = accounts[i].past;
         own.slots = accounts[i].cpus;
         own.run_time += accounts[i].cpus * (double)now - accounts[i].cpu_starts;
@@ -313,10 +302,10 @@ static void renew_tree(Priorities *priorities, const RankedTree *ranked, Time no
                              rules->weights.fairshare_used * or_zero(factors[i].fairshare_used);
 }
 
-void priorities_advance(Priorities *priorities, Time now, bool jobs_wait) {
+void priorities_advance(Priorities *priorities, Time now) {
     const PriorityRules *rules = priorities->rules;
     const Time due = now - (now + priorities->phase) % rules->interval;
-    if (!jobs_wait || due <= priorities->renewed || now < priorities->allowed)
+    if (due <= priorities->renewed || now < priorities->allowed)
         return;
     for (guint i = 0; i < rules->trees->len; i++)
         renew_tree(priorities, &g_array_index(rules->trees, RankedTree, i), due);
@@ -345,7 +334,7 @@ uint32_t priorities_rank(const Priorities *priorities, const ModelJob *job, Time
     if (weights->size + weights->cpus + weights->memory + weights->gpus > 0)
         priority += size_terms(rules, job->shape);
     priority += weights->age * part_of((double)(priorities->renewed - ready), (double)rules->model->scheduling.max_age);
-    if (owner->account != UNKNOWN)
+    if (owner->tree)
         priority += priorities->accounts[owner->account].factor;
     const double shortfall = 1 - part_of(priority, weights->sum);
     return owner->higher_tiers << PRIORITY_BITS | (uint32_t)(shortfall * ((1 << PRIORITY_BITS) - 1));

@@ -30,8 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Priorities, priorities_free)
 /* Notes that a job which runs from `start` begins (`sign` is 1) or ends (-1) at `now`. */
 void priorities_count(Priorities *priorities, const ModelJob *job, Time start, Time now, int sign);
 
-/* Works them out anew if that is due. Call it before each priorities_count() and priorities_rank() at a new time. */
-void priorities_advance(Priorities *priorities, Time now, bool jobs_wait);
+/* Works them out anew if that is due. While jobs wait, call it at each new time before the functions beside it. */
+void priorities_advance(Priorities *priorities, Time now);
 
 /* The lowest goes first. */
 uint32_t priorities_rank(const Priorities *priorities, const ModelJob *job, Time ready);

@@ -4,7 +4,6 @@
 #include "analyze/schedule/replay.h"
 
 #include "analyze/schedule/backfill.h"
-#include "analyze/schedule/heap.h"
 #include "analyze/schedule/pace.h"
 
 /* Slurm's defaults: bf_interval, bf_max_job_test and bf_max_job_array_resv. */
@@ -72,8 +71,7 @@ static int64_t length_of(const Replay *replay, uint32_t job) {
 
 static void release_followers(Replay *replay, uint32_t job, Time end) {
     const JobEvents followers = replay->setup.arrivals->followers;
-    for (size_t i = arrivals_first_follower(replay->setup.arrivals, job);
-         i < followers.count && heap_rank(followers.at[i]) == job; i++) {
+    for (size_t i = events_from(followers, job); events_rank(followers, i) == job; i++) {
         const ModelJob *follower = &replay->jobs[heap_job(followers.at[i])];
         const Time ready = end + follower->ready - replay->jobs[job].end;
         heap_push(&replay->released, heap_entry(MAX(ready, follower->queued), heap_job(followers.at[i])));
@@ -102,7 +100,7 @@ static void start_pinned(Replay *replay, uint32_t number) {
 }
 
 static void end_job(Replay *replay, uint32_t running) {
-    const ModelJob *job = g_array_index(replay->state->running, RunningJob, running).job;
+    const ModelJob *job = state_running(replay->state, running)->job;
     if (replay->priorities)
         priorities_count(replay->priorities, job, replay->starts[job - replay->jobs], replay->state->now, -1);
     state_end(replay->state, running);
@@ -225,15 +223,14 @@ static bool fits_among_plans(Replay *replay, const JobNeed *need) {
         return false;
     if (!replay->backfill || replay->planned == replay->passed->len || replay->planning > PLANNING_STEPS)
         return true;
-    replay->planning -= state->steps;
-    for (; replay->planned < replay->passed->len && replay->planning + state->steps <= PLANNING_STEPS;
-         replay->planned++) {
+    for (; replay->planned < replay->passed->len && replay->planning <= PLANNING_STEPS; replay->planned++) {
+        const int64_t steps = state->steps;
         const ModelJob *job = &replay->jobs[heap_job(g_array_index(replay->passed, uint64_t, replay->planned))];
         const JobNeed earlier = state_need(state, job);
         if (state_limit_reached(state, job) == UNKNOWN)
             backfill_plan(replay->backfill, &earlier);
+        replay->planning += state->steps - steps;
     }
-    replay->planning += state->steps;
     return state_place(state, need, NULL);
 }
 
@@ -268,7 +265,8 @@ static void deep_pass(Replay *replay) {
         WaitingLine *line = line_of(replay, number);
         g_array_append_vals(replay->passed, &(uint64_t){heap_pop(&line->jobs)}, 1);
         line->passed++;
-        depth -= limit == UNKNOWN;
+        if (limit == UNKNOWN)
+            depth--;
         if (goes_on(replay, line, job->shape, limit))
             put_in_order(replay, line);
     }
@@ -288,7 +286,7 @@ static void run_if_due(Replay *replay, ReplayPass *pass, void (*go_through)(Repl
         return;
     const int64_t steps = replay->state->steps;
     if (replay->priorities)
-        priorities_advance(replay->priorities, now, true);
+        priorities_advance(replay->priorities, now);
     begin_pass(replay);
     go_through(replay);
     pass->allowed = pace_spend(&pass->pace, now, (double)(replay->state->steps - steps));
@@ -317,8 +315,7 @@ static void call_passes(Replay *replay) {
 }
 
 static Time next_arrival(const Replay *replay) {
-    const JobEvents timed = replay->setup.arrivals->timed;
-    return replay->arrived < timed.count ? heap_rank(timed.at[replay->arrived]) : TIME_MAX;
+    return events_rank(replay->setup.arrivals->timed, replay->arrived);
 }
 
 static Time next_change(const Replay *replay) {
@@ -329,13 +326,13 @@ static Time next_change(const Replay *replay) {
 }
 
 static void take_changes(Replay *replay, Time now) {
-    while (replay->ends.count > 0 && heap_first_rank(&replay->ends) <= now)
+    while (heap_is_due(&replay->ends, now))
         end_job(replay, heap_job(heap_pop(&replay->ends)));
     while (next_arrival(replay) <= now)
         arrive(replay, replay->setup.arrivals->timed.at[replay->arrived++]);
-    while (replay->released.count > 0 && heap_first_rank(&replay->released) <= now)
+    while (heap_is_due(&replay->released, now))
         arrive(replay, heap_pop(&replay->released));
-    while (replay->pinned.count > 0 && heap_first_rank(&replay->pinned) <= now)
+    while (heap_is_due(&replay->pinned, now))
         start_pinned(replay, heap_job(heap_pop(&replay->pinned)));
     call_passes(replay);
 }
@@ -347,8 +344,8 @@ static void run_to_the_end(Replay *replay) {
             return;
         const Time now = MAX(MIN(change, pass), replay->state->now);
         state_advance(replay->state, now);
-        if (replay->priorities)
-            priorities_advance(replay->priorities, now, replay->waiting > 0);
+        if (replay->priorities && replay->waiting > 0)
+            priorities_advance(replay->priorities, now);
         if (change <= now)
             take_changes(replay, now);
         run_if_due(replay, &replay->main, main_pass);

@@ -1,9 +1,6 @@
 /* Keeps the state as jobs start and end and as nodes close and open. state_fit.c asks questions of it. */
 #include "analyze/schedule/state.h"
 
-#include "analyze/schedule/heap.h"
-#include "analyze/schedule/node_index.h"
-
 static void index_node(ModelState *state, uint32_t node) {
     const uint32_t group = model_node(state->model, node)->group;
     node_index_set(&state->index[group], node - model_group(state->model, group)->first, state->free[node],
@@ -14,7 +11,7 @@ static Time open_until(const Model *model, uint32_t number, Time now) {
     const ModelNode *node = model_node(model, number);
     Time until = TIME_MAX;
     for (uint32_t i = 0; i < node->closure_count; i++) {
-        const ModelClosure *closure = &g_array_index(model->closures, ModelClosure, node->first_closure + i);
+        const ModelClosure *closure = model_closure(model, node, i);
         if (closure->disproved || closure->period.to <= now)
             continue;
         if (closure->period.from <= now)
@@ -25,21 +22,15 @@ static Time open_until(const Model *model, uint32_t number, Time now) {
     return until;
 }
 
-static int latest_first(const void *first, const void *second) {
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a < b) - (a > b);
-}
-
-static GArray *list_changes(const Model *model, Time from) {
-    GArray *changes = g_array_new(false, false, sizeof(uint64_t));
+static JobHeap list_changes(const Model *model, Time from) {
+    JobHeap changes = {0};
     for (guint i = 0; i < model->closures->len; i++) {
         const ModelClosure *closure = &g_array_index(model->closures, ModelClosure, i);
         const Time edges[] = {closure->period.from, closure->period.to};
         for (size_t e = 0; e < G_N_ELEMENTS(edges); e++)
             if (!closure->disproved && edges[e] > from && edges[e] < TIME_MAX)
-                g_array_append_vals(changes, &(uint64_t){heap_entry(edges[e], closure->node)}, 1);
+                heap_push(&changes, heap_entry(edges[e], closure->node));
     }
-    g_array_sort(changes, latest_first);
     return changes;
 }
 
@@ -77,34 +68,29 @@ void state_free(ModelState *state) {
     if (!state)
         return;
     for (guint i = 0; i < state->running->len; i++)
-        g_free(g_array_index(state->running, RunningJob, i).many);
+        g_free(state_running(state, i)->many);
     for (guint i = 0; i < state->model->pools->len; i++)
         g_free(state->guaranteed[i]);
     for (guint i = 0; i < state->model->groups->len; i++)
         g_free(state->index[i].at);
     void *const blocks[] = {state->free,     state->open_until, state->plans, state->held,
-                            state->held_due, state->guaranteed, state->index};
+                            state->held_due, state->guaranteed, state->index, state->changes.at};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);
     g_array_unref(state->running);
     g_array_unref(state->unused);
     g_array_unref(state->portions);
-    g_array_unref(state->changes);
     g_free(state);
 }
 
-static uint64_t next_change(const ModelState *state) {
-    return g_array_index(state->changes, uint64_t, state->changes->len - 1);
-}
-
 Time state_next_change(const ModelState *state) {
-    return state->changes->len > 0 ? heap_rank(next_change(state)) : TIME_MAX;
+    return heap_first_rank(&state->changes);
 }
 
 void state_advance(ModelState *state, Time now) {
     state->now = now;
-    for (; state->changes->len > 0 && state_next_change(state) <= now; state->changes->len--) {
-        const uint32_t node = heap_job(next_change(state));
+    while (heap_is_due(&state->changes, now)) {
+        const uint32_t node = heap_job(heap_pop(&state->changes));
         state->open_until[node] = open_until(state->model, node, now);
         index_node(state, node);
     }
@@ -139,7 +125,7 @@ uint32_t state_start(ModelState *state, const ModelJob *job, Time due) {
         number = g_array_index(state->unused, uint32_t, --state->unused->len);
     else
         g_array_set_size(state->running, number + 1);
-    RunningJob *running = &g_array_index(state->running, RunningJob, number);
+    RunningJob *running = state_running(state, number);
     *running = (RunningJob){job, due, state->portions->len};
     if (running->count == 1)
         running->one = g_array_index(state->portions, NodePortion, 0);
@@ -150,7 +136,7 @@ uint32_t state_start(ModelState *state, const ModelJob *job, Time due) {
 }
 
 void state_end(ModelState *state, uint32_t number) {
-    RunningJob *running = &g_array_index(state->running, RunningJob, number);
+    RunningJob *running = state_running(state, number);
     apply(state, running, -1);
     g_free(running->many);
     *running = (RunningJob){0};

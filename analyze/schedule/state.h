@@ -1,7 +1,12 @@
 /* What is free at one moment, and what keeps a job from starting then. */
 #pragma once
 
+#include "analyze/schedule/heap.h"
 #include "analyze/schedule/model.h"
+#include "analyze/schedule/node_index.h"
+
+/* Sums of fractions of a GiB or a token are not exact. */
+#define LIMIT_ROUNDING 1e-6
 
 typedef enum {
     OBSTACLE_NONE,
@@ -47,8 +52,6 @@ typedef struct {
     Room spare;
 } NodePlan;
 
-typedef struct NodeIndex NodeIndex;
-
 typedef struct {
     const Model *model;
     Time now;
@@ -62,7 +65,7 @@ typedef struct {
     GArray *unused;       /* of uint32_t: positions in that */
     GArray *portions;     /* of NodePortion: where state_place() or state_place_as_recorded() put a job */
     NodeIndex *index;     /* by group */
-    GArray *changes;      /* of heap entries: when a node closes or opens, the latest first */
+    JobHeap changes;      /* of nodes, by when each closes or opens */
     int64_t steps;        /* the work done so far */
 } ModelState;
 
@@ -107,10 +110,10 @@ int64_t state_cpus_that_fit(const JobNeed *need, Room free);
 /* Whether the group has the types of GPU that the job needs. */
 bool state_group_suits(const ModelGroup *group, const JobNeed *need);
 
-static inline const NodePortion *running_portions(const RunningJob *running) {
-    return running->count == 1 ? &running->one : running->many;
+static inline RunningJob *state_running(const ModelState *state, uint32_t position) {
+    return &g_array_index(state->running, RunningJob, position);
 }
 
-static inline Room room_add(Room room, Room more, int sign) {
-    return (Room){room.cpus + sign * more.cpus, room.mem_bytes + sign * more.mem_bytes, room.gpus + sign * more.gpus};
+static inline const NodePortion *running_portions(const RunningJob *running) {
+    return running->count == 1 ? &running->one : running->many;
 }

@@ -1,13 +1,8 @@
 /* Whether and where a job fits, and if it does not, why. */
-#include "analyze/schedule/node_index.h"
 #include "analyze/schedule/state.h"
-#include "core/run/holding.h"
 
 /* For a job without a time limit, in a queue without one. */
 #define NO_TIME_LIMIT (365 * DAY)
-
-/* Sums of fractions of a GiB or a token are not exact. */
-#define ROUNDING 1e-6
 
 static Room room_of(const Model *model, const Shape *shape) {
     return (Room){shape->cpus > 0 ? shape->cpus : MAX(shape->requested_cpus, 0),
@@ -43,7 +38,7 @@ int64_t state_limit_reached(const ModelState *state, const ModelJob *job) {
         else if (limit->kind == LIMIT_REMAINING)
             wanted = state->held_due[use.limit] - state->held[use.limit] * (double)state->now +
                      use.amount * (double)MAX(job->shape->time_limit, 0);
-        if (wanted > limit->amount + ROUNDING)
+        if (wanted > limit->amount + LIMIT_ROUNDING)
             return use.limit;
     }
     return UNKNOWN;
@@ -92,7 +87,7 @@ static int64_t pool_allowance(const ModelState *state, int32_t number, const Job
         if (model_group(model, i)->pool == number)
             free += node_index_root(&state->index[i])->cpus;
     for (guint i = 0; i < pool->guarantees->len; i++) {
-        const int64_t unused = g_array_index(pool->guarantees, ModelGuarantee, i).cpus - state->guaranteed[number][i];
+        const int64_t unused = g_array_index(pool->guarantees, int64_t, i) - state->guaranteed[number][i];
         if ((int32_t)i == pool->guarantee_of[need->owner])
             own = MAX(unused, 0);
         else
@@ -135,7 +130,8 @@ static int64_t fill_group(ModelState *state, uint32_t number, const JobNeed *nee
         if (leaf == UNKNOWN)
             break;
         const uint32_t node = group->first + (uint32_t)leaf;
-        const int64_t fit = state_cpus_that_fit(need, free_for(state, node, need)), cpus = MIN(fit, most - taken);
+        const int64_t fit = state_cpus_that_fit(need, free_for(state, node, need));
+        const int64_t cpus = MIN(fit, most - taken);
         state->steps++;
         if (cpus > 0)
             add_portion(state, node, need->room, placed + taken, cpus);
@@ -214,12 +210,12 @@ static void place_anywhere(ModelState *state, JobNeed need) {
 void state_place_as_recorded(ModelState *state, const ModelJob *job) {
     const Model *model = state->model;
     const Room room = room_of(model, job->shape);
-    const ModelNode *pooled = model_pooled_node(model, job->owner);
+    const int32_t pooled = model->owners[job->owner].pooled;
     state->portions->len = 0;
     if (room.cpus == 0)
         return;
-    if (pooled) {
-        add_portion(state, (uint32_t)(pooled - model_node(model, 0)), room, 0, room.cpus);
+    if (pooled != UNKNOWN) {
+        add_portion(state, (uint32_t)pooled, room, 0, room.cpus);
         return;
     }
     if (job->place == 0) {
@@ -285,7 +281,7 @@ static Obstacle why_closed(ModelState *state, const JobNeed *need) {
         const ModelNode *first = model_node(model, group->first), *end = first + group->count;
         for (const ModelNode *node = first; node < end; node++)
             for (uint32_t i = 0; i < node->closure_count; i++) {
-                const ModelClosure *closure = &g_array_index(model->closures, ModelClosure, node->first_closure + i);
+                const ModelClosure *closure = model_closure(model, node, i);
                 state->steps++;
                 if (closure->disproved)
                     continue;

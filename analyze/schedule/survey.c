@@ -1,7 +1,7 @@
 #include "analyze/schedule/survey.h"
 
-#include "analyze/schedule/heap.h"
 #include "analyze/schedule/pace.h"
+#include "analyze/schedule/sweep.h"
 
 /* A few starts over a limit are jobs that were suspended, or that an administrator forced. */
 #define EXCESS_TOLERATED 0.02
@@ -25,18 +25,19 @@ typedef struct {
 } LimitWitness;
 
 typedef struct {
+    Room used, peak;
+    Time last_start, last_end;
+    Time first_gap; /* the first end since the last start; 0 if there was none */
+} NodeWitness;
+
+typedef struct {
     Model *model;
     LimitWitness *limits;
-    Room *used, *peaks;                      /* by node; for those that stand for a queue */
-    Room used_on_nodes, peak_on_nodes;       /* over all the others */
-    Time *last_start, *first_gap, *last_end; /* by node. The gap is the first end since the last start. */
-    Time *owner_end;                         /* by Owner.index: its last */
-    int64_t lags[MINUTE];                    /* how many jobs that waited started so long after that */
+    NodeWitness *nodes;   /* room is counted only for those that stand for a queue, */
+    NodeWitness named;    /* and here for all the others together */
+    Time *owner_end;      /* by Owner.index: its last */
+    int64_t lags[MINUTE]; /* how many jobs that waited started so long after that */
 } ModelSurvey;
-
-static Room room_most(Room a, Room b) {
-    return (Room){MAX(a.cpus, b.cpus), MAX(a.mem_bytes, b.mem_bytes), MAX(a.gpus, b.gpus)};
-}
 
 static bool has_waited(const Model *model, const ModelJob *job) {
     return job->start - job->ready > model->cycle && job->start >= model->jobs->period.from;
@@ -45,7 +46,7 @@ static bool has_waited(const Model *model, const ModelJob *job) {
 static void witness_start(LimitWitness *seen, double amount, bool waited) {
     seen->starts++;
     seen->starts_after_waiting += waited;
-    seen->excesses += seen->held > seen->enforced + 1e-6;
+    seen->excesses += seen->held > seen->enforced + LIMIT_ROUNDING;
     if (seen->held > seen->peak) {
         /* What was at the old peak is not at the new one, unless that is higher by less than a job. */
         if (seen->held - seen->peak >= amount)
@@ -67,25 +68,23 @@ static void count_limits(const ModelSurvey *survey, const ModelJob *job, int sig
 static void count_room(ModelSurvey *survey, const ModelJob *job, int sign) {
     const Shape *shape = job->shape;
     const Room room = {MAX(shape->cpus, 0), MAX(shape->mem_bytes, 0), MAX(shape->gpus, 0)};
-    const ModelNode *pooled = model_pooled_node(survey->model, job->owner);
-    Room *used = &survey->used_on_nodes, *peak = &survey->peak_on_nodes;
-    if (pooled) {
-        used = &survey->used[pooled - model_node(survey->model, 0)];
-        peak = &survey->peaks[pooled - model_node(survey->model, 0)];
-    }
-    *used = room_add(*used, room, sign);
-    *peak = room_most(*peak, *used);
+    const int32_t pooled = survey->model->owners[job->owner].pooled;
+    NodeWitness *seen = pooled != UNKNOWN ? &survey->nodes[pooled] : &survey->named;
+    seen->used = room_add(seen->used, room, sign);
+    seen->peak = room_most(seen->peak, seen->used);
 }
 
 /* Slurm logs a drain from when the node has emptied. It began by the time that a job's place was first left free. */
 static void date_drains(const ModelSurvey *survey, uint32_t number, Time next_start) {
     const ModelNode *node = model_node(survey->model, number);
+    const NodeWitness *seen = &survey->nodes[number];
     for (uint32_t i = 0; i < node->closure_count; i++) {
-        ModelClosure *closure = &g_array_index(survey->model->closures, ModelClosure, node->first_closure + i);
+        ModelClosure *closure = model_closure(survey->model, node, i);
         const Time from = closure->period.from;
-        if (!closure->reservation && from > survey->last_start[number] && from < next_start &&
-            survey->first_gap[number] > 0 && ABS(from - survey->last_end[number]) <= survey->model->cycle)
-            closure->period.from = MIN(from, survey->first_gap[number]);
+        const bool between_starts = from > seen->last_start && from < next_start;
+        const bool as_it_emptied = seen->first_gap > 0 && ABS(from - seen->last_end) <= survey->model->cycle;
+        if (!closure->reservation && between_starts && as_it_emptied)
+            closure->period.from = MIN(from, seen->first_gap);
     }
 }
 
@@ -94,7 +93,7 @@ static void start_on_node(const ModelSurvey *survey, const ModelJob *job, uint32
     const ModelNode *node = model_node(model, number);
     date_drains(survey, number, job->start);
     for (uint32_t i = 0; i < node->closure_count && !(job->flags & MODEL_JOB_RESERVED); i++) {
-        ModelClosure *closure = &g_array_index(model->closures, ModelClosure, node->first_closure + i);
+        ModelClosure *closure = model_closure(model, node, i);
         if (job->start <= closure->period.from + model->cycle || job->start >= closure->period.to)
             continue;
         if (closure->reservation)
@@ -102,8 +101,8 @@ static void start_on_node(const ModelSurvey *survey, const ModelJob *job, uint32
         else
             closure->period.to = job->start;
     }
-    survey->last_start[number] = job->start;
-    survey->first_gap[number] = 0;
+    survey->nodes[number].last_start = job->start;
+    survey->nodes[number].first_gap = 0;
 }
 
 static void visit_nodes(const ModelSurvey *survey, const ModelJob *job, int sign) {
@@ -118,9 +117,9 @@ static void visit_nodes(const ModelSurvey *survey, const ModelJob *job, int sign
             start_on_node(survey, job, (uint32_t)node);
             continue;
         }
-        survey->last_end[node] = job->end;
-        if (survey->first_gap[node] == 0)
-            survey->first_gap[node] = job->end;
+        survey->nodes[node].last_end = job->end;
+        if (survey->nodes[node].first_gap == 0)
+            survey->nodes[node].first_gap = job->end;
     }
 }
 
@@ -144,7 +143,7 @@ static void follow_record(ModelSurvey *survey, const JobRecord *record) {
         const ModelJob *job = job_record_at(record, record->starts, i);
         if (job->end == job->start || now >= jobs->period.to)
             continue;
-        for (; ended < record->ends.count && heap_rank(record->ends.at[ended]) <= now; ended++)
+        for (; events_rank(record->ends, ended) <= now; ended++)
             count_job(survey, job_record_at(record, record->ends, ended), -1);
         count_job(survey, job, 1);
     }
@@ -172,7 +171,7 @@ static void settle_sizes(const ModelSurvey *survey) {
     Room total = {0};
     for (guint i = 0; i < model->nodes->len; i++) {
         ModelNode *node = model_node(model, i);
-        const Room peak = survey->peaks[i];
+        const Room peak = survey->nodes[i].peak;
         if (node->name) {
             total = (Room){0, add_sizes(total.mem_bytes, node->size.mem_bytes), add_sizes(total.gpus, node->size.gpus)};
             continue;
@@ -185,8 +184,8 @@ static void settle_sizes(const ModelSurvey *survey) {
         if (peak.gpus > node->size.gpus || (node->assumed && node->size.gpus == MODEL_PLENTY))
             node->size.gpus = peak.gpus;
     }
-    model->counts_memory &= survey->peak_on_nodes.mem_bytes <= total.mem_bytes;
-    model->counts_gpus &= survey->peak_on_nodes.gpus <= total.gpus;
+    model->counts_memory &= survey->named.peak.mem_bytes <= total.mem_bytes;
+    model->counts_gpus &= survey->named.peak.gpus <= total.gpus;
 }
 
 /* Returns whether any limit is still suspected. */
@@ -222,7 +221,7 @@ static void unbind_void_limits(Model *model) {
 
 static bool is_at_peak(const ModelState *state, LimitUse use) {
     const ModelLimit *limit = model_limit(state->model, use.limit);
-    return limit->status == LIMIT_SUSPECTED && state->held[use.limit] + use.amount > limit->amount + 1e-6;
+    return limit->status == LIMIT_SUSPECTED && state->held[use.limit] + use.amount > limit->amount + LIMIT_ROUNDING;
 }
 
 /* Counts `seconds` in which such a job waits, if there is room for it. A queue that may be full is no room for the
@@ -303,12 +302,10 @@ static void infer_limits(const ModelSurvey *survey, const JobRecord *record) {
 }
 
 void model_survey(Model *model, JobRecord *record) {
-    const size_t nodes = model->nodes->len;
     g_autofree LimitWitness *limits = g_new0(LimitWitness, model->limits->len);
-    g_autofree Room *rooms = g_new0(Room, 2 * nodes + 1);
-    g_autofree Time *times = g_new0(Time, 3 * nodes + model->jobs->owner_count + 1);
-    ModelSurvey survey = {
-        model, limits, rooms, rooms + nodes, .last_start = times, times + nodes, times + 2 * nodes, times + 3 * nodes};
+    g_autofree NodeWitness *nodes = g_new0(NodeWitness, model->nodes->len);
+    g_autofree Time *owner_end = g_new0(Time, model->jobs->owner_count);
+    ModelSurvey survey = {model, limits, nodes, .owner_end = owner_end};
     for (guint i = 0; i < model->limits->len; i++)
         limits[i].enforced = model_limit(model, i)->kind == LIMIT_AT_ONCE ? model_limit(model, i)->amount : INFINITY;
     follow_record(&survey, record);
@@ -323,28 +320,24 @@ void model_survey(Model *model, JobRecord *record) {
     unbind_void_limits(model);
 }
 
-/* Imported limits are told apart by what they are called, since their numbers differ from one model to another. */
-static char *identity_of(const ModelLimit *limit, bool imported) {
-    if (imported)
-        return g_strdup_printf("%s\n%s\n%g", limit->name, limit->resource, limit->amount);
-    return g_strconcat(limit->key, "\n", limit->resource, NULL);
+static char *identity_of(const ModelLimit *limit) {
+    return g_strconcat(limit->key, "\n", limit->name, NULL);
 }
 
+/* A limit that held nobody in the record still holds nobody, unless the change lowers it. */
 static void adopt_limits(Model *proposed, const Model *actual) {
-    g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < actual->limits->len; i++) {
-        ModelLimit *limit = model_limit(actual, i);
-        if (limit->status != LIMIT_IMPORTED)
-            g_hash_table_insert(found, identity_of(limit, limit->status == LIMIT_VOID), limit);
-    }
+    g_autoptr(GHashTable) surveyed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < actual->limits->len; i++)
+        g_hash_table_insert(surveyed, identity_of(model_limit(actual, i)), model_limit(actual, i));
     for (guint i = 0; i < proposed->limits->len; i++) {
         ModelLimit *limit = model_limit(proposed, i);
-        g_autofree char *identity = identity_of(limit, limit->status == LIMIT_IMPORTED);
-        const ModelLimit *known = g_hash_table_lookup(found, identity);
+        g_autofree char *identity = identity_of(limit);
+        const ModelLimit *known = g_hash_table_lookup(surveyed, identity);
         if (limit->status == LIMIT_SUSPECTED && known) {
             limit->amount += known->amount; /* it holds any tokens that are added */
-            limit->status = LIMIT_INFERRED;
-        } else if (limit->status == LIMIT_SUSPECTED || known) {
+            limit->status = known->status;
+        } else if (limit->status == LIMIT_SUSPECTED ||
+                   (known && known->status == LIMIT_VOID && limit->amount >= known->amount)) {
             limit->status = LIMIT_VOID;
         }
     }
@@ -354,12 +347,12 @@ static void adopt_limits(Model *proposed, const Model *actual) {
 static void adopt_closures(Model *proposed, const Model *actual) {
     for (guint i = 0; i < proposed->nodes->len; i++) {
         const ModelNode *node = model_node(proposed, i);
-        const guint place = node->name ? GPOINTER_TO_UINT(g_hash_table_lookup(actual->node_places, node->name)) : 0;
-        if (place == 0 || model_node(actual, place - 1)->closure_count != node->closure_count)
+        const int32_t place = node->name ? model_find_node(actual, node->name) : UNKNOWN;
+        if (place == UNKNOWN || model_node(actual, (size_t)place)->closure_count != node->closure_count)
             continue;
         for (uint32_t c = 0; c < node->closure_count; c++) {
-            ModelClosure *closure = &g_array_index(proposed->closures, ModelClosure, node->first_closure + c);
-            *closure = g_array_index(actual->closures, ModelClosure, model_node(actual, place - 1)->first_closure + c);
+            ModelClosure *closure = model_closure(proposed, node, c);
+            *closure = *model_closure(actual, model_node(actual, (size_t)place), c);
             closure->node = i;
         }
     }

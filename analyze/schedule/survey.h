@@ -6,7 +6,7 @@
  *   - A limit that was not imported is inferred where jobs waited with room for them, mostly at a steady peak. */
 #pragma once
 
-#include "analyze/schedule/sweep.h"
+#include "analyze/schedule/record.h"
 
 void model_survey(Model *model, JobRecord *record);
 

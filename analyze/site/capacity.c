@@ -1,4 +1,5 @@
 #include "analyze/site/capacity.h"
+
 #include "core/time/slices.h"
 
 static const Capacity NO_CAPACITY = {{0, TIME_MAX}, {UNKNOWN, UNKNOWN, UNKNOWN}};
@@ -71,7 +72,7 @@ static size_t count_nodes(const Capacity *capacity) {
 
 static const SiteNode *node_at(const Capacity *capacity, size_t index) {
     if (capacity->queue)
-        index = g_array_index(capacity->queue->nodes, uint32_t, index);
+        return site_queue_node(capacity->layout, capacity->queue, index);
     return &g_array_index(capacity->layout->nodes, SiteNode, index);
 }
 
@@ -251,10 +252,10 @@ const Capacity *capacity_at(const Capacities *capacities, const Cluster *cluster
 
 const SiteNode *capacity_node(const Capacity *capacity, const char *name) {
     const int64_t place = capacity->layout ? site_layout_node(capacity->layout, name) : UNKNOWN;
-    if (place == UNKNOWN ||
-        (!capacity->is_cluster && !(capacity->queue && site_queue_has(capacity->queue, (uint32_t)place))))
+    if (place == UNKNOWN)
         return NULL;
-    return &g_array_index(capacity->layout->nodes, SiteNode, place);
+    const bool has_it = capacity->is_cluster || (capacity->queue && site_queue_has(capacity->queue, (uint32_t)place));
+    return has_it ? &g_array_index(capacity->layout->nodes, SiteNode, place) : NULL;
 }
 
 bool capacity_contains(const Capacity *outer, const Capacity *inner) {
@@ -262,10 +263,6 @@ bool capacity_contains(const Capacity *outer, const Capacity *inner) {
     for (size_t i = 0; has_all && i < inner->node_count; i++)
         has_all = capacity_node(outer, node_at(inner, i)->name) != NULL;
     return has_all;
-}
-
-static bool is_license(const char *resource) {
-    return g_str_has_prefix(resource, "license:");
 }
 
 static bool names(SiteAmounts amounts, const char *resource) {
@@ -284,7 +281,7 @@ static double amount_at(const Capacities *capacities, const Cluster *cluster, co
 void capacity_add_to(const Capacities *capacities, const Cluster *cluster, const char *queue, const char *resource,
                      Period period, Curve *curve) {
     const ClusterHistory *history = history_of(capacities, cluster);
-    if (is_license(resource)) {
+    if (g_str_has_prefix(resource, "license:")) {
         for (guint i = 0; i < history->token_eras->len; i++) {
             const TokenEra *era = &g_array_index(history->token_eras, TokenEra, i);
             curve_add(curve, period_within(era->period, period), amounts_find(era->tokens, resource));

@@ -95,17 +95,10 @@ static CurveWalk walk_begin(Curve *curve, Period period) {
     if (!curve->settled)
         settle(curve);
     const TimedAmount *points = &g_array_index(curve->points, TimedAmount, 0);
-    size_t low = 0, high = curve->points->len;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (time_in(points[middle]) <= period.from)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    walk.next = points + low;
+    const size_t passed = sort_first_from(points, curve->points->len, timed(CLAMP(period.from + 1, 0, UINT32_MAX), 0));
+    walk.next = points + passed;
     walk.end = points + curve->points->len;
-    walk.level = low ? amount_in(points[low - 1]) : 0;
+    walk.level = passed > 0 ? amount_in(points[passed - 1]) : 0;
     return walk;
 }
 

@@ -192,8 +192,8 @@ static void load_reservations(Site *site, SiteDowntime *downtime) {
     g_array_sort(all, site_by_start);
     g_autoptr(GHashTable) last = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < all->len; i++) {
-        SiteReservation *next = &g_array_index(all, SiteReservation, i),
-                        *before = g_hash_table_lookup(last, next->name);
+        SiteReservation *next = &g_array_index(all, SiteReservation, i);
+        SiteReservation *before = g_hash_table_lookup(last, next->name);
         inherit(next, before);
         if (before)
             before->period.to = MIN(before->period.to, next->period.from);

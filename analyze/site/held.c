@@ -2,11 +2,12 @@
 
 /* The holding of that resource if its amount changes during the run, else NULL. */
 static const Holding *phased_holding(const Shape *shape, const char *resource) {
-    for (const Holding *holding = shape->holdings; holding && holding < shape->holdings + shape->holding_count;
-         holding++)
-        if (holding->phase_count && holding->peak > 0 &&
-            g_str_equal(resource, holding->resource ? holding->resource : "mem_gib"))
+    for (uint32_t i = 0; i < shape->holding_count; i++) {
+        const Holding *holding = &shape->holdings[i];
+        const char *name = holding->resource ? holding->resource : "mem_gib";
+        if (holding->phase_count > 0 && holding->peak > 0 && g_str_equal(resource, name))
             return holding;
+    }
     return NULL;
 }
 

@@ -161,8 +161,7 @@ void site_add_room(Room *sum, const SiteNode *node) {
 }
 
 static int compare_places(const void *a, const void *b) {
-    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 bool site_queue_has(const SiteQueue *queue, uint32_t node) {
@@ -175,15 +174,13 @@ static void total_queue(SiteLayout *layout, SiteQueue *queue) {
         return;
     g_array_sort(queue->nodes, compare_places);
     Room sum = {0};
-    SiteNode *node = NULL;
-    for (guint i = 0; i < queue->nodes->len; i++) {
-        node = &g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, i));
-        site_add_room(&sum, node);
-    }
+    for (guint i = 0; i < queue->nodes->len; i++)
+        site_add_room(&sum, site_queue_node(layout, queue, i));
     queue->cpus = sum.cpus != UNKNOWN ? sum.cpus : queue->cpus;
     queue->mem_bytes = sum.mem_bytes != UNKNOWN ? sum.mem_bytes : queue->mem_bytes;
     queue->gpus = sum.gpus != UNKNOWN ? sum.gpus : queue->gpus;
     if (queue->nodes->len == 1) {
+        SiteNode *node = site_queue_node(layout, queue, 0);
         node->cpus = queue->cpus;
         node->mem_bytes = queue->mem_bytes;
         node->gpus = queue->gpus;
@@ -206,10 +203,12 @@ static int64_t total_cpus(SiteLayout *layout) {
             apart = !counted[g_array_index(queue->nodes, uint32_t, i)];
         for (guint i = 0; apart && i < queue->nodes->len; i++)
             counted[g_array_index(queue->nodes, uint32_t, i)] = true;
-        total = apart ? add_known(total, queue->cpus) : total;
+        if (apart)
+            total = add_known(total, queue->cpus);
     }
     for (guint i = 0; i < layout->nodes->len; i++)
-        total = counted[i] ? total : add_known(total, g_array_index(layout->nodes, SiteNode, i).cpus);
+        if (!counted[i])
+            total = add_known(total, g_array_index(layout->nodes, SiteNode, i).cpus);
     return total;
 }
 

@@ -38,7 +38,7 @@ void limits_bind(LimitSearch *search, SiteLimit limit, const char *sharers) {
     if (!counter) {
         limit.name = site_keep(limits->site, limit.name);
         limit.resource = g_intern_string(limit.resource);
-        limit.index = g_hash_table_size(limits->counters);
+        limit.key = key;
         counter = g_memdup2(&limit, sizeof limit);
         g_hash_table_insert(limits->counters, g_steal_pointer(&key), counter);
     }

@@ -13,9 +13,8 @@ typedef struct {
     LimitKind kind;
     const char *resource; /* interned: a name on the rate card, or AMOUNT_OF_JOBS */
     double amount;
-    bool decays;
     const char *name; /* for people: "MaxJobsPU of QOS normal", "GrpTRES of account cfd" */
-    uint32_t index;   /* dense, from 0. Owners that count against the same total get the same SiteLimit. */
+    const char *key;  /* of the total that its owners count against; the same in any SiteLimits */
 } SiteLimit;
 
 typedef struct SiteLimits SiteLimits;

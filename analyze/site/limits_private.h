@@ -8,7 +8,7 @@ struct SiteLimits {
     Site *site;
     Time time;
     GPtrArray *trees;     /* of ShareTree *: that of the associations, if it is known */
-    GHashTable *counters; /* a limit's name, resource and sharers to its SiteLimit */
+    GHashTable *counters; /* a SiteLimit.key to its SiteLimit */
     GHashTable *by_owner; /* Owner.index to the answer of site_limits_of() */
     GHashTable *members;  /* a list of members to its Names */
 };

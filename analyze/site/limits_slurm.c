@@ -43,9 +43,8 @@ static void add_source(LimitSearch *search, const LimitSource *source, const cha
         if (source->is_qos && type->of_jobs && type->sharing != LIMIT_FOR_ALL)
             g_hash_table_add(source->hidden, (char *)g_intern_static_string("maxjobs:" AMOUNT_OF_JOBS));
         g_autofree char *name = g_strdup_printf("%s of %s", type->name, source->title);
-        const bool decays = type->kind == LIMIT_BUDGET && !has_flag(source->entry, "NoDecay");
         const char *sharers = type->inherited && !source->is_qos ? association : sharers_of(search, source, type);
-        limits_bind(search, (SiteLimit){type->kind, resource.at, set->amount, decays, name}, sharers);
+        limits_bind(search, (SiteLimit){type->kind, resource.at, set->amount, name}, sharers);
     }
 }
 
@@ -80,15 +79,13 @@ static void add_associations(LimitSearch *search, GHashTable *hidden) {
     g_autofree char *association = fact_association(owner->project, owner->user, partition);
     g_autofree char *title = g_strdup_printf("user %s in account %s%s%s", owner->user, owner->project,
                                              partition ? " and partition " : "", partition ? partition : "");
-    add_source(search,
-               &(LimitSource){find_association(search, owner->project, owner->user, partition), title, false, hidden},
-               association);
+    const SiteEntry own = find_association(search, owner->project, owner->user, partition);
+    add_source(search, &(LimitSource){own, title, false, hidden}, association);
     g_autoptr(GPtrArray) accounts = accounts_above(search);
     for (guint i = 0; i < accounts->len; i++) {
         g_autofree char *account = g_strconcat("account ", accounts->pdata[i], NULL);
-        add_source(search,
-                   &(LimitSource){find_association(search, accounts->pdata[i], NULL, NULL), account, false, hidden},
-                   association);
+        const SiteEntry above = find_association(search, accounts->pdata[i], NULL, NULL);
+        add_source(search, &(LimitSource){above, account, false, hidden}, association);
     }
 }
 

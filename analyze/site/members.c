@@ -54,11 +54,10 @@ void names_add_hosts(Names *names, const char *list) {
     hosts_each(list, add_host, names);
 }
 
-/* `pattern` may be NULL. */
-static void add_matching(Names *into, const Names *from, const char *pattern) {
-    for (guint i = 0; i < from->list->len; i++)
+void names_add_matching(Names *names, const Names *from, const char *pattern) {
+    for (guint i = 0; from && i < from->list->len; i++)
         if (!pattern || g_pattern_match_simple(pattern, from->list->pdata[i]))
-            names_add(into, from->list->pdata[i]);
+            names_add(names, from->list->pdata[i]);
 }
 
 static void add_word(Expansion *work, const char *word, Names *into) {
@@ -69,11 +68,11 @@ static void add_word(Expansion *work, const char *word, Names *into) {
     }
     const Names *members = g_hash_table_lookup(work->expanded, word);
     if (members)
-        add_matching(into, members, NULL);
+        names_add_matching(into, members, NULL);
     else if (strcmp(word, "all") == 0)
-        add_matching(into, work->everyone, NULL);
+        names_add_matching(into, work->everyone, NULL);
     else if (strchr(word, '*'))
-        add_matching(into, work->everyone, word);
+        names_add_matching(into, work->everyone, word);
     else
         names_add_hosts(into, word);
 }
@@ -84,7 +83,10 @@ static Names *expand(Expansion *work, const char *list) {
     g_auto(GStrv) words = g_strsplit(list ? list : "", " ", -1);
     work->depth++;
     for (char **word = words; *word; word++)
-        add_word(work, *word + (**word == '~'), **word == '~' ? left_out : named);
+        if (**word == '~')
+            add_word(work, *word + 1, left_out);
+        else
+            add_word(work, *word, named);
     work->depth--;
     Names *members = names_new();
     for (guint i = 0; i < named->list->len; i++)

@@ -16,7 +16,8 @@ static void pool_clear(void *data) {
 static Pool *add_pool(GArray *pools, const char *name, const char *type_name) {
     Pool pool = {name, .package_slots = 1, .size = NAN, .guarantees = g_array_new(FALSE, FALSE, sizeof(Guarantee))};
     for (PoolType type = 0; type_name && type < POOL_TYPE_COUNT; type++)
-        pool.type = g_str_has_prefix(type_name, pool_type_name(type)) ? type : pool.type;
+        if (g_str_has_prefix(type_name, pool_type_name(type)))
+            pool.type = type;
     g_array_append_val(pools, pool);
     return &g_array_index(pools, Pool, pools->len - 1);
 }
@@ -87,7 +88,8 @@ static void add_class_pools(Site *site, GArray *pools, SiteEntry class) {
         const char *name = site_keep(site, *name_and_type ? *name_and_type : "");
         Pool *pool = NULL;
         for (guint i = 0; i < pools->len; i++)
-            pool = strcmp(g_array_index(pools, Pool, i).name, name) == 0 ? &g_array_index(pools, Pool, i) : pool;
+            if (g_str_equal(g_array_index(pools, Pool, i).name, name))
+                pool = &g_array_index(pools, Pool, i);
         if (*name && !timeline_knows(site->topics[TOPIC_POOL], name))
             add_guarantee(site, class.time, pool ? pool : add_pool(pools, name, name_and_type[1]), class.name, amount);
         for (guint i = 0; pool && i < pool->guarantees->len; i++) {
@@ -160,10 +162,12 @@ static void admit(const Site *site, SiteEntry class, const GPtrArray *owners, co
     }
 }
 
-const char **site_admitting_classes(Site *site, Time time, const GPtrArray *owners, GError **error) {
+const char **site_service_classes(Site *site, Time time, const GPtrArray *owners, GError **error) {
     if (!site_load(site, SITE_GUARANTEES, error))
         return NULL;
     const char **admitting = g_new0(const char *, owners->len + 1);
+    for (guint i = 0; i < owners->len; i++)
+        admitting[i] = ((const Owner *)owners->pdata[i])->service_class;
     g_autoptr(GArray) classes = timeline_entries(site->topics[TOPIC_CLASS], time);
     for (int automatic = 1; automatic >= 0; automatic--) {
         for (guint i = 0; i < classes->len; i++) {

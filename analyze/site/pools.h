@@ -29,12 +29,17 @@ typedef struct {
     GArray *guarantees; /* of Guarantee */
 } Pool;
 
+static inline bool pool_has_host(const Pool *pool, const char *name) {
+    return !pool->hosts || g_hash_table_contains(pool->hosts, name);
+}
+
 /* Whether any listing names a pool or a class. site_periods() must have been asked for SITE_GUARANTEES. */
 bool site_has_had_pools(const Site *site);
 
 /* A GArray of Pool, which owns what they hold. */
 GArray *site_pools(Site *site, Time time, GError **error);
 
-/* For each of `owners` (of Owner *), the service class whose access rules admit it, or NULL. A class that attaches jobs
- * by itself comes before one that does not. The caller frees the array. */
-const char **site_admitting_classes(Site *site, Time time, const GPtrArray *owners, GError **error);
+/* For each of `owners` (of Owner *), the service class that its runs name or, if the export does not say, whose access
+ * rules admit it; or NULL. A class that attaches jobs by itself comes before one that does not. The caller frees the
+ * array. */
+const char **site_service_classes(Site *site, Time time, const GPtrArray *owners, GError **error);

@@ -43,6 +43,8 @@ void names_free(Names *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
 /* Adds a copy, and returns whether it is new. */
 bool names_add(Names *names, const char *name);
+/* Adds those of `from` that match `pattern`. Either may be NULL, for none and for all. */
+void names_add_matching(Names *names, const Names *from, const char *pattern);
 /* Adds those of a list such as "cn[01-03],gpu1". */
 void names_add_hosts(Names *names, const char *list);
 bool names_have(const Names *names, const char *name);

@@ -1,6 +1,6 @@
 #include "analyze/site/queue_facts.h"
 
-#include "analyze/site/private.h"
+#include "analyze/site/site.h"
 #include "core/site/gpu_cards.h"
 
 static void clear_facts(void *facts) {
@@ -38,7 +38,7 @@ static void learn(QueueFacts *facts, const SiteLayout *layout, const SiteQueue *
     facts->default_mem_per_node = queue->default_mem_per_node;
     g_array_set_size(facts->node_sizes, 0);
     for (guint i = 0; i < queue->nodes->len; i++) {
-        const SiteNode *node = &g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, i));
+        const SiteNode *node = site_queue_node(layout, queue, i);
         facts->threads_per_core = MAX(facts->threads_per_core, node->threads_per_core);
         if (node->cpus > 0 && node->mem_bytes > 0)
             add_size(facts->node_sizes, (NodeSize){node->cpus, node->mem_bytes});
@@ -48,7 +48,7 @@ static void learn(QueueFacts *facts, const SiteLayout *layout, const SiteQueue *
 /* Adds the types that the queue has and `offers` has not. */
 static void add_offers(GArray *offers, const Settings *settings, const SiteLayout *layout, const SiteQueue *queue) {
     for (guint i = 0; i < queue->nodes->len; i++) {
-        const SiteAmounts gres = g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, i)).gres;
+        const SiteAmounts gres = site_queue_node(layout, queue, i)->gres;
         for (size_t k = 0; k < gres.count; k++) {
             Span type = span_of(gres.at[k].resource);
             bool wanted = span_take(&type, "gpu:");

@@ -39,11 +39,6 @@ static bool is_group(const Growth *growth, int32_t parent, const char *name) {
     return timeline_find(growth->groups, name, growth->time).name || g_hash_table_contains(growth->charged, name);
 }
 
-static void add_all(Names *into, const Names *from) {
-    for (guint i = 0; from && i < from->list->len; i++)
-        names_add(into, from->list->pdata[i]);
-}
-
 static Names *users_of(const Growth *growth, const char *list) {
     return site_expand_members(growth->groups, growth->time, list, growth->users);
 }
@@ -55,7 +50,7 @@ static Names *members_of(const Growth *growth, SiteEntry entry, const char *name
     g_auto(GStrv) words = entry_list(entry, "members");
     for (char **word = words; *word; word++) {
         if (strcmp(*word, "all") == 0)
-            add_all(members, users);
+            names_add_matching(members, users, NULL);
         else if (names_have(users, *word) || timeline_find(growth->groups, *word, growth->time).name)
             names_add(members, *word);
     }
@@ -65,7 +60,7 @@ static Names *members_of(const Growth *growth, SiteEntry entry, const char *name
         if (strcmp(*pair, "others") != 0)
             names_add(members, *pair);
     }
-    add_all(members, g_hash_table_lookup(growth->charged, name));
+    names_add_matching(members, g_hash_table_lookup(growth->charged, name), NULL);
     return members;
 }
 

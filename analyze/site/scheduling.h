@@ -10,7 +10,6 @@ typedef struct {
     SiteAmounts weight_resources;
     int64_t max_age; /* seconds */
     bool favour_small;
-    const char *flags; /* PriorityFlags as Slurm prints them, separated by blanks */
 
     int backfill; /* 1, 0 or UNKNOWN */
     /* SchedulerParameters, with Slurm's defaults for those that it leaves out. Times are seconds. On LSF `interval`

@@ -116,8 +116,7 @@ bool site_load(Site *site, unsigned parts, GError **error) {
 }
 
 int site_by_start(const void *a, const void *b) {
-    const Time first = *(const Time *)a, second = *(const Time *)b;
-    return (first > second) - (first < second);
+    return COMPARE(*(const Time *)a, *(const Time *)b);
 }
 
 GArray *site_periods(Site *site, unsigned parts, Period period, GError **error) {
@@ -125,16 +124,17 @@ GArray *site_periods(Site *site, unsigned parts, Period period, GError **error) 
         return NULL;
     g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Time));
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
-        const GArray *changes = PARTS_OF[topic] & parts ? timeline_changes(site->topics[topic]) : NULL;
-        if (changes)
-            g_array_append_vals(cuts, changes->data, changes->len);
-        for (guint i = 0; changes && topic == TOPIC_LICENSE && i < changes->len; i++)
+        if (!(PARTS_OF[topic] & parts))
+            continue;
+        const GArray *changes = timeline_changes(site->topics[topic]);
+        g_array_append_vals(cuts, changes->data, changes->len);
+        for (guint i = 0; topic == TOPIC_LICENSE && i < changes->len; i++)
             g_array_append_vals(cuts, &(Time){g_array_index(changes, Time, i) + SITE_TOKENS_WINDOW}, 1);
     }
-    for (guint i = 0; parts & SITE_SHARES && i < site->trees->len; i++)
-        if (i > 0 ||
-            cluster_traits(site->cluster)->shares_by_path) /* there the first may take over from the queues' trees */
-            g_array_append_val(cuts, g_array_index(site->trees, Dated, i).at);
+    /* The first tree also covers the time before it, unless it may take over from the trees of queues. */
+    const guint first_cut = cluster_traits(site->cluster)->shares_by_path ? 0 : 1;
+    for (guint i = first_cut; (parts & SITE_SHARES) && i < site->trees->len; i++)
+        g_array_append_val(cuts, g_array_index(site->trees, Dated, i).at);
     g_array_sort(cuts, site_by_start);
 
     GArray *periods = g_array_new(FALSE, FALSE, sizeof(Period));
@@ -146,63 +146,4 @@ GArray *site_periods(Site *site, unsigned parts, Period period, GError **error) 
         }
     }
     return g_array_append_val(periods, period);
-}
-
-/* The position of `word` among `words`, whose first stands for any other. */
-static int word_index(const char *word, const char *const *words, int count) {
-    for (int i = 1; i < count; i++)
-        if (g_strcmp0(word, words[i]) == 0)
-            return i;
-    return 0;
-}
-
-static double inherited(SiteEntry queue, SiteEntry cluster, const char *property) {
-    const double own = entry_number(queue, property);
-    return isnan(own) ? entry_number(cluster, property) : own;
-}
-
-static int inherited_switch(SiteEntry queue, SiteEntry cluster, const char *property) {
-    const double value = inherited(queue, cluster, property);
-    return isnan(value) ? UNKNOWN : value != 0;
-}
-
-bool site_policy(Site *site, Time time, const char *queue_name, SitePolicy *policy, GError **error) {
-    static const char *const algorithms[] = {NULL, "fair-tree", "classic", "depth-oblivious"};
-    static const char *const resets[] = {NULL, "none", "daily", "weekly", "monthly", "quarterly", "yearly"};
-    if (!site_load(site, SITE_POLICY, error))
-        return false;
-    const SiteEntry cluster = timeline_find(site->topics[TOPIC_CLUSTER], "", time);
-    const SiteEntry queue = timeline_find(site->topics[TOPIC_QUEUE], queue_name, time);
-    const char *algorithm = entry_text(cluster, entry_has(cluster, "algorithm") ? "algorithm" : "algorithm_seen");
-    const char *max_tres = entry_text(cluster, "max_tres");
-
-    *policy = (SitePolicy){
-        .algorithm = cluster_traits(site->cluster)->dynamic_priority
-                         ? SHARING_LSF
-                         : (Sharing)word_index(algorithm, algorithms, G_N_ELEMENTS(algorithms)),
-        .half_life = entry_count(cluster, "half_life"),
-        .calc_period = entry_count(cluster, "calc_period"),
-        .reset = (Reset)word_index(entry_text(cluster, "reset"), resets, G_N_ELEMENTS(resets)),
-        .max_tres = max_tres && strcmp(max_tres, "no") != 0,
-        .max_tres_gres = g_strcmp0(max_tres, "gres") == 0,
-        .dampening = entry_number(cluster, "dampening"),
-        .weight = entry_number(cluster, "weight"),
-        .weight_used = entry_number(cluster, "weight_used"),
-        .cpu_time_factor = inherited(queue, cluster, "cpu_time_factor"),
-        .run_time_factor = inherited(queue, cluster, "run_time_factor"),
-        .run_job_factor = inherited(queue, cluster, "run_job_factor"),
-        .committed_run_time_factor = inherited(queue, cluster, "committed_run_time_factor"),
-        .gpu_run_time_factor = inherited(queue, cluster, "gpu_run_time_factor"),
-        .hist_hours = inherited(queue, cluster, "hist_hours"),
-        .hist_run_time = inherited_switch(queue, cluster, "hist_run_time"),
-        .gpu_hist_run_time = inherited_switch(queue, cluster, "gpu_hist_run_time"),
-    };
-    return true;
-}
-
-bool site_qos_factor(Site *site, Time time, const char *qos, double *factor, GError **error) {
-    if (!site_load(site, SITE_QOS, error))
-        return false;
-    *factor = entry_number(timeline_find(site->topics[TOPIC_QOS], qos, time), "usage_factor");
-    return true;
 }

@@ -141,5 +141,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SiteLayout, site_layout_free)
 /* NULL if there is none, or `name` is NULL. An LSF queue that no snapshot describes may use every node. */
 const SiteQueue *site_layout_queue(const SiteLayout *layout, const char *name);
 bool site_queue_has(const SiteQueue *queue, uint32_t node);
+/* The queue's `nth` node. */
+static inline SiteNode *site_queue_node(const SiteLayout *layout, const SiteQueue *queue, size_t nth) {
+    return &g_array_index(layout->nodes, SiteNode, g_array_index(queue->nodes, uint32_t, nth));
+}
 /* An index in layout->nodes, or UNKNOWN. */
 int64_t site_layout_node(const SiteLayout *layout, const char *name);

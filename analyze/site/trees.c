@@ -65,6 +65,7 @@ static bool add_trees(Site *site, Time time, const GPtrArray *owners, GPtrArray 
 
 GPtrArray *site_share_trees(Site *site, Time time, const GPtrArray *owners, GError **error) {
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func((GDestroyNotify)share_tree_free);
-    return site_load(site, SITE_SHARES, error) && add_trees(site, time, owners, trees, error) ? g_steal_pointer(&trees)
-                                                                                              : NULL;
+    if (!site_load(site, SITE_SHARES, error) || !add_trees(site, time, owners, trees, error))
+        return NULL;
+    return g_steal_pointer(&trees);
 }

@@ -178,12 +178,13 @@ static Curve *set_aside_new(const Withheld *withheld, guint index, Supply supply
     const Booking *booking = withheld->bookings->pdata[index];
     const SiteAmounts amounts = booking->reservation->amounts;
     const double named = amounts_find(amounts, supply.resource);
-    const bool is_license = g_str_has_prefix(supply.resource, "license:"), has_cpus = amounts_find(amounts, "cpu") > 0;
+    const bool is_license = g_str_has_prefix(supply.resource, "license:");
+    const bool nodes_known = booking->node_cpus > 0;
+    const bool may_have_unnamed = nodes_known ? booking->whole_nodes : amounts_find(amounts, "cpu") > 0;
     Curve *curve = curve_new();
-    if (isnan(named) &&
-        (is_license || (booking->node_cpus > 0 && !booking->whole_nodes) || (!has_cpus && !booking->whole_nodes)))
+    if (isnan(named) && (is_license || !may_have_unnamed))
         return curve;
-    if (is_license || !(booking->node_cpus > 0)) {
+    if (is_license || !nodes_known) {
         const bool placed =
             is_license ||
             capacity_at(withheld->capacities, withheld->cluster, supply.queue, booking->period.from)->is_cluster;

@@ -2,7 +2,6 @@
 
 #include "analyze/measure/measures.h"
 #include "analyze/usage/waste.h"
-#include "core/base/text.h"
 
 #define FULL 0.9 /* of the capacity is allocated */
 #define IDLE 0.5 /* of what is allocated was measured to be idle */
@@ -114,8 +113,7 @@ typedef struct {
     bool capacity_unknown;
 } BlockedQueue;
 
-/* A queue's rivals are those that have only nodes of its own or, if it has no capacity of its own, all the cluster's.
- */
+/* A queue's rivals are those that have only its nodes or, if it has no capacity of its own, all the cluster's. */
 static void find_rivals(const FullIdle *finding, Time time, BlockedQueue *blocked) {
     const Capacity *capacity = capacity_of(finding, blocked->queue, time);
     if (blocked->capacity && capacity == blocked->capacity)

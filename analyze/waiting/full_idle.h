@@ -1,5 +1,4 @@
-/* Full but idle: hours in which jobs waited for a queue whose CPUs were nearly all allocated, yet mostly doing nothing.
- */
+/* Full but idle: hours in which jobs waited for a queue whose CPUs were nearly all allocated, yet mostly idle. */
 #pragma once
 
 #include "analyze/site/capacity.h"

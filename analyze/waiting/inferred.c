@@ -3,13 +3,12 @@
 #include "analyze/schedule/arrivals.h"
 #include "analyze/schedule/causes.h"
 #include "analyze/schedule/survey.h"
+#include "analyze/waiting/stranded.h"
 
-typedef struct {
+static const struct {
     WaitCategory category;
     const char *reason, *resource;
-} ObstacleWords;
-
-static const ObstacleWords WORDS[OBSTACLE_COUNT] = {
+} WORDS[OBSTACLE_COUNT] = {
     [OBSTACLE_NONE] = {WAIT_UNEXPLAINED, N_("There was room, and nothing shows why it waited")},
     [OBSTACLE_OUTAGE] = {WAIT_NODE_UNAVAILABLE, N_("Its nodes were down or drained")},
     [OBSTACLE_RESERVATION] = {WAIT_RESERVATION, N_("Its nodes were reserved within its time limit")},
@@ -27,7 +26,6 @@ struct Inference {
     Model *model;    /* likewise without its scope and site */
     JobRecord *record;
     ModelCauses *causes;
-    Stranded *stranded;
     GHashTable *followers; /* the follower_key() of each job that became ready as an earlier one ended */
     WaitPart parts[OBSTACLE_COUNT];
 };
@@ -39,7 +37,6 @@ void inference_free(Inference *inference) {
     job_record_free(inference->record);
     model_free(inference->model);
     model_jobs_free(inference->jobs);
-    g_free(inference->stranded);
     g_clear_pointer(&inference->followers, g_hash_table_unref);
     g_free(inference);
 }
@@ -61,13 +58,14 @@ static GHashTable *find_followers(const Inference *inference) {
 }
 
 Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                         ModelStretch stretch, GError **error) {
+                         ModelStretch stretch, WaitFindings *findings, GError **error) {
     const Scope within = scope_with_period(scope, stretch.period);
-    g_autoptr(Stranding) stranding = stranding_new(&within, error);
-    if (!stranding)
+    g_autoptr(Waste) waste = waste_new(&within, error);
+    if (!waste)
         return NULL;
+    Stranding stranding = {waste, findings->stranded};
     g_autoptr(Inference) inference = g_new0(Inference, 1);
-    inference->jobs = model_jobs_new(scope, cluster, stretch.period, stranding_mark, stranding, error);
+    inference->jobs = model_jobs_new(scope, cluster, stretch.period, stranding_mark, &stranding, error);
     if (!inference->jobs)
         return NULL;
     inference->model = model_new(scope, inference->jobs, site, capacities, stretch.moment, NULL, error);
@@ -77,9 +75,12 @@ Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site,
     model_survey(inference->model, inference->record);
     inference->followers = find_followers(inference);
     job_record_narrow(inference->record, inference->model);
-    stranding_begin(stranding, inference->model);
-    inference->causes = causes_new(inference->model, inference->record, stranding_watch, stranding);
-    inference->stranded = stranding_take(stranding);
+    stranding.nodes = g_new0(StrandedNode, inference->model->nodes->len);
+    inference->causes = causes_new(inference->model, inference->record, stranding_watch, &stranding);
+    g_free(stranding.nodes);
+    for (guint i = 0; i < inference->model->nodes->len; i++)
+        if (!model_node(inference->model, i)->assumed)
+            findings->step = MAX(findings->step, inference->causes->step);
 
     for (Obstacle i = 0; i < OBSTACLE_COUNT; i++)
         inference->parts[i] =
@@ -90,17 +91,6 @@ Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site,
     inference->model->scope = NULL;
     inference->model->site = NULL;
     return g_steal_pointer(&inference);
-}
-
-const Stranded *inference_stranded(const Inference *inference) {
-    return inference->stranded;
-}
-
-int64_t inference_step(const Inference *inference) {
-    for (guint i = 0; i < inference->model->nodes->len; i++)
-        if (!model_node(inference->model, i)->assumed)
-            return inference->causes->step;
-    return 0;
 }
 
 static WaitPart part_of_limit(const ModelLimit *limit) {
@@ -131,6 +121,8 @@ typedef WaitPart CauseArbiter(const Inference *inference, const Run *run, const 
 
 static void lay_over(const Inference *inference, const Run *run, WaitPart other, CauseArbiter *choose, Parts *parts) {
     Period rest = other.period;
+    if (rest.from >= rest.to)
+        return;
     const int64_t kind = job_record_kind(inference->record, run->owner->index, run->shape);
     const Time ready = model_ready_time(run);
     const ModelCause *end = NULL, *cause = NULL;
@@ -186,7 +178,7 @@ void inference_explain(const Inference *inference, const Run *run, Period period
     recorded.period = period;
     if (refusal)
         parts_add(parts, period, part_of_limit(refusal));
-    else if (period.from < period.to)
+    else
         lay_over(inference, run, recorded, against_record, parts);
 }
 
@@ -219,6 +211,5 @@ static WaitPart against_sample(const Inference *inference, const Run *run, const
 }
 
 void inference_correct(const Inference *inference, const Run *run, WaitPart sampled, Parts *parts) {
-    if (sampled.period.from < sampled.period.to)
-        lay_over(inference, run, sampled, against_sample, parts);
+    lay_over(inference, run, sampled, against_sample, parts);
 }

@@ -9,14 +9,19 @@ typedef struct {
     size_t count, room;
 } Parts;
 
+/* Whatever their periods. Their texts are compared as pointers. */
+static inline bool parts_are_alike(const WaitPart *a, const WaitPart *b) {
+    return a->category == b->category && a->evidence == b->evidence && a->reason == b->reason &&
+           a->resource == b->resource;
+}
+
 /* Appends `cause` with `period` for its own, joining like neighbours and leaving out an empty period. */
 static inline void parts_add(Parts *parts, Period period, WaitPart cause) {
     if (period.from >= period.to)
         return;
     if (parts->count > 0) {
         WaitPart *last = &parts->at[parts->count - 1];
-        if (last->period.to == period.from && last->category == cause.category && last->evidence == cause.evidence &&
-            last->reason == cause.reason && last->resource == cause.resource) {
+        if (last->period.to == period.from && parts_are_alike(last, &cause)) {
             last->period.to = period.to;
             return;
         }

@@ -1,7 +1,6 @@
 #include "analyze/waiting/pending.h"
 
 #include "analyze/measure/measures.h"
-#include "core/base/text.h"
 
 Totals *pending_totals(const Scope *scope, const char *by, bool reasons, GError **error) {
     return totals_new(scope, &(TotalsQuery){{by, reasons ? "category,evidence,reason" : "category,evidence"}}, error);
@@ -15,13 +14,9 @@ Table *pending_table(const Totals *totals) {
     return table;
 }
 
-static const WaitPart *cause_of(const Totals *totals, size_t group) {
-    return &grouping_group(totals_grouping(totals), group)->wait;
-}
-
 #define SUMMARY_COLUMNS(COLUMN)                                                                                        \
     COLUMN(TEXT, "category", N_("Why"), wait_titles[category].word, 0, wait_titles)                                    \
-    COLUMN(HOURS, "wait_hours", N_("Hours waited"), waited[category] / HOUR)                                           \
+    COLUMN(HOURS, "wait_hours", N_("Hours waited"), waited[category])                                                  \
     COLUMN(RATIO, "share", N_("Of all waiting"), waited[category] / total)                                             \
     COLUMN(RATIO, "sampled", N_("Sampled"), by_evidence[category][EVIDENCE_SAMPLED] / waited[category])                \
     COLUMN(RATIO, "recorded", N_("Recorded"), by_evidence[category][EVIDENCE_RECORDED] / waited[category])             \
@@ -29,17 +24,21 @@ static const WaitPart *cause_of(const Totals *totals, size_t group) {
     COLUMN(TEXT, "cure", N_("What to do"), wait_cures[category].title)                                                 \
     COLUMN(TEXT, "actor", N_("Who can"), wait_actors[category].title)
 
-typedef struct {
-    double seconds[WAIT_CATEGORY_COUNT][EVIDENCE_COUNT];
-} CauseSums;
+static Evidence evidence_named(const char *word) {
+    Evidence evidence = 0;
+    while (evidence < EVIDENCE_NONE && !g_str_equal(word, evidence_titles[evidence].word))
+        evidence++;
+    return evidence;
+}
 
-static Table *summary_of(const CauseSums *sums) {
-    const double(*by_evidence)[EVIDENCE_COUNT] = sums->seconds;
-    double waited[WAIT_CATEGORY_COUNT] = {0}, total = 0;
-    for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++) {
-        for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
-            waited[category] += by_evidence[category][evidence];
-        total += waited[category];
+Table *pending_summary(const Table *rows) {
+    double by_evidence[WAIT_CATEGORY_COUNT][EVIDENCE_COUNT] = {{0}}, waited[WAIT_CATEGORY_COUNT] = {0}, total = 0;
+    for (size_t row = 0; row < table_row_count(rows); row++) {
+        const WaitCategory category = wait_category_named(table_text(rows, row, "category"));
+        const double hours = table_real(rows, row, "wait_hours");
+        by_evidence[category][evidence_named(table_text(rows, row, "evidence"))] += hours;
+        waited[category] += hours;
+        total += hours;
     }
     Table *table = TABLE_NEW(SUMMARY_COLUMNS);
     for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++)
@@ -47,28 +46,6 @@ static Table *summary_of(const CauseSums *sums) {
             TABLE_ADD(table, SUMMARY_COLUMNS);
     table_sort(table, "wait_hours", LARGEST_FIRST);
     return table;
-}
-
-Table *pending_summary(const Totals *totals) {
-    CauseSums sums = {0};
-    for (size_t group = 0; group < totals_count(totals); group++) {
-        const WaitPart *cause = cause_of(totals, group);
-        sums.seconds[cause->category][cause->evidence] += totals_sums(totals, (int64_t)group)->waited;
-    }
-    return summary_of(&sums);
-}
-
-Table *pending_summary_of_rows(const Table *rows) {
-    CauseSums sums = {0};
-    for (size_t row = 0; row < table_row_count(rows); row++) {
-        Evidence evidence = 0;
-        while (evidence < EVIDENCE_NONE &&
-               !g_str_equal(table_text(rows, row, "evidence"), evidence_titles[evidence].word))
-            evidence++;
-        sums.seconds[wait_category_named(table_text(rows, row, "category"))][evidence] +=
-            table_real(rows, row, "wait_hours") * HOUR;
-    }
-    return summary_of(&sums);
 }
 
 static size_t row_of(Grouping *rows, const Totals *totals, size_t number) {
@@ -97,9 +74,10 @@ Table *pending_spread(const Totals *totals, const char *key, const Table *summar
         Cell *row = &cells[row_of(rows, totals, group) * width];
         const double hours = totals_sums(totals, (int64_t)group)->waited / HOUR;
         row[0].real += hours;
-        row[place[cause_of(totals, group)->category]].real += hours;
+        row[place[grouping_group(totals_grouping(totals), group)->wait.category]].real += hours;
     }
-    Table *table = grouping_table(rows, columns, width - (count == table_row_count(summary)));
+    const bool has_rest = count < table_row_count(summary);
+    Table *table = grouping_table(rows, columns, has_rest ? width : width - 1);
     for (size_t row = 0; row < grouping_count(rows); row++)
         grouping_add_row(rows, table, row, &cells[row * width]);
     grouping_sort(rows, table, "wait_hours");
@@ -145,7 +123,7 @@ Table *pending_view(const Scope *scope, PendingQuery query, GError **error) {
     Table *table = pending_table(totals);
     if (runs_owners(scope->runs)->len && runs_extent(scope->runs, NULL).to == 0)
         table_note(table, "These jobs have no dates, so their waits are not known. Export Submit, Start and End too.");
-    g_autoptr(Table) summary = pending_summary(totals);
+    g_autoptr(Table) summary = pending_summary(table);
     for (size_t i = 0; i < MIN(table_row_count(summary), CURES_SHOWN); i++) {
         const WaitCategory category = wait_category_named(table_text(summary, i, "category"));
         table_note(table, "%s (%s): %s", wait_titles[category].title, wait_actors[category].title,

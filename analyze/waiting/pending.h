@@ -18,11 +18,9 @@ Totals *pending_totals(const Scope *scope, const char *by, bool reasons, GError 
 /* The view's table. */
 Table *pending_table(const Totals *totals);
 
-/* One row for each category that has any waiting, the largest first: `category wait_hours share`, the share of it that
- * was `sampled`, `recorded` and `inferred`, and `cure` and `actor`. */
-Table *pending_summary(const Totals *totals);
-/* The same for rows of pending_table(). */
-Table *pending_summary_of_rows(const Table *rows);
+/* Of rows of that table, one row for each category that has any waiting, the largest first: `category wait_hours
+ * share`, the share of it that was `sampled`, `recorded` and `inferred`, and `cure` and `actor`. */
+Table *pending_summary(const Table *rows);
 
 /* For totals by the one `key`, a row for each of its values: `wait_hours`, a column for each of the first `count` rows
  * of `summary`, and `rest`. */

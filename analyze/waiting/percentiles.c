@@ -6,7 +6,6 @@
 enum { CPU_SIZES = 6, SIZES = CPU_SIZES + 3 };
 
 static const Label GPU_SIZES[] = {
-
     {"1 GPU", N_("1 GPU")},
     {"2-4 GPUs", N_("2-4 GPUs")},
     {"over 4 GPUs", N_("Over 4 GPUs")},

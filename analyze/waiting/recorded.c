@@ -20,12 +20,13 @@ static Recorded read_slurm(const Run *run, Period before, Period after, Recorded
     const bool met_at_once = reason.category == WAIT_DEPENDENCY || reason.category == WAIT_BEGIN_TIME;
     const bool over = reason.precedes_eligible && run->eligible != UNKNOWN &&
                       (run->eligible > run->submit || (met_at_once && run_started(run)));
-    const WaitCategory later = over ? WAIT_RESOURCES_OR_PRIORITY : reason.category;
-    return (Recorded){reason.precedes_eligible
-                          ? said(before, reason.category, reason.text)
-                          : said(before, WAIT_OTHER, N_("Not yet eligible: a dependency, hold or begin time")),
-                      said(after, later, over ? NULL : reason.text),
-                      .open_to_inference = over || !reason.precedes_eligible, .eligible = run->eligible != UNKNOWN};
+    Recorded recorded = {said(before, reason.category, reason.text), said(after, reason.category, reason.text),
+                         .open_to_inference = over || !reason.precedes_eligible};
+    if (!reason.precedes_eligible)
+        recorded.before = said(before, WAIT_OTHER, N_("Not yet eligible: a dependency, hold or begin time"));
+    if (over)
+        recorded.after = said(after, WAIT_RESOURCES_OR_PRIORITY, NULL);
+    return recorded;
 }
 
 /* LSF's ineligible time includes the time held and the time before the begin time. A reason in the record is only why
@@ -39,8 +40,7 @@ static Recorded read_lsf(const Run *run, Period before, Period after, const char
                       {[HELD] = {held, WAIT_HOLD, N_("Suspended while pending")},
                        [INELIGIBLE] = {MAX(ineligible - held - (before.to - before.from), 0),
                                        depended ? WAIT_DEPENDENCY : WAIT_OTHER, N_("Counted as ineligible")}},
-                      eligible,
-                      eligible};
+                      .open_to_inference = eligible};
 }
 
 Recorded recorded_wait(const Run *run, RecordedReason reason) {

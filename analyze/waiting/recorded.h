@@ -16,7 +16,6 @@ typedef struct {
     WaitPart before, after;                /* the wait, cut where the run became eligible; either may be empty */
     Allowance allowances[ALLOWANCE_COUNT]; /* taken out of `after` */
     bool open_to_inference;                /* its reason need not have held for all of `after` */
-    bool eligible;                         /* nothing but the scheduler kept it from starting in `after` */
 } Recorded;
 
 /* Outcome.reason, and what it means on Slurm. Work it out once for each Outcome. */

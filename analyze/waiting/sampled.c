@@ -1,5 +1,6 @@
 #include "analyze/waiting/sampled.h"
 
+#include "core/base/sort.h"
 #include "sql/samples/samples.h"
 
 /* One of the reasons that a job had at once. */
@@ -102,15 +103,7 @@ bool sampled_read(Sampled *sampled, Period period, GStringChunk *texts, GError *
 
 /* The index of the first sample at or after `time`. */
 static size_t moment_from(const Sampled *sampled, Time time) {
-    size_t low = 0, high = sampled->moments->len;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (moment(sampled, middle) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return sort_first_from((void *)sampled->moments->data, sampled->moments->len, (uint64_t)MAX(time, 0));
 }
 
 bool sampled_has_any(const Sampled *sampled) {
@@ -132,7 +125,7 @@ static size_t interval_from(const Sampled *sampled, uint32_t job, int32_t task) 
     return low;
 }
 
-bool sampled_lists_tasks(Sampled *sampled, uint32_t job) {
+bool sampled_lists_tasks(const Sampled *sampled, uint32_t job) {
     const size_t first = interval_from(sampled, job, 0);
     return first < sampled->intervals->len && g_array_index(sampled->intervals, SampleInterval, first).job == job;
 }
@@ -153,7 +146,7 @@ static void add_claims(Sampled *sampled, uint32_t job, int32_t task, bool own, P
 
 static int by_time(const void *a, const void *b) {
     const SampleClaim *left = a, *right = b;
-    return (left->first > right->first) - (left->first < right->first);
+    return COMPARE(left->first, right->first);
 }
 
 /* Where two listings of one moment disagree, the text decides, so that the order of imports does not. */

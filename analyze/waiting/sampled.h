@@ -17,7 +17,7 @@ bool sampled_has_any(const Sampled *sampled);
 bool sampled_read(Sampled *sampled, Period period, GStringChunk *texts, GError **error);
 
 /* Whether a sample names single tasks of that array. */
-bool sampled_lists_tasks(Sampled *sampled, uint32_t job);
+bool sampled_lists_tasks(const Sampled *sampled, uint32_t job);
 
 /* Appends to `parts`, in order, those parts of `stretch` that a sample speaks for. Only samples taken in `seen` count,
  * so that none is taken from another run with the same id. Each second goes to the nearest of them, if that is within

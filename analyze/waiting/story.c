@@ -2,7 +2,7 @@
 
 #include "analyze/measure/sums.h"
 #include "analyze/schedule/jobs.h"
-#include "analyze/waiting/waits.h"
+#include "analyze/waiting/parts.h"
 
 /* Runs with one id are of different jobs if so long lies between them. */
 #define ID_USED_AGAIN DAY
@@ -27,7 +27,7 @@ static const Run *run_at(const JobStory *story, size_t index) {
 
 static int by_time_queued(const void *first, const void *second) {
     const Run *a = first, *b = second;
-    return (a->queued > b->queued) - (a->queued < b->queued);
+    return COMPARE(a->queued, b->queued);
 }
 
 /* Returns whether there was an earlier one. */
@@ -64,12 +64,8 @@ static void add_parts(const Run *run, const WaitPart *parts, size_t count, void 
         WaitPart own = *part;
         own.reason = part->reason ? g_string_chunk_insert_const(list->reasons, part->reason) : NULL;
         guint i = 0;
-        for (; i < list->causes->len; i++) {
-            const WaitPart *known = &g_array_index(list->causes, StoryCause, i).part;
-            if (known->category == own.category && known->evidence == own.evidence && known->reason == own.reason &&
-                known->resource == own.resource)
-                break;
-        }
+        while (i < list->causes->len && !parts_are_alike(&g_array_index(list->causes, StoryCause, i).part, &own))
+            i++;
         if (i == list->causes->len)
             g_array_append_val(list->causes, ((StoryCause){own}));
         StoryCause *cause = &g_array_index(list->causes, StoryCause, i);

@@ -1,50 +1,17 @@
 #include "analyze/waiting/stranded.h"
 
 #include "analyze/measure/grouping.h"
-#include "analyze/usage/waste.h"
 
 /* A node with this much of its memory allocated can start next to nothing. */
 #define MEMORY_TAKEN 0.95
 
 enum { CHOSE_ITS_SIZE = MODEL_JOB_OWN, HAD_SPARE_MEMORY = MODEL_JOB_OWN << 1 };
 
-typedef struct {
-    int64_t cpus;   /* that are stranded now */
-    Time changed;   /* since then */
-    double seconds; /* CPU-seconds before that */
-} StrandedNode;
-
-struct Stranding {
-    Waste *waste;
-    Stranded *owners; /* by Owner.index */
-    StrandedNode *nodes;
-};
-
-Stranding *stranding_new(const Scope *scope, GError **error) {
-    Waste *waste = waste_new(scope, error);
-    if (!waste)
-        return NULL;
-    Stranding *stranding = g_new(Stranding, 1);
-    *stranding = (Stranding){waste, g_new0(Stranded, runs_owners(scope->runs)->len)};
-    return stranding;
-}
-
-void stranding_free(Stranding *stranding) {
-    if (!stranding)
-        return;
-    waste_free(stranding->waste);
-    g_free(stranding->owners);
-    g_free(stranding->nodes);
-    g_free(stranding);
-}
-
 static bool memory_was_spare(const Waste *waste, const Run *run) {
-    const QueueFacts *queue = waste_queue(waste, run->owner);
-    const bool by_default = run->shape->mem_bytes == queue->default_mem_per_cpu * run->shape->cpus ||
-                            run->shape->mem_bytes == queue->default_mem_per_node * MAX(run->shape->nodes, 1);
-    return !by_default && run->mem_used != UNKNOWN && run->outcome->state == STATE_COMPLETED &&
-           !run->shape->mem_assumed && !(run->outcome->flags & RUN_NODES_UNMEASURED) &&
-           MAX(run->mem_used, run->extra->mem_side_by_side) < run->shape->mem_bytes / 2;
+    const bool measured = run->mem_used != UNKNOWN && run->outcome->state == STATE_COMPLETED &&
+                          !run->shape->mem_assumed && !(run->outcome->flags & RUN_NODES_UNMEASURED);
+    return measured && MAX(run->mem_used, run->extra->mem_side_by_side) < run->shape->mem_bytes / 2 &&
+           !waste_has_default_memory(waste, run);
 }
 
 void stranding_mark(const Run *run, ModelJob *job, void *data) {
@@ -54,11 +21,6 @@ void stranding_mark(const Run *run, ModelJob *job, void *data) {
     job->flags |= CHOSE_ITS_SIZE;
     if (memory_was_spare(stranding->waste, run))
         job->flags |= HAD_SPARE_MEMORY;
-}
-
-void stranding_begin(Stranding *stranding, const Model *model) {
-    g_free(stranding->nodes);
-    stranding->nodes = g_new0(StrandedNode, model->nodes->len);
 }
 
 /* More memory allocated than there is shows that the scheduler does not count it, and then it strands nothing. */
@@ -79,7 +41,8 @@ void stranding_watch(const ModelState *state, const RunningJob *running, int sig
         StrandedNode *node = &stranding->nodes[held->node];
         node->seconds += (double)(node->cpus * (state->now - node->changed));
         node->changed = state->now;
-        node->cpus = stranded_cpus(described->size, room_add(state->free[held->node], held->room, sign < 0));
+        const Room free = state->free[held->node];
+        node->cpus = stranded_cpus(described->size, sign > 0 ? free : room_add(free, held->room, 1));
         const double share = (double)held->room.mem_bytes / (double)described->size.mem_bytes;
         if (!(running->job->flags & CHOSE_ITS_SIZE) || share * (double)described->size.cpus <= (double)held->room.cpus)
             continue;
@@ -88,10 +51,6 @@ void stranding_watch(const ModelState *state, const RunningJob *running, int sig
         if (running->job->flags & HAD_SPARE_MEMORY)
             owner->avoidable_seconds -= sign * share * node->seconds;
     }
-}
-
-Stranded *stranding_take(Stranding *stranding) {
-    return g_steal_pointer(&stranding->owners);
 }
 
 #define STRANDED_COLUMNS(COLUMN)                                                                                       \

@@ -1,7 +1,5 @@
 #include "analyze/waiting/wait_scan.h"
 
-#include "analyze/waiting/stranded.h"
-
 #include <pthread.h>
 
 typedef struct {
@@ -15,7 +13,8 @@ struct WaitScan {
     GArray *listeners; /* of WaitListener */
     bool everyone;     /* one of them asked for that */
     pthread_mutex_t lock;
-    WaitFindings findings; /* `stranded` is NULL until it has run */
+    bool has_run;
+    WaitFindings findings;
     GError *error;
 };
 
@@ -50,7 +49,7 @@ static void tell_listeners(const Run *run, const WaitPart *parts, size_t count, 
 
 static void run_once(WaitScan *scan) {
     const Scope *scope = &scan->scope;
-    scan->findings.stranded = g_new0(Stranded, runs_owners(scope->runs)->len + 1);
+    scan->has_run = true;
     g_autoptr(Filter) clusters = filter_only(scope->filter, scope->runs, "cluster");
     const Scope widest = scope_with_filter(scope, scan->everyone ? clusters : scope->filter);
     const RunDetail detail = filter_is_by_run(scope->filter) ? WITH_TEXT : WITHOUT_TEXT;
@@ -60,7 +59,7 @@ static void run_once(WaitScan *scan) {
 
 const WaitFindings *wait_scan_run(WaitScan *scan, GError **error) {
     pthread_mutex_lock(&scan->lock);
-    if (!scan->findings.stranded)
+    if (!scan->has_run)
         run_once(scan);
     pthread_mutex_unlock(&scan->lock);
     if (scan->error)

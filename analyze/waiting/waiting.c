@@ -1,6 +1,5 @@
 #include "analyze/waiting/waiting.h"
 
-#include "analyze/measure/grouping.h"
 #include "analyze/usage/load.h"
 #include "analyze/waiting/full_idle.h"
 #include "analyze/waiting/pending.h"
@@ -41,12 +40,10 @@ static void add_wait(const Run *run, const WaitPart *parts, size_t count, void *
 static void add_totals(WaitingTables *waiting) {
     const Table *summary = waiting->tables[WAITING_SUMMARY];
     for (size_t row = 0; row < table_row_count(summary); row++) {
-        const char *category = table_text(summary, row, "category");
+        const WaitCategory category = wait_category_named(table_text(summary, row, "category"));
         waiting->wait_hours += table_real(summary, row, "wait_hours");
         waiting->inferred_share += table_real(summary, row, "share") * table_real(summary, row, "inferred");
-        if (g_str_equal(category, wait_titles[WAIT_NOT_RECORDED].word) ||
-            g_str_equal(category, wait_titles[WAIT_UNEXPLAINED].word) ||
-            g_str_equal(category, wait_titles[WAIT_RESOURCES_OR_PRIORITY].word))
+        if (category == WAIT_NOT_RECORDED || category == WAIT_UNEXPLAINED || category == WAIT_RESOURCES_OR_PRIORITY)
             waiting->unexplained_share += table_real(summary, row, "share");
     }
 }
@@ -89,9 +86,9 @@ bool waiting_finish(const WaitingSums *sums, WaitingTables *waiting, GError **er
     const WaitFindings *findings = wait_scan_run(sums->waits, error);
     if (!findings)
         return false;
-    tables[WAITING_SUMMARY] = pending_summary(sums->breakdowns[0]);
     for (size_t i = 0; i < BREAKDOWNS; i++)
         tables[WAITING_REASONS + i] = pending_table(sums->breakdowns[i]);
+    tables[WAITING_SUMMARY] = pending_summary(tables[WAITING_REASONS]);
     for (size_t i = 1; i < BREAKDOWNS; i++)
         tables[WAITING_TIME_SPREAD + i - 1] =
             pending_spread(sums->breakdowns[i], key_of(scope->period, i), tables[WAITING_SUMMARY], CATEGORIES_CHARTED);

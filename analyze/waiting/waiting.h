@@ -28,7 +28,6 @@ typedef struct {
     double wait_hours;
     double unexplained_share; /* of those, what is unexplained, not_recorded or resources_or_priority */
     double inferred_share;
-
     double stranded_hours;
     int64_t inference_step; /* seconds; 0 if no capacity is known */
     int64_t sample_reach;   /* seconds */

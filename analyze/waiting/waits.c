@@ -179,23 +179,17 @@ static bool read_samples(Waits *waits, Sampled *sampled, GError **error) {
     if (!waits->sampled)
         return true;
     Period period = scope->period;
-    return (cluster_traits(waits->cluster)->records_reason || !scope->period_given ||
-            runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error)) &&
-           sampled_read(sampled, period, waits->texts, error);
+    const bool has_allowances = !cluster_traits(waits->cluster)->records_reason;
+    if (has_allowances && scope->period_given &&
+        !runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error))
+        return false;
+    return sampled_read(sampled, period, waits->texts, error);
 }
 
 static bool explain_period(Waits *waits, Period period, GError **error) {
     const Scope scope = scope_with_period(waits->scope, period);
     waits->period = period;
     return scope_each_run(&scope, waits->detail, add_runs, waits, error);
-}
-
-static void add_findings(WaitFindings *findings, const Inference *inference, size_t owners) {
-    findings->step = MAX(findings->step, inference_step(inference));
-    for (size_t i = 0; findings->stranded && i < owners; i++) {
-        findings->stranded[i].seconds += inference_stranded(inference)[i].seconds;
-        findings->stranded[i].avoidable_seconds += inference_stranded(inference)[i].avoidable_seconds;
-    }
 }
 
 static bool infer_cluster(Waits *waits, const Capacities *capacities, WaitFindings *findings, GError **error) {
@@ -207,11 +201,11 @@ static bool infer_cluster(Waits *waits, const Capacities *capacities, WaitFindin
         const ModelStretch stretch = g_array_index(stretches, ModelStretch, i);
         waits->whole = (Period){g_array_index(stretches, ModelStretch, 0).period.from,
                                 g_array_index(stretches, ModelStretch, stretches->len - 1).period.to};
-        g_autoptr(Inference) inference = inference_new(waits->scope, waits->cluster, site, capacities, stretch, error);
+        g_autoptr(Inference) inference =
+            inference_new(waits->scope, waits->cluster, site, capacities, stretch, findings, error);
         waits->inference = inference;
         if (!inference || !explain_period(waits, stretch.period, error))
             return false;
-        add_findings(findings, inference, runs_owners(waits->scope->runs)->len);
     }
     return true;
 }
@@ -230,8 +224,9 @@ static bool explain_clusters(Waits *waits, WaitFindings *findings, GError **erro
         g_autoptr(Sampled) sampled = sampled_new(scope, waits->cluster, error);
         if (!sampled || !read_samples(waits, sampled, error))
             return false;
-        if (findings ? !infer_cluster(waits, capacities, findings, error)
-                     : !explain_period(waits, scope->period, error))
+        const bool done =
+            findings ? infer_cluster(waits, capacities, findings, error) : explain_period(waits, scope->period, error);
+        if (!done)
             return false;
     }
     return true;
@@ -249,6 +244,8 @@ bool waits_infer(const Scope *scope, RunDetail detail, WaitVisitor *visit, void 
         if (reasons[i].text)
             reasons[i].text = g_string_chunk_insert_const(texts, reasons[i].text);
     }
+    if (findings)
+        findings->stranded = g_new0(Stranded, runs_owners(scope->runs)->len);
     Waits waits = {scope, detail, visit, data, reasons, texts, carried, .whole = scope->period};
     const bool done = explain_clusters(&waits, findings, error);
     g_free(waits.seen.at);
@@ -258,5 +255,7 @@ bool waits_infer(const Scope *scope, RunDetail detail, WaitVisitor *visit, void 
 
 bool waits_each(const Scope *scope, bool infer, RunDetail detail, WaitVisitor *visit, void *data, GError **error) {
     WaitFindings findings = {0};
-    return waits_infer(scope, detail, visit, data, infer ? &findings : NULL, error);
+    const bool done = waits_infer(scope, detail, visit, data, infer ? &findings : NULL, error);
+    g_free(findings.stranded);
+    return done;
 }

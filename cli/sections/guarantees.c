@@ -3,10 +3,6 @@
 #include "cli/section.h"
 #include "report/text/human.h"
 
-static bool has_several_clusters(const Table *table) {
-    return strcmp(table_text(table, 0, "cluster"), table_text(table, table_row_count(table) - 1, "cluster")) != 0;
-}
-
 static void write_chart(Review *review, const Table *table) {
     const Column columns[] = {{"guarantee", NULL, COLUMN_TEXT},
                               table_columns(table)[table_column(table, "used_share")],
@@ -15,7 +11,7 @@ static void write_chart(Review *review, const Table *table) {
     for (size_t row = 0; row < table_row_count(table); row++) {
         g_autofree char *label =
             g_strjoin(" / ", table_text(table, row, "pool"), table_text(table, row, "service_class"),
-                      has_several_clusters(table) ? table_text(table, row, "cluster") : NULL, NULL);
+                      table_varies(table, "cluster") ? table_text(table, row, "cluster") : NULL, NULL);
         if (!isnan(table_real(table, row, "used_share")))
             table_add(bars,
                       (Cell[]){{label}, table_cell(table, row, "used_share"), table_cell(table, row, "unused_share")});
@@ -51,20 +47,18 @@ static char *verdict(const Language *language, const Table *table, size_t row, b
     g_string_printf(words, tr(language, "Service class %s used %s of its guarantee in pool %s, leaving %s unused."),
                     table_text(table, row, "service_class"), human_ratio(table_real(table, row, "used_share")).text,
                     table_text(table, row, "pool"), unused);
-    const int64_t own = table_integer(table, row, "own_wait_seconds"),
-                  others = table_integer(table, row, "others_wait_seconds");
+    const int64_t own = table_integer(table, row, "own_wait_seconds");
+    const int64_t others = table_integer(table, row, "others_wait_seconds");
     if (own != UNKNOWN && others != UNKNOWN && !(brief && blocks))
         g_string_append_printf(words, tr(language, " Its jobs waited %s on average, against %s for others."),
                                human_duration(own, language).text, human_duration(others, language).text);
+    const char *cure =
+        tr(language, " Other jobs waited %s hours for what it reserves: consider lending it out with LOAN_POLICIES.");
+    if (table_text(table, row, "loan_policies"))
+        cure = tr(language,
+                  " Other jobs waited %s hours for what it reserves: consider a smaller guarantee or wider loans.");
     if (blocks)
-        g_string_append_printf(
-            words,
-            table_text(table, row, "loan_policies")
-                ? tr(language,
-                     " Other jobs waited %s hours for what it reserves: consider a smaller guarantee or wider loans.")
-                : tr(language,
-                     " Other jobs waited %s hours for what it reserves: consider lending it out with LOAN_POLICIES."),
-            human_number(table_real(table, row, "blocked_wait_hours")).text);
+        g_string_append_printf(words, cure, human_number(table_real(table, row, "blocked_wait_hours")).text);
     return g_string_free(words, FALSE);
 }
 
@@ -98,24 +92,22 @@ static void guarantees_write(Review *review, const Table *table) {
     review_table(review, "guarantees", tr(language, "Guarantees"), table);
     if (table_row_count(table) == 0)
         return;
-    const char *cluster = has_several_clusters(table) ? "cluster," : "";
+    const bool several_clusters = table_varies(table, "cluster");
     document_heading(body, 1, tr(language, "Guaranteed resources"));
     document_paragraph(body, "%s",
                        tr(language, "A pool reserves resources for its service classes. What a class does not use "
                                     "stays unused, unless the pool lends it to other jobs."));
     write_verdicts(review, table);
     write_chart(review, table);
-    g_autofree char *use = g_strconcat(cluster,
-                                       "pool,service_class,type,guaranteed,used_hours,unused_hours,"
-                                       "loaned_hours,blocked_wait_hours,own_wait_seconds,others_wait_seconds",
-                                       NULL);
-    document_table(body, table, use, 0);
+    section_table(review, table, several_clusters,
+                  "pool,service_class,type,guaranteed,used_hours,unused_hours,loaned_hours,blocked_wait_hours,"
+                  "own_wait_seconds,others_wait_seconds",
+                  0);
     document_note(body, "%s",
                   tr(language, "Hours are in the pool's unit, except those that others waited. A dash means that the "
                                "imported files cannot tell; the guarantees command says what is missing."));
     if (table_knows(table, "access_control") || table_knows(table, "loan_policies")) {
-        g_autofree char *rules = g_strconcat(cluster, "pool,service_class,access_control,loan_policies,evidence", NULL);
-        document_table(body, table, rules, 0);
+        section_table(review, table, several_clusters, "pool,service_class,access_control,loan_policies,evidence", 0);
     } else {
         for (size_t row = 0; row < table_row_count(table); row++)
             if (table_text(table, row, "evidence") && strcmp(table_text(table, row, "evidence"), "recorded") != 0)

@@ -55,8 +55,7 @@ static bool is_processor(const char *resource) {
 }
 
 static int by_stake(const void *a, const void *b) {
-    const double first = ((const Fullness *)a)->stake, second = ((const Fullness *)b)->stake;
-    return (first < second) - (first > second);
+    return COMPARE(((const Fullness *)b)->stake, ((const Fullness *)a)->stake);
 }
 
 /* A GArray of Fullness, with the most at stake first. `table` may be NULL, and so may `cluster`, for all. */
@@ -100,8 +99,8 @@ static CapacityShares shares_of(const GArray *rows, const char *resource) {
 /* Of the types of GPU, and of the licences, only the first gets a tile. A type gets none if it says what "GPU" does. */
 static void offer_tiles(Review *review, const UtilisationTables *tables) {
     const Language *language = review_language(review);
-    g_autoptr(GArray) rows = ranked_rows(review, tables->whole, NULL),
-                      earlier = ranked_rows(review, tables->before, NULL);
+    g_autoptr(GArray) rows = ranked_rows(review, tables->whole, NULL);
+    g_autoptr(GArray) earlier = ranked_rows(review, tables->before, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool has_availability = false;
     for (guint i = 0; i < rows->len; i++) {
@@ -196,20 +195,14 @@ static bool is_in_use(const Table *table, size_t row) {
     return table_real(table, row, "allocated") > 0 && !g_str_equal(table_text(table, row, "resource"), "mem_gib");
 }
 
-static void draw_table(Review *review, const Table *table, bool several_clusters, const char *columns,
-                       size_t max_rows) {
-    g_autofree char *all = g_strconcat(several_clusters ? "cluster," : "", columns, NULL);
-    document_table(review_body(review), table, all, max_rows);
-}
-
 static void draw_details(Review *review, const UtilisationTables *tables, bool several_clusters) {
     const Language *language = review_language(review);
     Document *body = review_body(review);
     if (g_str_equal(tables->unit, "month")) {
         g_autoptr(Table) months = fullness_for_people(language, tables->over_time, is_cpu);
         document_heading(body, 2, tr(language, "CPUs by month"));
-        draw_table(review, months, several_clusters, "month,capacity,allocated,utilisation,availability",
-                   2 * (size_t)ROWS_SHOWN);
+        section_table(review, months, several_clusters, "month,capacity,allocated,utilisation,availability",
+                      2 * (size_t)ROWS_SHOWN);
     }
     if (review_reader(review) != READER_COMMITTEE)
         return;
@@ -217,15 +210,15 @@ static void draw_details(Review *review, const UtilisationTables *tables, bool s
     table_sort(queues, "utilisation", LARGEST_FIRST);
     if (table_row_count(queues) > 1) {
         document_heading(body, 2, tr(language, "The fullest queues"));
-        draw_table(review, queues, several_clusters, "queue,resource,capacity,down,reserved,allocated,utilisation",
-                   ROWS_SHOWN / 2);
+        section_table(review, queues, several_clusters, "queue,resource,capacity,down,reserved,allocated,utilisation",
+                      ROWS_SHOWN / 2);
         document_note(body, "%s",
                       tr(language, "Queues may share nodes. Each row sets a queue's own jobs against all its nodes."));
     }
     if (table_row_count(tables->reservations) > 0) {
         document_heading(body, 2, tr(language, "Reservations"));
-        draw_table(review, tables->reservations, several_clusters, "reservation,accounts,from,to,cpus,unused_cpu_hours",
-                   ROWS_SHOWN / 2);
+        section_table(review, tables->reservations, several_clusters,
+                      "reservation,accounts,from,to,cpus,unused_cpu_hours", ROWS_SHOWN / 2);
     }
 }
 
@@ -253,8 +246,8 @@ static bool draw_period(Review *review, const Table *whole, const GPtrArray *clu
         return false;
     fullness_draw_parts(review, in_chart, clusters->len > 1);
     g_autoptr(Table) shown = fullness_for_people(language, whole, NULL);
-    draw_table(review, shown, clusters->len > 1, "resource,capacity,down,reserved,allocated,used,utilisation",
-               ROWS_SHOWN);
+    section_table(review, shown, clusters->len > 1, "resource,capacity,down,reserved,allocated,used,utilisation",
+                  ROWS_SHOWN);
     document_note(review_body(review), "%s",
                   tr(language, "Amounts are means over the period. A dash means that the imported files cannot tell; "
                                "what is not known to be down or reserved is drawn as free."));

@@ -47,9 +47,7 @@ static Table *translated(const Table *table, const Language *language) {
 
 static void write_rows(Review *review, const WaitingTables *waiting, const Table *table, const char *columns,
                        size_t most) {
-    g_autofree char *all =
-        g_strconcat(table_varies(waiting->tables[WAITING_LOAD], "cluster") ? "cluster," : "", columns, NULL);
-    document_table(review_body(review), table, all, most);
+    section_table(review, table, table_varies(waiting->tables[WAITING_LOAD], "cluster"), columns, most);
 }
 
 static char *shown(Review *review, const Table *table, size_t row, const char *column) {
@@ -74,13 +72,10 @@ static void write_lead(Review *review, const WaitingTables *waiting) {
     const char *format = tr(language, "Jobs waited %s hours in all. The largest part, %s, was \"%s\".");
     if (table_real(summary, 0, "inferred") >= 0.5)
         format = tr(language, "Jobs waited %s hours in all. The largest part, %s, is inferred to be \"%s\".");
-    g_autofree char *lead =
-        waiting->unexplained_share >= 0.5
-            ? g_strdup_printf(
-                  tr(language, "Jobs waited %s hours in all, mostly for reasons that the records do not show."),
-                  human_number(waiting->wait_hours).text)
-            : g_strdup_printf(format, human_number(waiting->wait_hours).text,
-                              human_ratio(table_real(summary, 0, "share")).text, top);
+    if (waiting->unexplained_share >= 0.5)
+        format = tr(language, "Jobs waited %s hours in all, mostly for reasons that the records do not show.");
+    g_autofree char *lead = g_strdup_printf(format, human_number(waiting->wait_hours).text,
+                                            human_ratio(table_real(summary, 0, "share")).text, top);
     document_paragraph(review_body(review), "%s", lead);
     review_finding(review, review_stake_of_waiting(review, waiting->wait_hours), "%s", lead);
 }
@@ -325,7 +320,7 @@ static void add_own(const void *gathered, const Scope *scope, Review *review) {
     document_paragraph(body, tr(language, "Half of the jobs started within %s, and 19 in 20 within %s."),
                        human_duration(table_integer(percentiles, 0, "median_wait_seconds"), language).text,
                        human_duration(table_integer(percentiles, 0, "p95_wait_seconds"), language).text);
-    g_autoptr(Table) summary = pending_summary_of_rows(causes);
+    g_autoptr(Table) summary = pending_summary(causes);
     for (size_t row = 0; row < MIN(table_row_count(summary), OWN_CAUSES_SHOWN); row++) {
         const WaitCategory category = wait_category_named(table_text(summary, row, "category"));
         if (table_real(summary, row, "share") < 0.05)

@@ -38,6 +38,18 @@ void sort_keys_above(uint64_t *keys, size_t count, unsigned payload_bits) {
         memcpy(keys, from, count * sizeof *keys);
 }
 
+size_t sort_first_from(const uint64_t *keys, size_t count, uint64_t key) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (keys[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Finds the digits of the result, the highest first, by counting the values that agree with those found so far. */
 uint32_t sort_select(const uint32_t *values, size_t count, size_t rank) {
     uint32_t bits = 0;

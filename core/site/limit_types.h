@@ -8,7 +8,7 @@ typedef enum {
     LIMIT_JOB_SIZE,  /* what one job may ask for */
     LIMIT_JOB_TIME,  /* the same, times its time limit in seconds; so with AMOUNT_OF_JOBS, the longest time limit */
     LIMIT_REMAINING, /* what the running jobs hold, times the seconds left of their time limits */
-    LIMIT_BUDGET,    /* resource-seconds used, decayed as fairshare's usage is if `decays` */
+    LIMIT_BUDGET,    /* resource-seconds used */
 } LimitKind;
 
 typedef enum { LIMIT_FOR_ALL, LIMIT_PER_USER, LIMIT_PER_ACCOUNT } LimitSharing;

@@ -55,12 +55,13 @@ static int64_t take_hosts(Span *text) {
     return CLAMP(hosts, 1, HOSTS_MAX);
 }
 
-/* 0 if the reason only rules hosts out, else 1. */
-static int rank_for_hosts(PendingJob *job, const char *reason) {
-    int known = GPOINTER_TO_INT(g_hash_table_lookup(job->ranks, reason));
+static ReasonRank rank_for_hosts(PendingJob *job, const char *reason) {
+    if (job->non_candidate)
+        return REASON_EXCLUDES_HOSTS;
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(job->ranks, reason));
     if (!known) {
-        known = 1 + !reason_excludes_hosts(reason);
-        g_hash_table_insert(job->ranks, g_strdup(reason), GINT_TO_POINTER(known));
+        known = 1 + (reason_excludes_hosts(reason) ? REASON_EXCLUDES_HOSTS : REASON_OF_HOSTS);
+        g_hash_table_insert(job->ranks, g_strdup(reason), GUINT_TO_POINTER(known));
     }
     return known - 1;
 }
@@ -70,7 +71,7 @@ static void offer(PendingJob *job, Span text) {
     if (text.size == 0)
         return;
     g_autofree char *reason = text_from_bytes((Span){text.at, MIN(text.size, SAMPLE_REASON_MAX)});
-    const int rank = hosts == 0 ? 2 : job->non_candidate ? 0 : rank_for_hosts(job, reason);
+    const ReasonRank rank = hosts == 0 ? REASON_OF_JOB : rank_for_hosts(job, reason);
     if (rank > job->rank)
         g_array_set_size(job->reasons, 0);
     job->rank = MAX(job->rank, rank);

@@ -1,15 +1,17 @@
-/* What the forms of bjobs share. LSF gives a job several reasons at once, each for some hosts, and they share its wait.
- */
+/* What the forms of bjobs share. LSF gives a job several reasons, each for some hosts, and they share its wait. */
 #pragma once
 
 #include "ingest/queue/sampler.h"
+
+/* How telling a reason is. */
+typedef enum { REASON_EXCLUDES_HOSTS, REASON_OF_HOSTS, REASON_OF_JOB } ReasonRank;
 
 typedef struct {
     uint32_t job;
     int32_t task;
     bool held;          /* its state is PSUSP */
     bool non_candidate; /* the reasons now being offered are for hosts that it cannot use */
-    int rank;           /* of `reasons` */
+    ReasonRank rank;    /* of `reasons` */
     GArray *reasons;    /* the most telling so far, in order of their texts */
     GHashTable *ranks;  /* of the texts met so far, plus 1: the table of reasons is slow to search */
 } PendingJob;

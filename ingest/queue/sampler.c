@@ -1,6 +1,5 @@
 #include "ingest/queue/sampler.h"
 
-#include "core/run/tasks.h"
 #include "core/site/queue_sample.h"
 #include "ingest/lsf/stamp.h"
 
@@ -176,15 +175,12 @@ bool sampler_add_id(Sampler *sampler, Span id, Span reason) {
     Span range;
     reason.size = MIN(reason.size, SAMPLE_REASON_MAX);
     const char *bracket = span_find(id, "_[");
-    if (bracket && !span_ends(id, "]")) {
-        if (!run_parse_id(span_between(id.at, bracket), &job, &task, &range))
-            return false;
-        task = TASK_RANGE;
-        range = span_of("");
-    } else if (!run_parse_id(id, &job, &task, &range)) {
+    const bool cut_short = bracket && !span_ends(id, "]");
+    if (!run_parse_id(cut_short ? span_between(id.at, bracket) : id, &job, &task, &range))
         return false;
-    }
-    if (task == TASK_RANGE)
+    if (cut_short)
+        add_range(sampler, job, span_of(""), reason);
+    else if (task == TASK_RANGE)
         add_range(sampler, job, range, reason);
     else
         sampler_add(sampler, job, task, reason);

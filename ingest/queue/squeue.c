@@ -109,8 +109,8 @@ static bool take_time(Squeue *squeue) {
 
 /* %A and %i are both headed JOBID, and only %i names the array or heterogeneous job. */
 static Span job_id(const Squeue *squeue) {
-    const Span first = listing_cell(squeue->listing, squeue->id),
-               second = listing_cell(squeue->listing, squeue->second_id);
+    const Span first = listing_cell(squeue->listing, squeue->id);
+    const Span second = listing_cell(squeue->listing, squeue->second_id);
     return span_find(second, "_") || span_find(second, "+") ? second : first;
 }
 
@@ -150,10 +150,12 @@ static void read_row(Squeue *squeue) {
     sampler_set_cluster(squeue->sampler, listing_cell(squeue->listing, squeue->cluster));
     sampler_listed(squeue->sampler);
     Span reason;
-    const bool names_no_job = span_is_like(id, "JOBID") || (id.size == 0 && squeue->time != UNKNOWN &&
-                                                            listing_cell(squeue->listing, squeue->reason).size == 0);
-    if (names_no_job || !find_reason(squeue, &reason) || (reason.size == 0 && id.size && g_ascii_isdigit(id.at[0])))
+    const bool has_only_a_time =
+        squeue->time != UNKNOWN && id.size == 0 && listing_cell(squeue->listing, squeue->reason).size == 0;
+    if (span_is_like(id, "JOBID") || has_only_a_time || !find_reason(squeue, &reason))
         return;
+    if (reason.size == 0 && id.size && g_ascii_isdigit(id.at[0]))
+        return; /* a job that is not pending */
     if (reason.size && is_cut_off(squeue, reason))
         reject(squeue, "the file ends in the middle of the reason", reason);
     else if (reason.size == 0 || !sampler_add_id(squeue->sampler, id, reason))

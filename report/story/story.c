@@ -147,8 +147,8 @@ static void write_findings(const StoryScreen *screen) {
         fprintf(screen->out, "\n%s\n", tr(screen->language, "What to change:"));
     for (guint i = 0; i < MIN(findings->len, FINDINGS_SHOWN); i++) {
         const Finding *finding = findings->pdata[i];
-        g_autofree char *evidence = finding_evidence(finding, screen->language),
-                        *line = finding_change(finding, screen->settings, screen->language);
+        g_autofree char *evidence = finding_evidence(finding, screen->language);
+        g_autofree char *line = finding_change(finding, screen->settings, screen->language);
         g_auto(GStrv) hints = finding_hints(finding, screen->language);
         g_autofree char *more = g_strjoinv(" ", hints), *text = g_strjoin(" ", evidence, more, NULL);
         write_wrapped(screen, "  ", text);

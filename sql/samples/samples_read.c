@@ -5,10 +5,10 @@
 int sample_interval_compare(const void *a, const void *b) {
     const SampleInterval *left = a, *right = b;
     if (left->job != right->job)
-        return left->job < right->job ? -1 : 1;
+        return COMPARE(left->job, right->job);
     if (left->task != right->task)
-        return left->task < right->task ? -1 : 1;
-    return (left->reason > right->reason) - (left->reason < right->reason);
+        return COMPARE(left->task, right->task);
+    return COMPARE(left->reason, right->reason);
 }
 
 static void add_moment(Row *row, void *moments) {

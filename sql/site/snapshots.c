@@ -20,7 +20,6 @@ static char *digest_of(const Snapshot *snapshot) {
 
 bool snapshots_store(Ledger *ledger, int64_t import, const Snapshot *snapshot, GError **error) {
     g_autofree char *digest = digest_of(snapshot);
-
     int64_t content = UNKNOWN;
     if (!query_int(ledger, SQL_SNAPSHOT_FIND_CONTENT, ARGS(ARG_TEXT(digest)), &content, error))
         return false;
@@ -60,8 +59,7 @@ static void add_life(Row *row, void *lives) {
 
 static int by_time(const void *a, const void *b) {
     const Dated *left = a, *right = b;
-    const int64_t order = left->at != right->at ? left->at - right->at : left->id - right->id;
-    return (order > 0) - (order < 0);
+    return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left->id, right->id);
 }
 
 GArray *snapshots_of_topic(Ledger *ledger, const Cluster *cluster, Topic topic, int64_t window, GError **error) {

@@ -80,6 +80,16 @@ START_TEST(memory_takers_strand_cpus) {
     expect("* : rows=1");
 }
 
+/* Her two GPUs came with all 64 GiB of the node, which left its other 7 CPUs free for an hour. */
+START_TEST(memory_that_came_with_the_gpus_is_not_avoidable) {
+    import_jobs((const Job[]){{"ann", "cpu", "a", 0, 0, 1, 1, 64, 2, 1, 4}, {NULL}});
+    import_nodes();
+    write_file("partitions.txt", "PartitionName=cpu Nodes=a,b TotalCPUs=16 JobDefaults=DefMemPerGPU=32768\n");
+    shell(0, "jobledger import partitions.txt");
+    view("load --finding stranded");
+    expect("user=ann : stranded_cpu_hours=7 avoidable_cpu_hours=0");
+}
+
 START_TEST(load_counts_shared_nodes_once) {
     import_jobs(OBSTACLES);
     import_nodes();
@@ -150,4 +160,5 @@ START_TEST(the_review_has_the_load_of_the_view) {
 
 SUITE(load, jobs_of_another_queue_fill_shared_nodes, the_review_has_the_load_of_the_view,
       inference_tells_the_obstacles_apart, settings_give_capacity_in_total, memory_takers_strand_cpus,
-      load_counts_shared_nodes_once, unmeasured_use_is_unknown, full_but_idle_names_the_holders)
+      memory_that_came_with_the_gpus_is_not_avoidable, load_counts_shared_nodes_once, unmeasured_use_is_unknown,
+      full_but_idle_names_the_holders)

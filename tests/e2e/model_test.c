@@ -107,6 +107,26 @@ START_TEST(a_licence_is_counted_and_can_be_bought) {
     expect("* : rows=1 kind=license name=vcs saved_share=1 saved_hours=2~0.04");
 }
 
+/* Three tokens of one were in use at once, so the count held nobody, and two would hold nobody either. */
+START_TEST(more_of_a_licence_that_held_nobody_changes_nothing) {
+    IMPORT({"ann", "a", 0, 0, 2, 1, .tres = VCS}, {"bob", "a", 0, 0, 2, 1, .tres = VCS},
+           {"cat", "a", 0, 0, 2, 1, .tres = VCS});
+    import_licences(1);
+    view("whatif --add license:vcs=1");
+    expect("scenario=proposed : mean_wait_hours=0 change_hours=0");
+}
+
+/* ann ran two jobs at once in spite of it. bob's second job waits 4 hours for his first, however many nodes there are.
+ */
+START_TEST(a_limit_that_one_user_escaped_still_holds_the_others) {
+    IMPORT({"ann", "a", 0, 0, 1, 1}, {"ann", "a", 0, 0, 1, 1}, {"bob", "a", 0, 0, 4, 1}, {"bob", "a", 0, 4, 5, 1});
+    write_file("dump.cfg", "QOS - 'one':MaxJobsPerUser=1\nCluster - 'c'\nParent - 'root'\nAccount - 'ann'\n");
+    write_file("partitions.txt", "PartitionName=cpu QoS=one Nodes=a,b TotalCPUs=16\n");
+    shell(0, "jobledger import dump.cfg partitions.txt");
+    view("whatif --by user --add cpu=1");
+    expect("scenario=proposed user=bob : mean_wait_hours=2~0.03 change_hours=0");
+}
+
 /* The licence is free from 1, but the nodes are full until 2. */
 START_TEST(a_stale_sample_yields_to_the_facts) {
     IMPORT({"ann", "a", 0, 0, 1, 8, .tres = VCS}, {"eve", "b", 0, 0, 2, 8}, {"eve", "a", 1, 1, 2, 8},
@@ -205,7 +225,8 @@ START_TEST(the_replay_reproduces_a_queue_of_whole_nodes) {
 
 SUITE(model, room_is_kept_for_a_wide_job_and_short_ones_fill_it, the_last_reason_is_not_the_cause_of_the_whole_wait,
       a_wait_with_room_is_unexplained_and_predicts_nothing, a_user_who_waits_only_at_a_steady_peak_is_at_a_limit,
-      a_licence_is_counted_and_can_be_bought, a_stale_sample_yields_to_the_facts,
+      a_licence_is_counted_and_can_be_bought, more_of_a_licence_that_held_nobody_changes_nothing,
+      a_limit_that_one_user_escaped_still_holds_the_others, a_stale_sample_yields_to_the_facts,
       closed_nodes_are_a_cause_only_if_no_other_would_do, a_wait_over_several_months_is_one_wait,
       a_guarantee_holds_free_slots_until_it_is_lent, bad_trials_are_refused, verdicts_on_shares_use_the_same_causes,
       the_replay_reproduces_a_queue_of_whole_nodes)

@@ -17,7 +17,7 @@ static void ask_site(Site *site, const Bench *bench, const Cluster *cluster) {
     g_ptr_array_add(owners, &owner);
     G_GNUC_UNUSED g_autoptr(GPtrArray) trees = site_share_trees(site, now, owners, NULL);
     G_GNUC_UNUSED g_autoptr(GArray) pools = site_pools(site, now, NULL);
-    g_free(site_admitting_classes(site, now, owners, NULL));
+    g_free(site_service_classes(site, now, owners, NULL));
     site_layout_free(site_layout(site, now, NULL));
     site_downtime(site, NULL);
     site_scheduling(site, now, &(SiteScheduling){0}, NULL);

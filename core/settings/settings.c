@@ -43,25 +43,44 @@ static bool fail_unknown(const char *group, const char *name, const char *word, 
                 group);
 }
 
+static bool is_in_quotes(const char *value) {
+    const bool opens = *value == '"' || *value == '\'';
+    return opens && strchr(value + 1, *value) == value + strlen(value) - 1;
+}
+
+/* Without the quotes that people put around it. `key` is NULL for an entry. The caller frees it. */
+static char *read_value(GKeyFile *file, const char *group, const char *word, const SettingKey *key, GError **error) {
+    g_autofree char *value = g_strstrip(g_key_file_get_value(file, group, word, NULL));
+    if (key && key->type == SETTING_COMMAND)
+        return g_steal_pointer(&value);
+    if (is_in_quotes(value))
+        return g_strndup(value + 1, strlen(value) - 2);
+    if (!g_regex_match_simple("(^|[ \t])#[ \t]", value, 0, 0))
+        return g_steal_pointer(&value);
+    fail(error, "the # after %s may begin a comment; give that a line of its own, or put the value in quotes", word);
+    return NULL;
+}
+
 static bool load_key(Settings *settings, GKeyFile *file, const char *group, const char *word, const char *folder,
                      GError **error) {
     Span cluster = span_of(group);
     g_autofree char *section = g_ascii_strdown(group, (gssize)span_word(&cluster).size);
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    g_autofree char *name = g_strconcat(section, ".", lower, NULL);
     cluster = span_trim(cluster);
-    g_autofree char *any = g_strconcat(section, ".*", NULL);
-    g_autofree char *value = g_strstrip(g_key_file_get_value(file, group, word, NULL));
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    g_autofree char *name = g_strconcat(section, ".", lower, NULL), *any = g_strconcat(section, ".*", NULL);
     GArray *entries = g_hash_table_lookup(settings->entries, any);
-    if (entries && !cluster.size) {
+    const SettingKey *key = setting_key_find(name);
+    if ((!key && !entries) || (cluster.size && strcmp(section, "cluster") != 0))
+        return fail_unknown(group, name, word, error);
+    g_autofree char *value = read_value(file, group, word, key, error);
+    if (!value)
+        return false;
+    if (entries) {
         const SettingEntry entry = {g_string_chunk_insert(settings->text, word),
                                     g_string_chunk_insert(settings->text, value)};
         g_array_append_val(entries, entry);
         return true;
     }
-    const SettingKey *key = setting_key_find(name);
-    if (!key || (cluster.size && strcmp(section, "cluster") != 0))
-        return fail_unknown(group, name, word, error);
     if (!cluster.size)
         return store(settings, key, section, value, folder, error);
     g_autofree char *written = span_dup(cluster), *folded = g_ascii_strdown(written, -1);
@@ -89,6 +108,10 @@ static bool load_file(Settings *settings, const char *path, GError **error) {
     g_autofree char *content = NULL;
     if (!g_file_get_contents(path, &content, NULL, error))
         return false;
+    /* GKeyFile takes lines that end in CR alone for one, and so all of a file for its first comment. */
+    for (char *end = content; (end = strchr(end, '\r')); end++)
+        if (end[1] != '\n')
+            *end = '\n';
     Span text = span_of(content);
     span_take(&text, "\xef\xbb\xbf");
     g_autoptr(GKeyFile) file = g_key_file_new();

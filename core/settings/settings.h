@@ -11,10 +11,11 @@
 
 typedef enum {
     SETTING_TEXT,
-    SETTING_PATH,   /* relative to the settings file */
-    SETTING_COUNT,  /* a whole number from 0 */
-    SETTING_NUMBER, /* a decimal number from 0 */
-    SETTING_SWITCH, /* yes or no */
+    SETTING_COMMAND, /* text whose quotes are those of a shell */
+    SETTING_PATH,    /* relative to the settings file */
+    SETTING_COUNT,   /* a whole number from 0 */
+    SETTING_NUMBER,  /* a decimal number from 0 */
+    SETTING_SWITCH,  /* yes or no */
     SETTING_ENTRIES,
 } SettingType;
 

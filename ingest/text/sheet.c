@@ -1,4 +1,6 @@
+#include "core/base/text.h"
 #include "ingest/text/listing.h"
+#include "ingest/text/pasted.h"
 #include "ingest/text/sheet_private.h"
 
 #include <csv.h>
@@ -20,7 +22,10 @@ static Span take_line(Span *rest) {
     return line;
 }
 
+/* Also the fence around a list that was copied from a chat or a wiki. */
 static bool is_comment(Span text) {
+    if (span_starts(text, "```"))
+        return true;
     return span_take(&text, "#") && (text.size == 0 || strchr(" \t#,;|", *text.at));
 }
 
@@ -28,9 +33,9 @@ static bool is_blank(const char *at) {
     return g_unichar_isspace(g_utf8_get_char(at));
 }
 
-/* Also drops the no-break and full-width spaces that pasted text brings, and composes the accents of a Mac. */
+/* Also drops the full-width spaces that pasted text brings, and composes the accents of a Mac. */
 static char *trimmed(Span bytes) {
-    g_autofree char *text = g_utf8_make_valid(bytes.size ? bytes.at : "", (gssize)bytes.size);
+    g_autofree char *text = text_from_bytes(bytes);
     const char *from = text, *to = text + strlen(text);
     while (from < to && is_blank(from))
         from = g_utf8_next_char(from);
@@ -277,6 +282,7 @@ static bool read_text(Input *input, GString *text, GError **error) {
                            "this is not UTF-8 text; save it as \"CSV UTF-8\", or name its encoding with --encoding");
         g_string_append_c(g_string_append_len(text, line.at, (gssize)line.size), '\n');
     }
+    g_string_truncate(text, pasted_clean(text->str, text->len));
     return input_finish(input, error);
 }
 

@@ -29,6 +29,7 @@ START_TEST(every_form_gives_the_same_rows) {
         "\xEF\xBB\xBFPrices; \"new;\r\n;;\r\nUnit Price;THING;\r\n0,5;a;\r\n;;\r\n;b\r\n",
         "sep=|\nitem | Unit-Price | Note\n a | .5 | \"two\nlines\"\nitem|unit-price|note\nb",
         "item\tunit_price\ra\t5E-01\rb\r",
+        "```csv\nitem,unit_price\n\033[32ma\033[0m,0.5\nb,\n```\n",
         "# it's a \"comment\n\"item\",\"unit_price\"\n\"# so, is this\",\n\"a\xC2\xA0\",\"$0.50\"\n\nb,\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -46,6 +47,7 @@ START_TEST(numbers_are_read_as_the_file_means_them) {
         {"item;unit_price\na;1,234.50\nb;2.500\n", "a=1234.5 b=2.5 "},
         {"item;unit_price\na;1 234,5\nb;(12)\nc;0,125\n", "a=1234.5 b=-12 c=0.125 "},
         {"item,unit_price\na,1.234\n", "a=1.234 "},
+        {"item;unit_price\nchip\u00A0design;1\u00A0234,5\n", "chip design=1234.5 "},
         {"item;unit_price\na;1.234\n", "f.csv:2: unit_price \"1.234\" may have decimals or thousands"},
         {"item,unit_price\na,\"1,234\"\n", "f.csv:2: unit_price \"1,234\" may have decimals or thousands"},
         {"item;unit_price\na;1,23,4\n", "f.csv:2: unit_price \"1,23,4\" is not a number"},

@@ -55,15 +55,6 @@ bool arguments_parse(Session *session, const Command *command, int count, char *
     return true;
 }
 
-static bool read_format(Session *session, GError **error) {
-    static const char *const names[] = {[FORMAT_TABLE] = "table", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
-    const char *name = session_option(session, "format");
-    for (session->format = FORMAT_TABLE; session->format < G_N_ELEMENTS(names); session->format++)
-        if (!name || g_ascii_strcasecmp(name, names[session->format]) == 0)
-            return true;
-    return fail_usage(error, "--format must be table, csv or json, not \"%s\"", name);
-}
-
 static bool read_clock(Session *session, GError **error) {
     const char *zone = session_option(session, "tz"), *now = g_getenv("JOBLEDGER_NOW");
     session->now = g_get_real_time() / MICROS;
@@ -99,8 +90,12 @@ static bool lend_encoding(const Session *session, const char *setting, GError **
 }
 
 bool arguments_apply(Session *session, const Command *command, GError **error) {
-    if (!read_format(session, error) || !read_clock(session, error) ||
-        !(session->settings = settings_load(settings_path(session), error)))
+    int format = FORMAT_TABLE;
+    if (!session_choice(session, "format", "table|csv|json", &format, error) || !read_clock(session, error))
+        return false;
+    session->format = (Format)format;
+    session->settings = settings_load(settings_path(session), error);
+    if (!session->settings)
         return false;
     if (session->zone)
         zone_set_year_start(session->zone, (int)settings_count(session->settings, "organisation.fiscal_year_start"));

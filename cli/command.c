@@ -66,11 +66,11 @@ static const struct {
     {0, {"help", NULL, "Show this help"}},
 };
 
-const Option *command_find_option(const GPtrArray *options, const char *name) {
-    for (guint i = 0; i < options->len; i++)
-        if (strcmp(((const Option *)options->pdata[i])->name, name) == 0)
-            return options->pdata[i];
-    return NULL;
+static bool has_option(const Command *command, const char *name) {
+    for (const Option *option = command->options; option && option->name; option++)
+        if (g_str_equal(option->name, name))
+            return true;
+    return false;
 }
 
 GPtrArray *command_options(const Command *command) {
@@ -78,8 +78,7 @@ GPtrArray *command_options(const Command *command) {
     for (const Option *option = command->options; option && option->name; option++)
         g_ptr_array_add(options, (void *)option);
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
-        if ((!shared[i].takers || shared[i].takers & command->shared) &&
-            !command_find_option(options, shared[i].option.name))
+        if ((!shared[i].takers || shared[i].takers & command->shared) && !has_option(command, shared[i].option.name))
             g_ptr_array_add(options, (void *)&shared[i].option);
     return options;
 }

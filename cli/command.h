@@ -28,7 +28,7 @@ typedef enum {
 typedef struct {
     const char *name;
     int place;             /* the help lists commands in this order */
-    const char *operands;  /* for the usage line, such as "[FILE...]" */
+    const char *operands;  /* for the usage line, such as "[FILE...]"; may be NULL */
     const char *summary;   /* one line */
     const char *example;   /* one command line */
     unsigned shared;       /* SharedOptions bits */
@@ -49,5 +49,3 @@ GPtrArray *command_options(const Command *command);
 GPtrArray *command_shared_options(void);
 /* What a shared option is about, such as "Period"; NULL for one of a command's own. */
 const char *command_option_group(const Option *option);
-/* NULL if they have none of that name. */
-const Option *command_find_option(const GPtrArray *options, const char *name);

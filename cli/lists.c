@@ -3,11 +3,13 @@
 #include "analyze/site/accounts.h"
 #include "ingest/lists/billing_lists.h"
 #include "ingest/lists/user_list.h"
+
 #include <pthread.h>
 
-static const char *encoding(const Scope *scope) {
-    return settings_text(scope->settings, "billing.encoding");
-}
+/* The list that a setting names. It lasts to the end of the block. */
+#define LIST_FILE(scope, setting)                                                                                      \
+    (&(ListFile){settings_text((scope)->settings, setting), settings_text((scope)->settings, "billing.encoding"),      \
+                 ledger_zone((scope)->ledger), settings_text((scope)->settings, "billing.currency")})
 
 struct ListCache {
     pthread_mutex_t lock;
@@ -32,11 +34,9 @@ static double hourly_price(const Owner *owner, const char *resource, Time time, 
 
 RateCard *lists_rate_card(const Scope *scope, GError **error) {
     ListCache *cache = scope->lists;
-    const char *path = settings_text(scope->settings, "billing.rates");
     pthread_mutex_lock(&cache->lock);
     if (!cache->card) {
-        cache->card =
-            path ? rate_card_read(path, encoding(scope), ledger_zone(scope->ledger), error) : rate_card_new("", NULL);
+        cache->card = rate_card_read(LIST_FILE(scope, "billing.rates"), error);
         cache->pricer = (Pricer){cache->card ? cache->card->terms : NULL, hourly_price, cache->card};
     }
     RateCard *card = cache->card ? rate_card_share(cache->card) : NULL;
@@ -51,33 +51,8 @@ bool lists_pricer(const Scope *scope, const Pricer **pricer, GError **error) {
 }
 
 ProjectList *lists_projects(const Scope *scope, GError **error) {
-    const char *path = settings_text(scope->settings, "billing.projects");
     g_auto(GStrv) levels = levels_named(scope->settings);
-    return path ? project_list_read(path, encoding(scope), ledger_zone(scope->ledger), levels, error)
-                : project_list_new();
-}
-
-static GArray *read_credits(const Scope *scope, GError **error) {
-    const char *path = settings_text(scope->settings, "billing.credits");
-    return path ? credits_read(path, encoding(scope), ledger_zone(scope->ledger), error)
-                : g_array_new(false, false, sizeof(Credit));
-}
-
-static bool read_allocations(const Scope *scope, Tariff *tariff, GError **error) {
-    const char *path = settings_text(scope->settings, "billing.allocations");
-    g_autoptr(GArray) rows =
-        path ? allocations_read(path, encoding(scope), ledger_zone(scope->ledger), tariff->terms.currency, error)
-             : g_array_new(false, false, sizeof(Allocation));
-    return rows && tariff_set_allocations(tariff, scope, rows, error);
-}
-
-static bool read_funds(const Scope *scope, Tariff *tariff, GError **error) {
-    const char *path = settings_text(scope->settings, "billing.funds");
-    GArray *rows = path ? funds_read(path, encoding(scope), ledger_zone(scope->ledger), error)
-                        : g_array_new(false, false, sizeof(Fund));
-    if (rows)
-        tariff_set_funds(tariff, rows);
-    return rows != NULL;
+    return project_list_read(LIST_FILE(scope, "billing.projects"), levels, error);
 }
 
 bool lists_tariff(const Scope *scope, Tariff *tariff, GError **error) {
@@ -85,15 +60,22 @@ bool lists_tariff(const Scope *scope, Tariff *tariff, GError **error) {
         return false;
     tariff->terms.rates = lists_rate_card(scope, error);
     tariff->terms.projects = tariff->terms.rates ? lists_projects(scope, error) : NULL;
-    tariff->credits = tariff->terms.projects ? read_credits(scope, error) : NULL;
-    return tariff->credits && read_allocations(scope, tariff, error) && read_funds(scope, tariff, error);
+    tariff->credits = tariff->terms.projects ? credits_read(LIST_FILE(scope, "billing.credits"), error) : NULL;
+    if (!tariff->credits)
+        return false;
+    g_autoptr(GArray) allocations = allocations_read(LIST_FILE(scope, "billing.allocations"), error);
+    if (!allocations || !tariff_set_allocations(tariff, scope, allocations, error))
+        return false;
+    GArray *funds = funds_read(LIST_FILE(scope, "billing.funds"), error);
+    if (funds)
+        tariff_set_funds(tariff, funds);
+    return funds != NULL;
 }
 
 static GHashTable *read_user_level(const Scope *scope, size_t level, GError **error) {
     const char *path = settings_text(scope->settings, "mail.user_list");
     g_auto(GStrv) levels = levels_named(scope->settings);
-    return path ? user_list_level(path, settings_text(scope->settings, "mail.encoding"), levels, level, error)
-                : g_hash_table_new(g_str_hash, g_str_equal);
+    return user_list_level(path, settings_text(scope->settings, "mail.encoding"), levels, level, error);
 }
 
 const char **lists_level(size_t level, void *scope_data, GError **error) {

@@ -9,15 +9,20 @@ typedef struct {
 static const CalendarOption CALENDAR_OPTIONS[] = {
     {"month", BY_MONTH, "2026-11"}, {"quarter", BY_QUARTER, "2026-Q1"}, {"year", BY_YEAR, "2026"}};
 
-static const CalendarOption *calendar_option(const Session *session, int *count) {
-    const CalendarOption *given = NULL;
-    *count = 0;
+/* The first that is given, or NULL. */
+static const CalendarOption *calendar_option(const Session *session) {
     for (size_t i = 0; i < G_N_ELEMENTS(CALENDAR_OPTIONS); i++)
-        if (session_flag(session, CALENDAR_OPTIONS[i].option)) {
-            given = &CALENDAR_OPTIONS[i];
-            ++*count;
-        }
-    return given;
+        if (session_flag(session, CALENDAR_OPTIONS[i].option))
+            return &CALENDAR_OPTIONS[i];
+    return NULL;
+}
+
+/* --from and --to count as one. */
+static int count_given(const Session *session) {
+    int count = session_flag(session, "last") + (session_flag(session, "from") || session_flag(session, "to"));
+    for (size_t i = 0; i < G_N_ELEMENTS(CALENDAR_OPTIONS); i++)
+        count += session_flag(session, CALENDAR_OPTIONS[i].option);
+    return count;
 }
 
 /* *time is a moment in the month, quarter or year that `text` names. */
@@ -64,10 +69,8 @@ static bool read_last(const Session *session, Period *period, GError **error) {
 }
 
 bool period_options_read(const Session *session, Period *period, GError **error) {
-    int count;
-    const CalendarOption *calendar = calendar_option(session, &count);
-    count += session_flag(session, "last") + (session_flag(session, "from") || session_flag(session, "to"));
-    if (count > 1)
+    const CalendarOption *calendar = calendar_option(session);
+    if (count_given(session) > 1)
         return fail_usage(error, "give either --month, --quarter, --year or --last, or --from and --to");
     if (calendar)
         return read_calendar(session, calendar, period, error);
@@ -79,12 +82,9 @@ bool period_options_read(const Session *session, Period *period, GError **error)
 }
 
 bool period_options_given(const Session *session) {
-    int count;
-    return calendar_option(session, &count) || session_flag(session, "last") || session_flag(session, "from") ||
-           session_flag(session, "to");
+    return count_given(session) > 0;
 }
 
 bool period_options_are_fixed(const Session *session) {
-    int count;
-    return calendar_option(session, &count) || (session_flag(session, "from") && session_flag(session, "to"));
+    return calendar_option(session) || (session_flag(session, "from") && session_flag(session, "to"));
 }

@@ -1,7 +1,6 @@
 #include "cli/proposal.h"
 
 #include "cli/import/importer.h"
-#include "core/run/batch.h"
 
 Proposal *proposal_new(void) {
     Proposal *proposal = g_new(Proposal, 1);
@@ -31,14 +30,9 @@ bool proposal_read(Proposal *proposal, const Session *session, const char *path,
     if (!importer_options_init(&options, session, error))
         return false;
     options.read.undated_ok = true;
-    g_autoptr(Input) input = input_open(path, options.encoding, error);
-    const Reader *reader = input ? reader_detect(input, &options.read, error) : NULL;
-    if (!reader)
+    if (!reader_read_file(path, options.encoding, &options.read, keep_batch, batches, error))
         return false;
-    Sink *sink = sink_new(keep_batch, batches);
-    const bool read = reader->read(input, &options.read, sink, error) && input_finish(input, error);
-    sink_close(sink);
-    for (guint i = first; read && i < batches->len; i++) {
+    for (guint i = first; i < batches->len; i++) {
         const Batch *batch = batches->pdata[i];
         if (batch->rejects->len > 0) {
             const Remark *reject = &g_array_index(batch->rejects, Remark, 0);
@@ -46,7 +40,5 @@ bool proposal_read(Proposal *proposal, const Session *session, const char *path,
         }
         g_array_append_vals(snapshots, batch->snapshots->data, batch->snapshots->len);
     }
-    if (read && snapshots->len == before)
-        return fail(error, "%s holds no configuration or shares to try", path);
-    return read;
+    return snapshots->len > before || fail(error, "%s holds no configuration or shares to try", path);
 }

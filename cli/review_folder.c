@@ -1,7 +1,7 @@
 #include "cli/review_folder.h"
 
 #include "cli/console.h"
-#include "cli/output.h"
+#include "core/base/new_file.h"
 
 #include <errno.h>
 #include <grp.h>
@@ -78,8 +78,7 @@ static bool is_among(const GArray *files, const char *name) {
     return false;
 }
 
-static bool remove_earlier(const char *folder, const GArray *files, GError **error) {
-    g_autofree char *list_path = g_build_filename(folder, LIST_NAME, NULL);
+static bool remove_earlier(const char *folder, const char *list_path, const GArray *files, GError **error) {
     g_autofree char *list = NULL;
     g_autofree char *pdf = g_build_filename(folder, "review.pdf", NULL);
     if (!g_file_get_contents(list_path, &list, NULL, NULL) && !g_file_test(pdf, G_FILE_TEST_EXISTS))
@@ -95,16 +94,16 @@ static bool remove_earlier(const char *folder, const GArray *files, GError **err
 }
 
 bool review_folder_write(const char *folder, const GArray *files, gid_t group, GError **error) {
-    GString *names = g_string_new("");
+    g_autofree char *list_path = g_build_filename(folder, LIST_NAME, NULL);
+    g_autoptr(GString) names = g_string_new("");
     for (guint i = 0; i < files->len; i++)
         g_string_append_printf(names, "%s\n", g_array_index(files, ReviewFile, i).name);
-    g_autoptr(GBytes) list = g_string_free_to_bytes(names);
-    if (!remove_earlier(folder, files, error) || !output_write(folder, LIST_NAME, list, error))
+    if (!remove_earlier(folder, list_path, files, error) || !new_file_save(list_path, span_of(names->str), error))
         return false;
     for (guint i = 0; i < files->len; i++) {
         const ReviewFile *file = &g_array_index(files, ReviewFile, i);
         g_autofree char *path = g_build_filename(folder, file->name, NULL);
-        if (!output_write(folder, file->name, file->content, error) ||
+        if (!new_file_save(path, span_of_bytes(file->content), error) ||
             (group != NO_GROUP && !let_in(path, group, 0640, error)))
             return false;
     }

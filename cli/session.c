@@ -3,6 +3,7 @@
 #include "cli/lists.h"
 #include "sql/imports/imports.h"
 #include "sql/views/views.h"
+
 #include <signal.h>
 #include <unistd.h>
 
@@ -43,6 +44,18 @@ const char *session_required(const Session *session, const char *name, GError **
         return value;
     fail_usage(error, "--%s is needed", name);
     return NULL;
+}
+
+bool session_choice(const Session *session, const char *name, const char *choices, int *place, GError **error) {
+    const char *word = session_option(session, name);
+    if (word)
+        *place = text_choice(word, choices);
+    if (!word || *place != UNKNOWN)
+        return true;
+    const char *last = strrchr(choices, '|');
+    g_autoptr(GString) others = g_string_new_len(choices, last - choices);
+    g_string_replace(others, "|", ", ", 0);
+    return fail_usage(error, "--%s must be %s or %s, not \"%s\"", name, others->str, last + 1, word);
 }
 
 const Zone *session_zone(const Session *session) {

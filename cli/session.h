@@ -42,9 +42,10 @@ bool session_flag(const Session *session, const char *name);
 GPtrArray *session_values(const Session *session, const char *name);
 /* A usage error if the option was not given. */
 const char *session_required(const Session *session, const char *name, GError **error);
+/* *place is that of the option's value among `choices`, such as "a|b|c". It is left as it is if none was given. */
+bool session_choice(const Session *session, const char *name, const char *choices, int *place, GError **error);
 /* *time is UNKNOWN if the option was not given. The ledger must be open. */
 bool session_time(const Session *session, const char *name, Time *time, GError **error);
-
 /* Reads a time that an option holds. The ledger must be open. */
 bool session_parse_time(const Session *session, const char *name, Span text, Time *time, GError **error);
 

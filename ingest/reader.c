@@ -85,3 +85,15 @@ const Reader *reader_detect(Input *input, const ReadOptions *options, GError **e
     fail_at(error, input_name(input), 1, "%s", cure);
     return NULL;
 }
+
+bool reader_read_file(const char *path, const char *encoding, const ReadOptions *options, BatchConsumer *consume,
+                      void *data, GError **error) {
+    g_autoptr(Input) input = input_open(path, encoding, error);
+    const Reader *reader = input ? reader_detect(input, options, error) : NULL;
+    if (!reader)
+        return false;
+    Sink *sink = sink_new(consume, data);
+    const bool read = reader->read(input, options, sink, error);
+    sink_close(sink);
+    return read && input_finish(input, error);
+}

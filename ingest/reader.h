@@ -1,7 +1,7 @@
 /* The formats that `import` reads. Each has one Reader, listed in ingest/reader.c. */
 #pragma once
 
-#include "core/run/sink.h"
+#include "core/run/batch.h"
 #include "core/settings/settings.h"
 #include "ingest/text/input.h"
 
@@ -30,6 +30,10 @@ typedef struct {
 
 /* The reader for what `input` holds, consuming nothing. NULL, with the cause, if there is none. */
 const Reader *reader_detect(Input *input, const ReadOptions *options, GError **error);
+
+/* Hands what a file holds to `consume`, and stores nothing. `encoding` is NULL for UTF-8. */
+bool reader_read_file(const char *path, const char *encoding, const ReadOptions *options, BatchConsumer *consume,
+                      void *data, GError **error);
 
 /* The readers, by what they read. Each list ends with NULL. */
 extern const Reader *const certain_sacct_readers[], *const sacct_readers[], *const headerless_sacct_readers[];

@@ -28,8 +28,8 @@ bool collector_settle_since(Collector *collector, bool *has_grown, GError **erro
     if (!imports_covered(session->scope.ledger, &collector->cluster, &covered, error))
         return false;
     const Time marked = collector_marked(collector, "since");
-    Time since =
-        session->now - MIN(settings_count(session->settings, "collect.history_days"), session->now / DAY) * DAY;
+    const int64_t days = MIN(settings_count(session->settings, "collect.history_days"), session->now / DAY);
+    Time since = session->now - days * DAY;
     if (covered.from == UNKNOWN && collector->from != UNKNOWN)
         since = session->now;
     else if (marked != UNKNOWN)
@@ -106,7 +106,8 @@ bool collector_import(Collector *collector, const Fetched *path, Time at, Period
     return imported;
 }
 
-const Routine *routine_choose(const Spool *spool, GError **error) {
+/* That of the setting collect.scheduler, or else of the one scheduler that is installed. */
+static const Routine *choose_routine(const Spool *spool, GError **error) {
     const char *named = settings_text(spool_settings(spool), "collect.scheduler");
     if (named)
         return strcmp(named, scheduler_name(SLURM)) == 0 ? &SLURM_ROUTINE : &LSF_ROUTINE;
@@ -119,4 +120,37 @@ const Routine *routine_choose(const Spool *spool, GError **error) {
     else
         return slurm ? &SLURM_ROUTINE : &LSF_ROUTINE;
     return NULL;
+}
+
+bool collector_begin(Collector *collector, Session *session, Spool *spool, GError **error) {
+    *collector = (Collector){.session = session,
+                             .routine = spool ? choose_routine(spool, error) : NULL,
+                             .spool = spool,
+                             .access = slurm_access_new(spool, session->now),
+                             .failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .began = g_get_monotonic_time()};
+    collector->own_name = collector->routine ? collector->routine->cluster_name(spool, error) : NULL;
+    return collector->own_name != NULL;
+}
+
+bool collector_open(Collector *collector, LedgerMode mode, const char *name, GError **error) {
+    Session *session = collector->session;
+    collector->utc = zone_new("UTC", error);
+    if (!collector->utc || !session_open(session, mode, error) ||
+        !importer_options_init(&collector->options, session, error))
+        return false;
+    collector->cluster = (Cluster){.name = name, .scheduler = collector->routine->scheduler};
+    collector->options.read.cluster = name;
+    collector->options.read.zone = collector->utc;
+    collector->options.read.has_all_nodes = true;
+    collector->options.quiet = !session_flag(session, "verbose");
+    return true;
+}
+
+void collector_clear(Collector *collector) {
+    slurm_access_free(collector->access);
+    g_clear_pointer(&collector->failures, g_hash_table_unref);
+    zone_free(collector->utc);
+    g_free(collector->own_name);
+    spool_close(collector->spool);
 }

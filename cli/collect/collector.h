@@ -6,15 +6,19 @@
 #include "ingest/collect/slurm_access.h"
 #include "ingest/collect/snapshots.h"
 
+typedef struct Routine Routine;
+
 typedef struct {
     Session *session;
+    const Routine *routine;
     Spool *spool;
     SlurmAccess *access;
-    Cluster cluster;      /* as the ledger names it */
-    const char *own_name; /* as the scheduler names it */
-    Time from;            /* --from, or UNKNOWN */
-    Time since;           /* from here on, the ledger should have no gap */
+    Cluster cluster; /* as the ledger names it */
+    char *own_name;  /* as the scheduler names it */
+    Time from;       /* --from, or UNKNOWN */
+    Time since;      /* from here on, the ledger should have no gap */
     ImportOptions options;
+    Zone *utc;            /* in which the commands print */
     GHashTable *failures; /* the messages given so far */
     int64_t began;        /* session->now, on the monotonic clock */
     bool is_slow_turn;    /* every open run is due to be seen again */
@@ -24,7 +28,7 @@ typedef struct {
 } Collector;
 
 /* What differs between schedulers. */
-typedef struct {
+struct Routine {
     Scheduler scheduler;
     const char *program; /* one that only this scheduler has */
     char *(*cluster_name)(const Spool *spool, GError **error);
@@ -32,12 +36,17 @@ typedef struct {
     bool (*collect_jobs)(Collector *collector, GError **error);
     const SnapshotCommand *snapshots;
     Fetched *(*fetch_job)(const Spool *spool, const char *id, GError **error); /* one job, or all of an array */
-} Routine;
+};
 
 extern const Routine SLURM_ROUTINE, LSF_ROUTINE;
 
-/* That of the setting collect.scheduler, or else of the one scheduler that is installed. */
-const Routine *routine_choose(const Spool *spool, GError **error);
+/* Takes over `spool`, chooses the routine, and asks the scheduler for its cluster's name. A NULL `spool`, as from a
+ * failure, gives false. `collector` starts out zeroed, and the caller clears it. */
+bool collector_begin(Collector *collector, Session *session, Spool *spool, GError **error);
+/* Then opens the ledger, in which the cluster is called `name`. */
+bool collector_open(Collector *collector, LedgerMode mode, const char *name, GError **error);
+void collector_clear(Collector *collector);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collector, collector_clear)
 
 #define NO_COVERAGE ((Period){UNKNOWN, UNKNOWN})
 

@@ -102,8 +102,9 @@ static bool collect_jobs(Collector *collector, GError **error) {
 }
 
 static Fetched *fetch_queue(const Collector *collector, GError **error) {
-    return slurm_access_check(collector->access, "squeue", "jobs", error) ? slurm_fetch_queue(collector->spool, error)
-                                                                          : NULL;
+    if (!slurm_access_check(collector->access, "squeue", "jobs", error))
+        return NULL;
+    return slurm_fetch_queue(collector->spool, error);
 }
 
 static Fetched *fetch_job(const Spool *spool, const char *id, GError **error) {

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/output.h"
+#include "core/base/new_file.h"
 
 static bool run_backup(Session *session, GError **error) {
     const char *path = session->operands[0];

@@ -10,6 +10,10 @@
 
 enum { OBJECTIONS_SHOWN = 20 };
 
+/* The values of --show. */
+#define SHOWN "lines|reconciliation|runaways|runs|invoices|books"
+enum { SHOW_LINES, SHOW_RECONCILIATION, SHOW_RUNAWAYS, SHOW_RUNS, SHOW_INVOICES, SHOW_BOOKS };
+
 /* Payers and funds belong to lines, not to runs, so conditions on them are taken out of --where and kept here. */
 static GPtrArray *take_line_conditions(Session *session) {
     GPtrArray *taken = g_ptr_array_new();
@@ -81,23 +85,22 @@ static Table *lines_view(const Session *session, const Bill *bill, const GArray 
     return bill_lines_table(bill, lines);
 }
 
-static bool show_bill(Session *session, const Tariff *tariff, const char *show, const GPtrArray *conditions,
-                      GError **error) {
+static bool show_bill(Session *session, const Tariff *tariff, int show, const GPtrArray *conditions, GError **error) {
     const Scope *scope = &session->scope;
     const char *keys = session_option(session, "by");
     g_autoptr(Grouping) grouping = keys ? breakdown_grouping(scope, keys, error) : NULL;
     g_autoptr(Bill) bill = !keys || grouping ? bill_preview(scope, tariff, grouping, error) : NULL;
     if (!bill)
         return false;
-    if (g_str_equal(show, "runaways"))
+    if (show == SHOW_RUNAWAYS)
         return view_print(session, bill->usage->runaways);
     if (!note_objections(bill, error))
         return false;
-    if (g_str_equal(show, "runs"))
+    if (show == SHOW_RUNS)
         return bill_each_runs_page(bill, view_print_page, session, error);
     g_autoptr(GArray) lines = chosen_lines(bill, conditions);
     g_autoptr(Table) table =
-        g_str_equal(show, "lines") ? lines_view(session, bill, lines, grouping) : bill_reconciliation_table(bill);
+        show == SHOW_LINES ? lines_view(session, bill, lines, grouping) : bill_reconciliation_table(bill);
     /* The notes are about all payers. */
     if (conditions->len == 0)
         bill_history_copy_notes(bill->history, table);
@@ -105,37 +108,34 @@ static bool show_bill(Session *session, const Tariff *tariff, const char *show, 
     return view_print(session, table);
 }
 
-static bool check_options(const Session *session, const GPtrArray *conditions, GError **error) {
-    static const char *const views[] = {"lines", "reconciliation", "runaways", "runs", "invoices", "books", NULL};
-    const char *show = session_option(session, "show"), *keys = session_option(session, "by");
-    if (show && session_flag(session, "job"))
+static bool check_options(const Session *session, int show, const GPtrArray *conditions, GError **error) {
+    const char *keys = session_option(session, "by");
+    if (session_flag(session, "show") && session_flag(session, "job"))
         return fail_usage(error, "give either --job or --show");
-    if (show && !g_strv_contains(views, show))
-        return fail_usage(error, "--show takes lines, reconciliation, runaways, runs, invoices or books, not \"%s\"",
-                          show);
     if (keys && !*keys)
         return fail_usage(error, "--by needs a key, such as payer");
-    const bool shows_lines = show ? g_str_equal(show, "lines") : keys || !session_flag(session, "job");
+    const bool shows_lines = show == SHOW_LINES && (keys || !session_flag(session, "job"));
     if (!shows_lines && (keys || conditions->len))
         return fail_usage(error, "--by, and --where on payer or fund, go only with a bill's lines");
     return true;
 }
 
 static bool run(Session *session, GError **error) {
-    const char *job = session_option(session, "job"), *show = session_option(session, "show");
+    const char *job = session_option(session, "job");
     g_autoptr(GPtrArray) conditions = take_line_conditions(session);
-    const Scope *scope = check_options(session, conditions, error) ? view_scope(session, error) : NULL;
+    int show = SHOW_LINES;
+    if (!session_choice(session, "show", SHOWN, &show, error) || !check_options(session, show, conditions, error))
+        return false;
+    const Scope *scope = view_scope(session, error);
     if (!scope)
         return false;
-    if (g_strcmp0(show, "invoices") == 0)
-        return show_invoices(session, scope, BOOKS_BY_INVOICE, error);
-    if (g_strcmp0(show, "books") == 0)
-        return show_invoices(session, scope, BOOKS_BY_FUND_AND_RESOURCE, error);
+    if (show == SHOW_INVOICES || show == SHOW_BOOKS)
+        return show_invoices(session, scope, show == SHOW_BOOKS ? BOOKS_BY_FUND_AND_RESOURCE : BOOKS_BY_INVOICE, error);
     g_auto(Tariff) tariff = {0};
     if (!lists_tariff(scope, &tariff, error))
         return false;
     if (!job || session_flag(session, "by"))
-        return show_bill(session, &tariff, show ? show : "lines", conditions, error);
+        return show_bill(session, &tariff, show, conditions, error);
     g_autoptr(Table) table = bill_job_table(scope, &tariff, job, error);
     return view_print(session, table);
 }

@@ -12,9 +12,9 @@ static void report_failure(Collector *collector, GError *error) {
     g_error_free(error);
 }
 
-static bool collect_queue(Collector *collector, const Routine *routine, GError **error) {
+static bool collect_queue(Collector *collector, GError **error) {
     const Time at = collector_now(collector);
-    g_autoptr(Fetched) queue = routine->fetch_queue(collector, error);
+    g_autoptr(Fetched) queue = collector->routine->fetch_queue(collector, error);
     return queue && collector_import(collector, queue, at, NO_COVERAGE, error);
 }
 
@@ -52,36 +52,36 @@ static bool collect_snapshot(Collector *collector, const SnapshotCommand *comman
     return collector_mark(collector, told, collector->session->now, error);
 }
 
-static bool collect_jobs(Collector *collector, const Routine *routine, GError **error) {
+static bool collect_jobs(Collector *collector, GError **error) {
     collector->is_slow_turn = collector_is_due(collector, "open-runs", minutes_between(collector, EVERY_TURN));
-    return routine->collect_jobs(collector, error) &&
+    return collector->routine->collect_jobs(collector, error) &&
            (!collector->is_slow_turn || collector_mark(collector, "open-runs", collector->session->now, error));
 }
 
 /* When collecting reaches further back than before, so must the histories. */
-static bool prepare(Collector *collector, const Routine *routine, GError **error) {
+static bool prepare(Collector *collector, GError **error) {
     bool has_grown = false;
     if (!imports_find_cluster(collector->session->scope.ledger, &collector->cluster, error))
         return false;
     collector->is_new_cluster = collector->cluster.id == UNKNOWN;
     if (!collector_settle_since(collector, &has_grown, error))
         return false;
-    for (const SnapshotCommand *command = routine->snapshots; has_grown && command->name; command++)
+    for (const SnapshotCommand *command = collector->routine->snapshots; has_grown && command->name; command++)
         if (command->is_history && !collector_mark(collector, command->name, 0, error))
             return false;
     return true;
 }
 
 /* The queue comes first: of all these, only it cannot be asked for later. */
-static bool collect_all(Collector *collector, const Routine *routine, GError **error) {
+static bool collect_all(Collector *collector, GError **error) {
     GError *failure = NULL;
-    collect_queue(collector, routine, &failure);
+    collect_queue(collector, &failure);
     report_failure(collector, g_steal_pointer(&failure));
-    for (const SnapshotCommand *command = routine->snapshots; command->name; command++) {
+    for (const SnapshotCommand *command = collector->routine->snapshots; command->name; command++) {
         collect_snapshot(collector, command, &failure);
         report_failure(collector, g_steal_pointer(&failure));
     }
-    collect_jobs(collector, routine, &failure);
+    collect_jobs(collector, &failure);
     report_failure(collector, g_steal_pointer(&failure));
     return collector->has_imported || fail(error, "nothing could be collected; the next run will try again");
 }
@@ -90,40 +90,22 @@ static bool run(Session *session, GError **error) {
     const char *ledger = session_named_ledger(session);
     if (!ledger)
         return fail_usage(error, "collect needs its ledger named, with --db or the setting ledger.file");
-    Collector collector = {.session = session, .began = g_get_monotonic_time()};
-    g_autoptr(Spool) spool = spool_open(ledger, session->settings, error);
-    const Routine *routine = spool ? routine_choose(spool, error) : NULL;
-    g_autofree char *own_name = routine ? routine->cluster_name(spool, error) : NULL;
-    if (!own_name)
+    g_auto(Collector) collector = {0};
+    if (!collector_begin(&collector, session, spool_open(ledger, session->settings, error), error))
         return false;
+    const char *own_name = collector.own_name;
     const char *given = session_option(session, "cluster");
-    if (given && scheduler_traits[routine->scheduler].names_its_cluster && strcmp(given, own_name) != 0)
+    if (given && scheduler_traits[collector.routine->scheduler].names_its_cluster && strcmp(given, own_name) != 0)
         return fail_usage(error, "this machine belongs to the cluster %s, not %s; set SLURM_CONF to collect another",
                           own_name, given);
-
-    g_autoptr(Zone) utc = zone_new("UTC", error);
-    if (!utc || !session_open(session, LEDGER_CREATE, error) ||
-        !session_time(session, "from", &collector.from, error) ||
-        !importer_options_init(&collector.options, session, error))
-        return false;
-    g_autoptr(SlurmAccess) access = slurm_access_new(spool, session->now);
-    g_autoptr(GHashTable) failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    collector.spool = spool;
-    collector.access = access;
-    collector.failures = failures;
-    collector.own_name = own_name;
-    collector.cluster = (Cluster){.name = given ? given : own_name, .scheduler = routine->scheduler};
-    collector.options.read.cluster = collector.cluster.name;
-    collector.options.read.zone = utc;
-    collector.options.read.has_all_nodes = true;
-    collector.options.quiet = !session_flag(session, "verbose");
-    return prepare(&collector, routine, error) && collect_all(&collector, routine, error);
+    return collector_open(&collector, LEDGER_CREATE, given ? given : own_name, error) &&
+           session_time(session, "from", &collector.from, error) && prepare(&collector, error) &&
+           collect_all(&collector, error);
 }
 
 const Command collect_command = {
     .name = "collect",
     .place = 20,
-    .operands = "",
     .summary = "Run the scheduler's own commands and import what is new",
     .example = "jobledger collect --db /var/lib/jobledger/jobledger.db",
     .options =

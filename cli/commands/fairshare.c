@@ -2,20 +2,12 @@
 #include "cli/command.h"
 #include "cli/proposal.h"
 
-static bool read_algorithm(const char *name, Sharing *algorithm, GError **error) {
-    if (!name)
-        *algorithm = SHARING_UNKNOWN;
-    else if (g_str_equal(name, "fair-tree"))
-        *algorithm = SHARING_FAIR_TREE;
-    else if (g_str_equal(name, "classic"))
-        *algorithm = SHARING_CLASSIC;
-    else if (g_str_equal(name, "depth-oblivious"))
-        *algorithm = SHARING_DEPTH_OBLIVIOUS;
-    else if (g_str_equal(name, "lsf"))
-        *algorithm = SHARING_LSF;
-    else
-        return fail_usage(error, "--algorithm is fair-tree, classic, depth-oblivious or lsf, not '%s'", name);
-    return true;
+static bool read_algorithm(const Session *session, Sharing *algorithm, GError **error) {
+    static const Sharing NAMED[] = {SHARING_FAIR_TREE, SHARING_CLASSIC, SHARING_DEPTH_OBLIVIOUS, SHARING_LSF};
+    int place = UNKNOWN;
+    const bool read = session_choice(session, "algorithm", "fair-tree|classic|depth-oblivious|lsf", &place, error);
+    *algorithm = place == UNKNOWN ? SHARING_UNKNOWN : NAMED[place];
+    return read;
 }
 
 /* A bare number is refused: Slurm would read it as minutes, and people mean days. */
@@ -45,7 +37,7 @@ static bool run(Session *session, GError **error) {
     if (trend + suggest + (shares || half_life) > 1)
         return fail_usage(error, "--trend, --suggest and a trial of --shares or --half-life are separate tables");
     FairshareRequest request = {.history = trend || suggest, .predict = suggest};
-    if (!read_algorithm(session_option(session, "algorithm"), &request.algorithm, error) ||
+    if (!read_algorithm(session, &request.algorithm, error) ||
         !read_half_life(half_life, &request.trial_half_life, error))
         return false;
     const Scope *scope = view_scope(session, error);
@@ -58,7 +50,9 @@ static bool run(Session *session, GError **error) {
     g_autoptr(Fairshare) fairshare = fairshare_analyze(scope, &request, error);
     if (!fairshare)
         return false;
-    Table *table = trend ? fairshare->trend : suggest ? fairshare->suggestions : fairshare->nodes;
+    Table *table = suggest ? fairshare->suggestions : fairshare->nodes;
+    if (trend)
+        table = fairshare->trend;
     if (suggest && table_row_count(table) == 0)
         table_note(table, "No demand has differed from its share for %" G_GINT64_FORMAT " months in a row.",
                    settings_count(scope->settings, "fairshare.sustained_months"));

@@ -1,7 +1,7 @@
 /* jobledger init: writes a settings file and the lists that it names. */
 #include "cli/command.h"
-#include "cli/output.h"
 #include "core/base/embedded.h"
+#include "core/base/new_file.h"
 
 #define LISTS "report/templates/init/"
 
@@ -22,20 +22,12 @@ static const struct {
         "billing.funds", "billing.currency", "billing.issuer", "mail.user_list", "mail.domain", "mail.from_address",   \
         "collect.bin_dir"
 
-/* *keys is NULL for all of them. */
-static bool choose_keys(const Session *session, const char *const **keys, GError **error) {
-    static const char *const SLURM_KEYS[] = {FIRST_KEYS, NULL};
-    static const char *const LSF_KEYS[] = {
-        FIRST_KEYS, "collect.lsf_log_dir", "cluster.lsf_mem_unit", "cluster.lsf_mem_scope", "cluster.lsf_license_scope",
-        NULL};
-    static const char *const *const KEYS[SCHEDULER_COUNT] = {[SLURM] = SLURM_KEYS, [LSF] = LSF_KEYS};
-    const char *name = session_option(session, "scheduler");
-    *keys = NULL;
-    for (Scheduler scheduler = 0; name && scheduler < SCHEDULER_COUNT; scheduler++)
-        if (g_ascii_strcasecmp(name, scheduler_name(scheduler)) == 0)
-            *keys = KEYS[scheduler];
-    return !name || *keys || fail_usage(error, "--scheduler must be slurm or lsf, not \"%s\"", name);
-}
+static const char *const SLURM_KEYS[] = {FIRST_KEYS, NULL};
+static const char *const LSF_KEYS[] = {
+    FIRST_KEYS, "collect.lsf_log_dir", "cluster.lsf_mem_unit", "cluster.lsf_mem_scope", "cluster.lsf_license_scope",
+    NULL};
+/* With no scheduler, NULL stands for all. */
+static const char *const *const KEYS[SCHEDULER_COUNT + 1] = {[SLURM] = SLURM_KEYS, [LSF] = LSF_KEYS};
 
 static char *settings_naming_files(const char *const *keys) {
     g_autofree char *template = settings_template(keys);
@@ -54,8 +46,7 @@ static bool write_unless_present(const char *folder, const char *name, const cha
         console_say("Kept %s, which was there already.", path);
         return true;
     }
-    g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
-    if (!output_write(folder, name, content, error))
+    if (!new_file_save(path, span_of(text), error))
         return false;
     console_say("Wrote %s", path);
     return true;
@@ -63,14 +54,14 @@ static bool write_unless_present(const char *folder, const char *name, const cha
 
 static bool run(Session *session, GError **error) {
     const char *folder = session_option(session, "out") ? session_option(session, "out") : ".";
-    const char *const *keys = NULL;
-    if (!choose_keys(session, &keys, error))
+    int scheduler = SCHEDULER_COUNT;
+    if (!session_choice(session, "scheduler", "slurm|lsf", &scheduler, error))
         return false;
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, LISTS) &&
             !write_unless_present(folder, file->path + strlen(LISTS), file->data, error))
             return false;
-    g_autofree char *settings = settings_naming_files(keys);
+    g_autofree char *settings = settings_naming_files(KEYS[scheduler]);
     if (!write_unless_present(folder, "jobledger.conf", settings, error))
         return false;
     console_say("The prices in a new rates.csv are examples. Put in yours: reports and mail show them too.");

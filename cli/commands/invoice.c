@@ -5,15 +5,13 @@
 #include "cli/period_options.h"
 
 static bool read_accepted(Issuing *issuing, GError **error) {
-    const char *list = session_option(issuing->session, "accept");
-    for (Span rest = span_of(list ? list : ""); rest.size;) {
-        const Span word = span_trim(span_cut(&rest, ','));
+    g_auto(GStrv) words = text_split(session_option(issuing->session, "accept"), ",");
+    for (char **word = words; *word; word++) {
         size_t kind = 0;
-        while (kind < OBJECTION_COUNT && !span_is(word, objection_names[kind]))
+        while (kind < OBJECTION_COUNT && !g_str_equal(*word, objection_names[kind]))
             kind++;
         if (kind == OBJECTION_COUNT)
-            return fail_usage(error, "--accept takes " OBJECTION_NAMES_TEXT ", not \"" SPAN_FORMAT "\"",
-                              SPAN_ARGS(word));
+            return fail_usage(error, "--accept takes " OBJECTION_NAMES_TEXT ", not \"%s\"", *word);
         issuing->accepted[kind] = true;
     }
     return true;

@@ -8,38 +8,27 @@
 #include "sql/imports/imports.h"
 
 /* The queue says why a job still waits. A site may keep it private, and the rest of the story needs none of it. */
-static bool import_queue(Collector *collector, const Routine *routine, GError **error) {
+static bool import_queue(Collector *collector, GError **error) {
     g_autoptr(GArray) open = imports_open_jobs(collector->session->scope.ledger, &collector->cluster, error);
     if (!open || open->len == 0)
         return open != NULL;
     const Time at = collector_now(collector);
-    g_autoptr(Fetched) queue = routine->fetch_queue(collector, NULL);
+    g_autoptr(Fetched) queue = collector->routine->fetch_queue(collector, NULL);
     return !queue || collector_import(collector, queue, at, NO_COVERAGE, error);
 }
 
 /* Asks the scheduler, and fills a temporary ledger. */
 static bool import_live(Session *session, const char *id, GError **error) {
-    g_autoptr(Spool) spool = spool_open_temporary(session->settings, error);
-    const Routine *routine = spool ? routine_choose(spool, error) : NULL;
-    g_autofree char *cluster = routine ? routine->cluster_name(spool, error) : NULL;
-    g_autoptr(Fetched) job = cluster ? routine->fetch_job(spool, id, error) : NULL;
+    g_auto(Collector) collector = {0};
+    if (!collector_begin(&collector, session, spool_open_temporary(session->settings, error), error))
+        return false;
+    g_autoptr(Fetched) job = collector.routine->fetch_job(collector.spool, id, error);
     if (!job)
         return false;
     if (fetched_is_nothing(job))
         return fail(error, "the scheduler knows no job %s", id);
-    g_autoptr(Zone) utc = zone_new("UTC", error);
-    g_autoptr(SlurmAccess) access = slurm_access_new(spool, session->now);
-    Collector collector = {session, spool,
-                           access,  {.name = cluster, .scheduler = routine->scheduler},
-                           cluster, .began = g_get_monotonic_time()};
-    if (!utc || !session_open(session, LEDGER_TEMPORARY, error) ||
-        !importer_options_init(&collector.options, session, error))
-        return false;
-    collector.options.read.cluster = cluster;
-    collector.options.read.zone = utc;
-    collector.options.quiet = true;
-    return collector_import(&collector, job, session->now, NO_COVERAGE, error) &&
-           import_queue(&collector, routine, error);
+    return collector_open(&collector, LEDGER_TEMPORARY, collector.own_name, error) &&
+           collector_import(&collector, job, session->now, NO_COVERAGE, error) && import_queue(&collector, error);
 }
 
 /* Advice rests on all of the user's like jobs, of the month in which this one ended. */
@@ -97,10 +86,7 @@ static bool tell(Session *session, const JobStory *story, const char *id, GError
 /* The first operand becomes --job, which leaves the files. */
 static const char *take_id(Session *session, GError **error) {
     const char *id = session->operands[0];
-    uint32_t job;
-    int32_t task;
-    Span range;
-    if (!id || !g_ascii_isdigit(*id) || !run_parse_id(span_of(id), &job, &task, &range)) {
+    if (!id || !g_ascii_isdigit(*id) || !run_parse_id(span_of(id), &(uint32_t){0}, &(int32_t){0}, &(Span){0})) {
         fail_usage(error, "give a job id such as 1234, 1234_5 or 1234[5] first");
         return NULL;
     }

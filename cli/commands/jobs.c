@@ -7,17 +7,16 @@ static bool is_ranked(const Session *session) {
 }
 
 static bool run(Session *session, GError **error) {
-    const char *order = session_option(session, "order");
-    if (!order)
-        order = is_ranked(session) ? "largest" : "id";
-    if (strcmp(order, "largest") != 0 && strcmp(order, "id") != 0)
-        return fail_usage(error, "--order is 'largest' or 'id', not '%s'", order);
+    enum { LARGEST, ID };
+    int order = is_ranked(session) ? LARGEST : ID;
+    if (!session_choice(session, "order", "largest|id", &order, error))
+        return false;
     int64_t most = INT64_MAX;
     if (!session_flag(session, "sort") && !view_top(session, &most, error))
         return false;
     const Scope *scope = view_scope(session, error);
-    return scope && jobs_each_page(scope, strcmp(order, "id") == 0 ? JOBS_BY_ID : JOBS_LARGEST_FIRST, most,
-                                   view_print_page, session, error);
+    return scope &&
+           jobs_each_page(scope, order == ID ? JOBS_BY_ID : JOBS_LARGEST_FIRST, most, view_print_page, session, error);
 }
 
 const Command jobs_command = {

@@ -2,31 +2,28 @@
 #include "analyze/waiting/waiting.h"
 #include "cli/command.h"
 
-static bool show_finding(Session *session, const char *name, GError **error) {
-    static const struct {
-        const char *name;
-        WaitingTable table;
-    } findings[] = {{"full-but-idle", WAITING_FULL_IDLE}, {"holders", WAITING_HOLDERS}, {"stranded", WAITING_STRANDED}};
-    size_t i = 0;
-    while (i < G_N_ELEMENTS(findings) && !g_str_equal(name, findings[i].name))
-        i++;
-    if (i == G_N_ELEMENTS(findings) || session_option(session, "by") || session_option(session, "resource"))
-        return fail_usage(error, "--finding takes full-but-idle, holders or stranded, and neither --by nor --resource");
-    session->whole_owners = findings[i].table == WAITING_STRANDED;
+static bool show_finding(Session *session, GError **error) {
+    static const WaitingTable NAMED[] = {WAITING_FULL_IDLE, WAITING_HOLDERS, WAITING_STRANDED};
+    int place = 0;
+    if (!session_choice(session, "finding", "full-but-idle|holders|stranded", &place, error))
+        return false;
+    if (session_flag(session, "by") || session_flag(session, "resource"))
+        return fail_usage(error, "--finding takes neither --by nor --resource");
+    session->whole_owners = NAMED[place] == WAITING_STRANDED;
     const Scope *scope = view_scope(session, error);
     g_autoptr(WaitScan) waits = scope ? wait_scan_new(scope) : NULL;
     g_autoptr(WaitingSums) sums = scope ? waiting_begin(scope, waits, error) : NULL;
     g_auto(WaitingTables) waiting = {0};
     if (!sums || !waiting_finish(sums, &waiting, error))
         return false;
-    if (findings[i].table == WAITING_STRANDED && waiting.inference_step == 0)
+    if (NAMED[place] == WAITING_STRANDED && waiting.inference_step == 0)
         table_note(waiting.tables[WAITING_STRANDED], "The nodes are not known. Import `scontrol show node`.");
-    return view_print(session, waiting.tables[findings[i].table]);
+    return view_print(session, waiting.tables[NAMED[place]]);
 }
 
 static bool run(Session *session, GError **error) {
-    if (session_option(session, "finding"))
-        return show_finding(session, session_option(session, "finding"), error);
+    if (session_flag(session, "finding"))
+        return show_finding(session, error);
     const Scope *scope = view_scope(session, error);
     if (!scope)
         return false;

@@ -29,8 +29,8 @@ static bool read_people(Mailing *mailing, GError **error) {
         return fail_usage(error, "domain: \"%s\" is not a domain, such as example.org", domain);
     mailing->people = people_new(domain);
     g_auto(GStrv) levels = levels_named(settings);
-    return !list || user_list_read(mailing->people, list, settings_text(settings, "mail.encoding"),
-                                   templates_languages(post_templates(mailing->post)), levels, error);
+    return user_list_read(mailing->people, list, settings_text(settings, "mail.encoding"),
+                          templates_languages(post_templates(mailing->post)), levels, error);
 }
 
 /* The other lists are read only where they are needed, so that a mistake in one does not hold up the users' mail. */

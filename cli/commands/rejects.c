@@ -65,7 +65,6 @@ static const Option options[] = {
 const Command rejects_command = {
     .name = "rejects",
     .place = 160,
-    .operands = "",
     .summary = "List, dismiss or retry the rows that could not be read",
     .example = "jobledger rejects --dismiss 3,4",
     .shared = TAKES_FORMAT,

@@ -8,7 +8,6 @@
 #define OWN_GROUP "{name}" /* in the setting `group`: the value that a review of --each is for */
 
 enum { DOCUMENTS = 3 }; /* a review's files that are not CSV */
-
 enum { BATCH = 32, MOST_THREADS = 4 };
 
 typedef struct {
@@ -21,17 +20,15 @@ typedef struct {
 
 /* `each` may be NULL. */
 static bool read_reader(const Session *session, const Key *each, ReviewReader *reader, GError **error) {
-    static const char *const NAMES[] = {"committee", "director", "leader", "user"}; /* as the bits of ReviewReader */
-    const char *name = session_option(session, "for");
+    int bit = UNKNOWN;
+    if (!session_choice(session, "for", "committee|director|leader|user", &bit, error))
+        return false;
     *reader = READER_COMMITTEE;
-    if (each && (each->flags & KEY_PERSONAL))
+    if (bit != UNKNOWN)
+        *reader = 1U << bit;
+    else if (each && (each->flags & KEY_PERSONAL))
         *reader = g_str_equal(each->column.name, "user") ? READER_USER : READER_LEADER;
-    for (size_t i = 0; name && i < G_N_ELEMENTS(NAMES); i++)
-        if (g_ascii_strcasecmp(name, NAMES[i]) == 0) {
-            *reader = 1U << i;
-            return true;
-        }
-    return !name || fail_usage(error, "--for takes committee, director, leader or user; not \"%s\"", name);
+    return true;
 }
 
 static bool picks_by(const Filter *filter, const char *key) {
@@ -137,10 +134,6 @@ static bool write_batch(const ReportJob *job, void *const *values, guint count, 
     return made;
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Those with a job in the period, and those whose folder would otherwise keep the review of an earlier one. */
 static GPtrArray *find_subjects(const ReportJob *job, const Key *key, GError **error) {
     const Scope *scope = &job->session->scope;
@@ -167,7 +160,7 @@ static GPtrArray *find_subjects(const ReportJob *job, const Key *key, GError **e
     if (nameless > 0)
         console_say("Runs that have no %s, and are in no review: %s.", key->column.name,
                     human_count((int64_t)nameless).text);
-    g_ptr_array_sort(subjects, by_name);
+    g_ptr_array_sort(subjects, text_compare_at);
     return subjects;
 }
 
@@ -210,7 +203,7 @@ static bool run(Session *session, GError **error) {
 
 const Command report_command = {
     .name = "report",
-    .place = 130,
+    .place = 135,
     .operands = "[FILE...]",
     .summary = "Write the review as PDF, web page, workbook and CSV files",
     .example = "jobledger report --month last --out review",

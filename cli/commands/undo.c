@@ -19,7 +19,6 @@ static bool run_undo(Session *session, GError **error) {
 const Command undo_command = {
     .name = "undo",
     .place = 170,
-    .operands = "",
     .summary = "Take back the latest import of one file",
     .example = "jobledger undo",
     .options = (const Option[]){FORCE_OPTION, {NULL}},

@@ -69,9 +69,8 @@ void help_print_shared_options(void) {
 
 void help_print_command(const Command *command) {
     g_autoptr(GString) text = g_string_new("");
-    const bool has_operands = command->operands && *command->operands;
-    g_string_printf(text, "Usage: jobledger %s [OPTION...]%s%s\n\n", command->name, has_operands ? " " : "",
-                    has_operands ? command->operands : "");
+    g_autofree char *usage = g_strjoin(" ", command->name, "[OPTION...]", command->operands, NULL);
+    g_string_printf(text, "Usage: jobledger %s\n\n", usage);
     text_append_wrapped(text, command->summary, "", HELP_WIDTH);
     if (command->details)
         text_append_wrapped(g_string_append_c(text, '\n'), command->details, "", HELP_WIDTH);

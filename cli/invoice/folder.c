@@ -4,8 +4,7 @@
 #include "core/base/new_file.h"
 
 bool folder_check_numbers(const char *folder, const Settings *settings, int64_t next_id, GError **error) {
-    const char *given = settings_text(settings, "billing.number_prefix");
-    g_autofree char *prefix = given && *given ? text_file_name(given) : g_strdup("");
+    g_autofree char *prefix = text_file_name(settings_text(settings, "billing.number_prefix"));
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     g_autofree char *latest = NULL;
     int64_t highest = 0;
@@ -33,68 +32,67 @@ bool folder_check_numbers(const char *folder, const Settings *settings, int64_t 
 typedef struct {
     const char *folder;
     FolderClash clash;
-    char *path;
-    NewFile *file;         /* NULL between files */
+    char *path; /* NULL between files */
+    NewFile *file;
     GMappedFile *existing; /* that has its name and must be kept; else NULL */
-    size_t written;
+    Span expected;         /* the part of that which is still to come */
     bool differs;
-    GError *error, *clashed;
+    char *clashed; /* the first file that was kept in place of ours */
 } FolderWriter;
 
-static void end_file(FolderWriter *writer) {
-    if (writer->existing && (writer->differs || writer->written != g_mapped_file_get_length(writer->existing))) {
-        if (!writer->clashed && !writer->error)
-            fail(&writer->clashed, "%s exists and is not the file that was issued; move it away, or give another --out",
-                 writer->path);
-    } else if (writer->file && !writer->error) {
-        new_file_commit(writer->file, &writer->error);
-    }
+static void drop_file(FolderWriter *writer) {
     g_clear_pointer(&writer->file, new_file_free);
     g_clear_pointer(&writer->existing, g_mapped_file_unref);
     g_clear_pointer(&writer->path, g_free);
-    writer->written = 0;
+}
+
+static bool end_file(FolderWriter *writer, GError **error) {
+    const bool clashes = writer->existing && (writer->differs || writer->expected.size > 0);
+    if (clashes && !writer->clashed)
+        writer->clashed = g_strdup(writer->path);
+    const bool ended = !writer->file || clashes || new_file_commit(writer->file, error);
+    drop_file(writer);
+    return ended;
+}
+
+static bool begin_file(FolderWriter *writer, const char *path, GError **error) {
+    writer->path = g_strdup(path);
+    writer->file = new_file_open(path, error);
+    if (!writer->file || writer->clash == REPLACE_OTHERS || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return writer->file != NULL;
+    writer->existing = g_mapped_file_new(path, false, error);
+    if (!writer->existing)
+        return false;
+    writer->expected = (Span){g_mapped_file_get_contents(writer->existing), g_mapped_file_get_length(writer->existing)};
     writer->differs = false;
+    return true;
 }
 
-static void compare_part(FolderWriter *writer, Span part) {
-    const size_t size = g_mapped_file_get_length(writer->existing);
-    writer->differs = writer->differs || writer->written + part.size > size ||
-                      (part.size > 0 &&
-                       memcmp(g_mapped_file_get_contents(writer->existing) + writer->written, part.at, part.size) != 0);
-    writer->written += part.size;
-}
-
-static void write_part(const char *name, Span gzip, void *data) {
+static bool write_part(const char *name, GBytes *gzip, void *data, GError **error) {
     FolderWriter *writer = data;
     g_autofree char *path = g_build_filename(writer->folder, name, NULL);
-    if (g_strcmp0(path, writer->path) != 0)
-        end_file(writer);
-    if (!writer->error && !writer->file) {
-        writer->path = g_strdup(path);
-        writer->file = new_file_open(path, &writer->error);
-        if (writer->file && writer->clash == KEEP_OTHERS && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            writer->existing = g_mapped_file_new(path, false, &writer->error);
+    if (g_strcmp0(path, writer->path) != 0 && (!end_file(writer, error) || !begin_file(writer, path, error)))
+        return false;
+    g_autoptr(GBytes) content = gzip_unpack(gzip, error);
+    if (!content)
+        return false;
+    const Span part = span_of_bytes(content);
+    if (writer->existing && !writer->differs) {
+        const Span known = {writer->expected.at, MIN(part.size, writer->expected.size)};
+        writer->differs = !span_equal(part, known);
+        if (!writer->differs)
+            writer->expected = span_skip(writer->expected, part.size);
     }
-    g_autoptr(GBytes) packed = g_bytes_new_static(gzip.at, gzip.size);
-    g_autoptr(GBytes) content = writer->error ? NULL : gzip_unpack(packed, &writer->error);
-    if (content && writer->existing)
-        compare_part(writer, span_of_bytes(content));
-    if (content)
-        new_file_write(writer->file, span_of_bytes(content), &writer->error);
+    return new_file_write(writer->file, part, error);
 }
 
 bool folder_write(Ledger *ledger, FileSet set, const char *folder, FolderClash clash, GError **error) {
     FolderWriter writer = {.folder = folder, .clash = clash};
-    GError *unread = NULL;
-    if (!invoices_each_file(ledger, set, NULL, write_part, &writer, &unread)) {
-        g_clear_error(&writer.error);
-        writer.error = unread;
-    }
-    end_file(&writer);
-    if (!writer.error)
-        writer.error = g_steal_pointer(&writer.clashed);
-    g_clear_error(&writer.clashed);
-    if (writer.error)
-        g_propagate_error(error, writer.error);
-    return !writer.error;
+    const bool written = invoices_each_file(ledger, set, NULL, write_part, &writer, error) && end_file(&writer, error);
+    drop_file(&writer);
+    g_autofree char *clashed = writer.clashed;
+    if (written && clashed)
+        return fail(error, "%s exists and is not the file that was issued; move it away, or give another --out",
+                    clashed);
+    return written;
 }

@@ -6,8 +6,6 @@
 #include "core/base/gzip.h"
 #include "report/invoice/invoice.h"
 
-#include <stdio.h>
-
 /* Workers render and compress parts of files; only the calling thread uses the ledger. */
 enum { WORKERS = 2, PARTS_UNDER_WAY = 16 };
 

@@ -13,11 +13,6 @@ typedef struct {
     GByteArray *packed, *plain; /* each NULL once it has grown too large */
 } StoredFile;
 
-typedef struct {
-    GArray *files; /* of StoredFile */
-    GError *error;
-} StoredFiles;
-
 static void stored_file_clear(void *data) {
     StoredFile *file = data;
     g_free(file->name);
@@ -33,25 +28,20 @@ static void append_within(GByteArray **bytes, Span part, size_t most) {
 }
 
 /* Packed parts that follow each other are a gzip file as they are. */
-static void add_part(const char *name, Span gzip, void *data) {
-    StoredFiles *stored = data;
-    GArray *files = stored->files;
+static bool add_part(const char *name, GBytes *gzip, void *data, GError **error) {
+    GArray *files = data;
     if (files->len == 0 || !g_str_equal(g_array_index(files, StoredFile, files->len - 1).name, name)) {
         const StoredFile added = {g_strdup(name), g_byte_array_new(), g_byte_array_new()};
         g_array_append_val(files, added);
     }
     StoredFile *file = &g_array_index(files, StoredFile, files->len - 1);
-    append_within(&file->packed, gzip, ATTACHED_BYTES_MAX);
-    g_autoptr(GBytes) packed = g_bytes_new_static(gzip.at, gzip.size);
-    g_autoptr(GBytes) plain = file->plain && !stored->error ? gzip_unpack(packed, &stored->error) : NULL;
+    append_within(&file->packed, span_of_bytes(gzip), ATTACHED_BYTES_MAX);
+    if (!file->plain)
+        return true;
+    g_autoptr(GBytes) plain = gzip_unpack(gzip, error);
     if (plain)
         append_within(&file->plain, span_of_bytes(plain), g_str_has_suffix(name, ".pdf") ? G_MAXUINT : PLAIN_BYTES_MAX);
-}
-
-static void attachment_clear(void *data) {
-    Attachment *attachment = data;
-    g_free((char *)attachment->name);
-    g_bytes_unref(attachment->content);
+    return plain != NULL;
 }
 
 static Attachment attachment_of(StoredFile *file) {
@@ -66,15 +56,10 @@ static Attachment attachment_of(StoredFile *file) {
 static GArray *attachments_of(Ledger *ledger, int64_t period, const Invoice *invoice, bool *left_out, GError **error) {
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(StoredFile));
     g_array_set_clear_func(files, stored_file_clear);
-    StoredFiles stored = {files};
     g_autofree char *stem = invoice_files_stem(invoice);
-    const bool read = invoices_each_file(ledger, (FileSet){period, UNKNOWN}, stem, add_part, &stored, error);
-    if (stored.error)
-        g_propagate_error(read ? error : NULL, stored.error);
-    if (!read || stored.error)
+    if (!invoices_each_file(ledger, (FileSet){period, UNKNOWN}, stem, add_part, files, error))
         return NULL;
-    GArray *attachments = g_array_new(false, false, sizeof(Attachment));
-    g_array_set_clear_func(attachments, attachment_clear);
+    GArray *attachments = attachments_new();
     size_t total = 0;
     for (guint i = files->len; i-- > 0;) {
         StoredFile *file = &g_array_index(files, StoredFile, i);

@@ -20,14 +20,10 @@ static Addressee *addressee_new(MessageKind kind, const Person *person) {
     return addressee;
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int by_first_name(const void *a, const void *b) {
     const Addressee *left = *(const Addressee *const *)a;
     const Addressee *right = *(const Addressee *const *)b;
-    const int order = by_text(left->names->pdata, right->names->pdata);
+    const int order = text_compare_at(left->names->pdata, right->names->pdata);
     return order ? order : g_strcmp0(left->person->address, right->person->address);
 }
 
@@ -46,7 +42,7 @@ static void add_owner(GHashTable *by_person, MessageKind kind, const Person *per
 }
 
 static void sort_without_repeats(GPtrArray *names) {
-    g_ptr_array_sort(names, by_text);
+    g_ptr_array_sort(names, text_compare_at);
     guint kept = 0;
     for (guint i = 0; i < names->len; i++)
         if (kept == 0 || strcmp(names->pdata[kept - 1], names->pdata[i]) != 0)
@@ -191,12 +187,11 @@ static bool list_admins(Mailing *mailing, GError **error) {
     const char *list = settings_text(mailing->session->settings, "mail.admins");
     if (!list)
         list_admin(mailing, post_sender(mailing->post), FATE_NO_ADMINS);
-    g_auto(GStrv) addresses = g_strsplit_set(list ? list : "", ",; ", -1);
+    g_auto(GStrv) addresses = text_split(list, ",; ");
     for (char **address = addresses; *address; address++) {
-        if (**address && !people_address_is_valid(*address))
+        if (!people_address_is_valid(*address))
             return fail_usage(error, "admins: \"%s\" is not a plain address, such as hpc@example.org", *address);
-        if (**address)
-            list_admin(mailing, *address, FATE_WRITTEN);
+        list_admin(mailing, *address, FATE_WRITTEN);
     }
     return true;
 }

@@ -76,16 +76,9 @@ static GPtrArray *recall(const MailHistory *history, const MailDraft *draft) {
     return follow_ups;
 }
 
-static void attachment_clear(void *data) {
-    Attachment *attachment = data;
-    g_free((char *)attachment->name);
-    g_bytes_unref(attachment->content);
-}
-
 static GArray *attach_reports(const Mailing *mailing, const Addressee *to, const Language *language, GError **error) {
     const Scope *scope = &mailing->session->scope;
-    g_autoptr(GArray) files = g_array_new(false, false, sizeof(Attachment));
-    g_array_set_clear_func(files, attachment_clear);
+    g_autoptr(GArray) files = attachments_new();
     for (guint i = 0; i < to->reports->len; i++) {
         g_autoptr(Review) review = reviews_make(mailing->reviews, to->reports->pdata[i], language, error);
         GBytes *pdf = review ? review_pdf(review, error) : NULL;
@@ -143,7 +136,7 @@ static bool post_draft(const Mailing *mailing, const MailDraft *draft, const Mai
 }
 
 static GArray *make_drafts(const Mailing *mailing, bool to_all, GError **error) {
-    g_autoptr(MailThresholds) thresholds = mail_thresholds_new(&mailing->session->scope, error);
+    g_autoptr(GHashTable) thresholds = mail_thresholds_new(&mailing->session->scope, error);
     if (!thresholds)
         return NULL;
     GArray *drafts = g_array_new(false, false, sizeof(MailDraft));

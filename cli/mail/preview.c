@@ -1,7 +1,7 @@
 #include "cli/mail/preview.h"
 
 #include "cli/console.h"
-#include "cli/output.h"
+#include "core/base/new_file.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -36,9 +36,9 @@ const char *preview_write(Preview *preview, const char *kind, const char *label,
     }
     g_hash_table_add(preview->written, name);
     /* ext4 flushes a file that is renamed over another, which for thousands of them takes seconds. */
-    g_autofree char *old = g_build_filename(preview->folder, name, NULL);
-    remove(old);
-    return output_write(preview->folder, name, message, error) ? name : NULL;
+    g_autofree char *path = g_build_filename(preview->folder, name, NULL);
+    remove(path);
+    return new_file_save(path, span_of_bytes(message), error) ? name : NULL;
 }
 
 bool preview_set_aside_others(const Preview *preview, const char *const *kinds, GError **error) {

@@ -10,11 +10,10 @@
 GStrv sendmail_command(const Settings *settings, GError **error) {
     const char *line = settings_text(settings, "mail.sendmail");
     g_auto(GStrv) words = NULL;
-    g_autofree char *program =
-        g_shell_parse_argv(line ? line : "", NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
+    g_autofree char *program = g_shell_parse_argv(line, NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
     if (!program) {
         fail(error, "cannot run '%s'; set sendmail under [mail] to a program such as /usr/sbin/sendmail or msmtp",
-             line ? line : "");
+             line);
         return NULL;
     }
     return g_steal_pointer(&words);
@@ -39,14 +38,12 @@ Handover sendmail_run(GStrv command, const char *from, const char *to, GBytes *m
         fail(problem, "cannot hold the message: %s", g_strerror(errno));
         return HANDOVER_REFUSED;
     }
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (char **word = command; *word; word++)
-        g_ptr_array_add(words, *word);
-    const char *const own[] = {"-i", "-f", from, "--", to, NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-        g_ptr_array_add(words, (void *)own[i]);
+    const char *const own[] = {"-i", "-f", from, "--", to};
+    g_autoptr(GArray) words = g_array_new(true, false, sizeof(char *));
+    g_array_append_vals(words, command, g_strv_length(command));
+    g_array_append_vals(words, own, G_N_ELEMENTS(own));
     /* What sendmail says on standard error reaches the admin as it is. */
-    const ChildEnd end = child_run(&(Child){(const char *const *)words->pdata, seconds, .input = input}, problem);
+    const ChildEnd end = child_run(&(Child){(const void *)words->data, seconds, .input = input}, problem);
     if (end == CHILD_KILLED || end == CHILD_TIMED_OUT)
         return HANDOVER_UNCERTAIN;
     return end == CHILD_SUCCEEDED ? HANDOVER_TAKEN : HANDOVER_REFUSED;

@@ -9,10 +9,6 @@ typedef struct {
     double least; /* a fraction of the cluster, or money; INFINITY for "never" */
 } MailThreshold;
 
-struct MailThresholds {
-    GHashTable *by_cluster; /* to a GArray of MailThreshold */
-};
-
 /* Where no item applies, or only an amount does and the finding has no price. */
 static const double USUAL_SHARE = 0.0001;
 
@@ -37,11 +33,11 @@ static bool parse_item(char *item, MailThreshold *threshold) {
     return is_number && (threshold->is_share || !*rest);
 }
 
-static bool add_cluster(MailThresholds *thresholds, const Settings *settings, const Cluster *cluster, GError **error) {
+static bool add_cluster(GHashTable *thresholds, const Settings *settings, const Cluster *cluster, GError **error) {
     const char *text = settings_cluster_text(settings, cluster->name, "mail_threshold");
-    g_auto(GStrv) items = g_regex_split_simple(", +", text ? text : "", 0, 0);
+    g_auto(GStrv) items = g_regex_split_simple(", +", text, 0, 0);
     GArray *all = g_array_new(false, false, sizeof(MailThreshold));
-    g_hash_table_insert(thresholds->by_cluster, (void *)cluster, all);
+    g_hash_table_insert(thresholds, (void *)cluster, all);
     for (char **item = items; *item; item++) {
         g_autofree char *copy = g_strdup(*item);
         MailThreshold threshold = {0};
@@ -55,21 +51,13 @@ static bool add_cluster(MailThresholds *thresholds, const Settings *settings, co
     return true;
 }
 
-MailThresholds *mail_thresholds_new(const Scope *scope, GError **error) {
-    g_autoptr(MailThresholds) thresholds = g_new(MailThresholds, 1);
-    thresholds->by_cluster = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+GHashTable *mail_thresholds_new(const Scope *scope, GError **error) {
+    g_autoptr(GHashTable) thresholds = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     const GPtrArray *clusters = runs_clusters(scope->runs);
     for (guint i = 0; i < clusters->len; i++)
         if (!add_cluster(thresholds, scope->settings, clusters->pdata[i], error))
             return NULL;
     return g_steal_pointer(&thresholds);
-}
-
-void mail_thresholds_free(MailThresholds *thresholds) {
-    if (!thresholds)
-        return;
-    g_hash_table_unref(thresholds->by_cluster);
-    g_free(thresholds);
 }
 
 /* By the item for `queue` that is the easiest to reach; NAN if none applies. */
@@ -84,11 +72,11 @@ static double part_reached(const GArray *all, const char *queue, FindingStake st
     return part;
 }
 
-bool mail_thresholds_are_reached(const MailThresholds *thresholds, const GPtrArray *findings) {
+bool mail_thresholds_are_reached(GHashTable *thresholds, const GPtrArray *findings) {
     double whole = 0;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        const GArray *all = g_hash_table_lookup(thresholds->by_cluster, finding->example->owner->cluster);
+        const GArray *all = g_hash_table_lookup(thresholds, finding->example->owner->cluster);
         double part = part_reached(all, finding->queue, finding->stake);
         if (isnan(part))
             part = part_reached(all, NULL, finding->stake);

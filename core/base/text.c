@@ -53,6 +53,35 @@ char *text_file_name(const char *name) {
     return g_string_free(safe, FALSE);
 }
 
+const char *text_place(const char *file, int64_t line) {
+    g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, file, line);
+    return g_intern_string(place);
+}
+
+GStrv text_split(const char *text, const char *separators) {
+    GStrv pieces = g_strsplit_set(text ? text : "", separators, -1);
+    size_t kept = 0;
+    for (char **piece = pieces; *piece; piece++)
+        if (*g_strstrip(*piece))
+            pieces[kept++] = *piece;
+        else
+            g_free(*piece);
+    pieces[kept] = NULL;
+    return pieces;
+}
+
+int text_compare_at(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int text_choice(const char *word, const char *choices) {
+    Span rest = span_of(choices);
+    for (int place = 0; rest.size; place++)
+        if (span_is_like(span_cut(&rest, '|'), word))
+            return place;
+    return UNKNOWN;
+}
+
 /* The letters to add, drop, replace or swap with a neighbour to make one word the other, ignoring ASCII letter case. */
 static size_t edit_distance(const char *first, const char *second) {
     g_autofree char *a = g_ascii_strdown(first, -1), *b = g_ascii_strdown(second, -1);

@@ -1,4 +1,5 @@
 #include "core/money/funds.h"
+
 #include "core/base/multimap.h"
 
 struct FundList {
@@ -35,9 +36,8 @@ static GHashTable *spans_by_name(GArray *rows, bool of_payer) {
     g_autoptr(GHashTable) named = multimap_new(NULL, NULL);
     for (guint i = 0; i < rows->len; i++) {
         Fund *fund = &g_array_index(rows, Fund, i);
-        if (fund->of_payer != of_payer)
-            continue;
-        multimap_add(named, fund->name, fund);
+        if (fund->of_payer == of_payer)
+            multimap_add(named, fund->name, fund);
     }
     GHashTable *spans = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     GHashTableIter each;

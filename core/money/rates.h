@@ -18,7 +18,7 @@ typedef struct {
 
 /* It never changes, so threads can share it. */
 typedef struct {
-    const char *file;
+    const char *file;       /* NULL if there is none */
     GArray *rates;          /* of Rate; no two tie */
     GArray *terms;          /* of Period: all time, in slices within which no price changes */
     GHashTable *groups;     /* a set of RateGroup */

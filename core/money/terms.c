@@ -1,7 +1,7 @@
 #include "core/money/terms.h"
 
 Terms terms_empty(void) {
-    return (Terms){.rates = rate_card_new("", NULL),
+    return (Terms){.rates = rate_card_new(NULL, NULL),
                    .projects = project_list_new(),
                    .funds = fund_list_new(NULL),
                    .allocations = allocation_list_new(),

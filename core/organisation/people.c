@@ -45,14 +45,16 @@ static Person *person_new(People *people, const char *address) {
 Person *people_by_address(People *people, const char *address) {
     char *key = g_ascii_strdown(address, -1);
     Person *person = g_hash_table_lookup(people->by_address, key);
-    person = person ? person : person_new(people, address);
+    if (!person)
+        person = person_new(people, address);
     g_hash_table_insert(people->by_address, key, person);
     return person;
 }
 
 Person *people_add(People *people, const char *login, const char *address) {
     g_autofree char *made = !address && people->domain ? g_strconcat(login, "@", people->domain, NULL) : NULL;
-    address = made && people_address_is_valid(made) ? made : address;
+    if (made && people_address_is_valid(made))
+        address = made;
     Person *known = g_hash_table_lookup(people->by_login, login);
     Person *person = known;
     if (address)

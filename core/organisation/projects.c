@@ -1,5 +1,7 @@
 #include "core/organisation/projects.h"
+
 #include "core/base/multimap.h"
+#include "core/base/text.h"
 
 struct ProjectList {
     GStringChunk *text;
@@ -11,13 +13,7 @@ struct ProjectList {
 };
 
 GStrv payer_addresses(const Payer *payer) {
-    g_autofree char *parted = g_strdelimit(g_strdup(payer->email ? payer->email : ""), ",;", ' ');
-    GPtrArray *addresses = g_ptr_array_new();
-    Span rest = span_of(parted);
-    for (Span word = span_word(&rest); word.size; word = span_word(&rest))
-        g_ptr_array_add(addresses, span_dup(word));
-    g_ptr_array_add(addresses, NULL);
-    return (GStrv)g_ptr_array_free(addresses, false);
+    return text_split(payer->email, ",; \t\r\n");
 }
 
 static guint member_hash(gconstpointer data) {

@@ -1,6 +1,7 @@
 #include "core/settings/settings.h"
 
-#include "core/base/parse.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/settings/keys.h"
 
 #include <math.h>
@@ -177,7 +178,7 @@ double settings_number(const Settings *settings, const char *name) {
 
 bool settings_switch(const Settings *settings, const char *name) {
     const char *text = settings_text(settings, name);
-    return text && g_strv_contains((const char *const[]){"yes", "true", "on", NULL}, text);
+    return text && text_choice(text, "yes|true|on") != UNKNOWN;
 }
 
 /* NULL if none of the ledger's clusters has had that name. */

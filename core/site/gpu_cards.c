@@ -1,6 +1,5 @@
 #include "core/site/gpu_cards.h"
 
-#include "core/base/fail.h"
 #include "core/base/parse.h"
 
 /* The number before the last "gb". */

@@ -70,7 +70,8 @@ static bool link_rows(Linking *work, GError **error) {
         link->placed = is_root(row);
         if (link->placed)
             continue;
-        const char *above = row.user ? row.account : row.parent ? row.parent : "root";
+        const char *parent = row.parent ? row.parent : "root";
+        const char *above = row.user ? row.account : parent;
         g_autofree char *key = g_ascii_strdown(above, -1);
         link->parent = g_hash_table_lookup(accounts, key);
         if (!link->parent)

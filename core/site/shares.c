@@ -1,4 +1,5 @@
 #include "core/site/shares.h"
+
 #include "core/site/facts.h"
 
 struct ShareIndex {

@@ -95,7 +95,6 @@ static char *log_name(guint number) {
 /* *log is NULL if a rotated log of that number does not exist. */
 static bool log_open(const char *folder, guint number, Log **log, GError **error) {
     g_autofree char *name = log_name(number), *path = g_build_filename(folder, name, NULL);
-
     Log opened = {.plain = fopen(path, "re")};
     if (!opened.plain && (errno != ENOENT || number == 0))
         return fail(error, "%s: %s", path, g_strerror(errno));
@@ -108,9 +107,7 @@ static bool log_open(const char *folder, guint number, Log **log, GError **error
         if (!opened.packed)
             return false;
     }
-    *log = opened.plain || opened.packed ? g_new(Log, 1) : NULL;
-    if (*log)
-        **log = opened;
+    *log = opened.plain || opened.packed ? g_memdup2(&opened, sizeof opened) : NULL;
     return true;
 }
 

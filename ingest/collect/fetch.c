@@ -34,26 +34,6 @@ static GStrv environment(void) {
     return variables;
 }
 
-static ChildEnd launch(const Spool *spool, const char *const *arguments, const char *output, const char *complaints,
-                       GError **error) {
-    g_autofree char *program = spool_find(spool, arguments[0]);
-    if (!program) {
-        fail(error, "%s is not on the PATH; name its folder in the setting collect.bin_dir", arguments[0]);
-        return CHILD_NOT_STARTED;
-    }
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_ptr_array_add(words, program);
-    do
-        g_ptr_array_add(words, (void *)*++arguments);
-    while (*arguments);
-
-    g_auto(GStrv) variables = environment();
-    const int64_t seconds = settings_count(spool_settings(spool), "collect.timeout_seconds");
-    /* A site's wrapper script must be stopped together with what it started. */
-    return child_run(&(Child){(const char *const *)words->pdata, seconds, variables, 0, output, complaints, true},
-                     error);
-}
-
 /* The beginning of a file, without white space at either end. */
 static Span read_head(const char *path, char buffer[static HEAD_SIZE]) {
     FILE *file = fopen(path, "re");
@@ -127,16 +107,27 @@ static bool check_outcome(const GError *ending, const char *program, const char 
 }
 
 Fetched *fetch_output(const Spool *spool, const char *name, const char *const *arguments, GError **error) {
+    g_autofree char *program = spool_find(spool, arguments[0]);
+    if (!program) {
+        fail(error, "%s is not on the PATH; name its folder in the setting collect.bin_dir", arguments[0]);
+        return NULL;
+    }
+    g_autofree const char **words = g_memdup2(arguments, (g_strv_length((char **)arguments) + 1) * sizeof *words);
+    words[0] = program;
+    g_auto(GStrv) variables = environment();
+    const int64_t seconds = settings_count(spool_settings(spool), "collect.timeout_seconds");
     g_autoptr(Fetched) output = spool_path(spool, name), complaints = spool_path(spool, "complaints");
     g_autoptr(GError) ending = NULL;
-    const ChildEnd end = launch(spool, arguments, output, complaints, &ending);
+    /* A site's wrapper script must be stopped together with what it started. */
+    const Child child = {words, seconds, variables, .output = output, .errors = complaints, .detached = true};
+    const ChildEnd end = child_run(&child, &ending);
     if (end == CHILD_NOT_STARTED) {
         g_propagate_error(error, g_steal_pointer(&ending));
         return NULL;
     }
     if (end == CHILD_TIMED_OUT) {
         fail(error, "%s did not finish in %" G_GINT64_FORMAT " seconds (collect.timeout_seconds) and was stopped",
-             arguments[0], settings_count(spool_settings(spool), "collect.timeout_seconds"));
+             arguments[0], seconds);
         return NULL;
     }
     return check_outcome(ending, arguments[0], output, complaints, error) ? g_steal_pointer(&output) : NULL;
@@ -158,6 +149,14 @@ char *fetch_printed_value(const char *text, const char *key) {
         return span_dup(span_cut(&line, '"'));
     }
     return NULL;
+}
+
+char *fetch_value(const Spool *spool, const char *const *arguments, const char *key, GError **error) {
+    g_autofree char *text = fetch_text(spool, arguments, error);
+    char *value = text ? fetch_printed_value(text, key) : NULL;
+    if (text && !value)
+        fail(error, "%s gives no line \"%s\"", arguments[0], key);
+    return value;
 }
 
 char *fetch_utc_text(Time time, const char *format) {

@@ -27,6 +27,8 @@ bool fetch_lacked_option(const GError *failure);
 /* The rest of the first line of `text` that begins with `key`, less any "=" or ":" and quotes; NULL if there is none.
  * The caller frees it. */
 char *fetch_printed_value(const char *text, const char *key);
+/* That of what a command prints. It is an error if there is none. */
+char *fetch_value(const Spool *spool, const char *const *arguments, const char *key, GError **error);
 
 /* A moment as the commands take it, in the `format` of strftime(). The caller frees it. */
 char *fetch_utc_text(Time time, const char *format);

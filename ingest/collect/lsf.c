@@ -1,12 +1,9 @@
 #include "ingest/collect/lsf.h"
+
 #include "core/base/new_file.h"
 
 char *lsf_cluster_name(const Spool *spool, GError **error) {
-    g_autofree char *identity = fetch_text(spool, ARGUMENTS("lsid"), error);
-    char *name = identity ? fetch_printed_value(identity, "My cluster name is") : NULL;
-    if (identity && !name)
-        fail(error, "lsid gives no cluster name");
-    return name;
+    return fetch_value(spool, ARGUMENTS("lsid"), "My cluster name is", error);
 }
 
 /* NULL if it cannot be read. */

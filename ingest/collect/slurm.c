@@ -1,17 +1,12 @@
 #include "ingest/collect/slurm.h"
 
-#include "core/run/batch.h"
 #include "ingest/slurm/export.h"
 
 /* A busy controller often has a few records on their way, but not for long. */
 enum { BACKLOG_LOOKS = 5, BACKLOG_PAUSE = MICROS / 4 };
 
 char *slurm_cluster_name(const Spool *spool, GError **error) {
-    g_autofree char *config = fetch_text(spool, ARGUMENTS("scontrol", "show", "config"), error);
-    char *name = config ? fetch_printed_value(config, "ClusterName") : NULL;
-    if (config && !name)
-        fail(error, "scontrol show config gives no ClusterName");
-    return name;
+    return fetch_value(spool, ARGUMENTS("scontrol", "show", "config"), "ClusterName", error);
 }
 
 bool slurm_await_backlog(const Spool *spool, bool *is_caught_up, GError **error) {
@@ -19,12 +14,9 @@ bool slurm_await_backlog(const Spool *spool, bool *is_caught_up, GError **error)
     for (int look = 0; look < BACKLOG_LOOKS && !*is_caught_up; look++) {
         if (look > 0)
             g_usleep(BACKLOG_PAUSE);
-        g_autofree char *report = fetch_text(spool, ARGUMENTS("sdiag"), error);
-        if (!report)
-            return false;
-        g_autofree char *size = fetch_printed_value(report, "DBD Agent queue size");
+        g_autofree char *size = fetch_value(spool, ARGUMENTS("sdiag"), "DBD Agent queue size", error);
         if (!size)
-            return fail(error, "sdiag gives no DBD Agent queue size");
+            return false;
         *is_caught_up = g_str_equal(size, "0");
     }
     return true;
@@ -85,16 +77,9 @@ static bool note_crossing(Batch *batch, void *data) {
 
 GPtrArray *slurm_crossing_jobs(const Fetched *path, const char *encoding, const ReadOptions *options, Period window,
                                GError **error) {
-    g_autoptr(Input) input = input_open(path, encoding, error);
-    const Reader *reader = input ? reader_detect(input, options, error) : NULL;
-    if (!reader)
-        return NULL;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
-    Crossing crossing = {window, ids};
-    Sink *sink = sink_new(note_crossing, &crossing);
-    const bool is_read = reader->read(input, options, sink, error);
-    sink_close(sink);
-    return is_read && input_finish(input, error) ? g_steal_pointer(&ids) : NULL;
+    const bool is_read = reader_read_file(path, encoding, options, note_crossing, &(Crossing){window, ids}, error);
+    return is_read ? g_steal_pointer(&ids) : NULL;
 }
 
 Fetched *slurm_fetch_jobs(const Spool *spool, const char *const *ids, size_t count, GError **error) {

@@ -8,7 +8,6 @@ typedef struct SlurmAccess SlurmAccess;
 
 SlurmAccess *slurm_access_new(const Spool *spool, Time now);
 void slurm_access_free(SlurmAccess *access);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SlurmAccess, slurm_access_free)
 
 /* Fails, with the cure, unless there is proof that `program` shows all of `data`, which is a word of PrivateData.
  * For sacct and sacctmgr that is "jobs" or "users"; they refuse the other kinds aloud. */

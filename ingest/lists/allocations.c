@@ -1,4 +1,3 @@
-#include "ingest/lists/billing_lists.h"
 #include "ingest/lists/list_cells.h"
 
 enum { PROJECT, PAYER, KIND, AMOUNT, OWNS, UNIT, FROM, TO, EVERY, CLUSTER, QUEUE };
@@ -22,16 +21,11 @@ static const SheetLayout layout = {columns, G_N_ELEMENTS(columns), false};
 #define AMOUNT_LIMIT (1000000000000 * DECIMAL_ONE)
 #define OWNS_LIMIT (1000000000 * DECIMAL_ONE)
 
-static bool is_one_of(const char *text, const char *const *words) {
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return g_strv_contains(words, lower);
-}
-
 static bool read_kind(const Sheet *sheet, size_t row, Allocation *allocation, GError **error) {
     const char *text = sheet_text(sheet, row, KIND);
-    if (is_one_of(text, (const char *const[]){"prepaid", "pre-paid", "预付", "預付", NULL}))
+    if (text_choice(text, "prepaid|pre-paid|预付|預付") != UNKNOWN)
         allocation->kind = ALLOCATION_PREPAID;
-    else if (!is_one_of(text, (const char *const[]){"budget", "预算", "預算", NULL}))
+    else if (text_choice(text, "budget|预算|預算") == UNKNOWN)
         return sheet_fail_cell(sheet, row, KIND, "is neither budget nor prepaid", error);
     return true;
 }
@@ -39,12 +33,12 @@ static bool read_kind(const Sheet *sheet, size_t row, Allocation *allocation, GE
 static bool read_unit(const Sheet *sheet, size_t row, const char *currency, Allocation *allocation, GError **error) {
     const char *text = sheet_text(sheet, row, UNIT);
     allocation->unit = list_resource(text);
-    if (is_one_of(text, (const char *const[]){"核时", "核心小時", NULL}))
+    if (text_choice(text, "核时|核心小時") != UNKNOWN)
         allocation->unit = g_intern_string("cpu");
     if (allocation->unit)
         return true;
     const bool is_currency = currency && g_ascii_strcasecmp(text, currency) == 0;
-    if (!is_currency && !is_one_of(text, (const char *const[]){UNIT_MONEY, "金额", "金額", NULL}))
+    if (!is_currency && text_choice(text, UNIT_MONEY "|金额|金額") == UNKNOWN)
         return sheet_fail_cell(sheet, row, UNIT, "is not money, or one of " LIST_RESOURCES, error);
     allocation->unit = g_intern_string(UNIT_MONEY);
     allocation->currency = g_intern_string(currency);
@@ -70,22 +64,17 @@ static bool read_amount(const Sheet *sheet, size_t row, Allocation *allocation, 
     return allocation->every || has_dates || sheet_fail_cell(sheet, row, OWNS, "needs every, or both dates", error);
 }
 
-GArray *allocations_read(const char *path, const char *encoding, const Zone *zone, const char *currency,
-                         GError **error) {
-    g_autoptr(Sheet) sheet = sheet_open(path, encoding, &layout, error);
-    if (!sheet)
-        return NULL;
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Allocation));
-    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
-        Allocation allocation = {.cluster = list_name(sheet, row, CLUSTER),
-                                 .queue = list_name(sheet, row, QUEUE),
-                                 .place = list_place(sheet, row, path)};
-        if (!list_project_or_payer(sheet, row, PROJECT, PAYER, &allocation.name, &allocation.of_payer, error) ||
-            !read_kind(sheet, row, &allocation, error) || !read_unit(sheet, row, currency, &allocation, error) ||
-            !list_days(sheet, (size_t[]){row, row}, FROM, TO, zone, &allocation.period, error) ||
-            !list_every(sheet, row, EVERY, &allocation.every, error) || !read_amount(sheet, row, &allocation, error))
-            return NULL;
-        g_array_append_val(rows, allocation);
-    }
-    return g_steal_pointer(&rows);
+static bool read_row(const Sheet *sheet, size_t row, const ListFile *file, void *record, GError **error) {
+    Allocation *allocation = record;
+    *allocation = (Allocation){.cluster = sheet_name(sheet, row, CLUSTER),
+                               .queue = sheet_name(sheet, row, QUEUE),
+                               .place = sheet_place(sheet, row)};
+    return list_project_or_payer(sheet, row, PROJECT, PAYER, &allocation->name, &allocation->of_payer, error) &&
+           read_kind(sheet, row, allocation, error) && read_unit(sheet, row, file->currency, allocation, error) &&
+           list_days(sheet, row, FROM, row, TO, file->zone, &allocation->period, error) &&
+           list_every(sheet, row, EVERY, &allocation->every, error) && read_amount(sheet, row, allocation, error);
+}
+
+GArray *allocations_read(const ListFile *file, GError **error) {
+    return list_read(file, &layout, sizeof(Allocation), read_row, error);
 }

@@ -1,16 +1,21 @@
-/* The lists behind a bill, read from CSV. Dates are in `zone`, and `encoding` is NULL for UTF-8. */
+/* The lists behind a bill, read from CSV. */
 #pragma once
 
 #include "core/money/credits.h"
 #include "core/money/terms.h"
 
-RateCard *rate_card_read(const char *path, const char *encoding, const Zone *zone, GError **error);
-ProjectList *project_list_read(const char *path, const char *encoding, const Zone *zone, char *const *levels,
-                               GError **error);
+typedef struct {
+    const char *path;     /* NULL for a list with no rows */
+    const char *encoding; /* NULL for UTF-8 */
+    const Zone *zone;     /* of its dates */
+    const char *currency; /* another word for the unit `money`; may be NULL */
+} ListFile;
+
+RateCard *rate_card_read(const ListFile *file, GError **error);
+ProjectList *project_list_read(const ListFile *file, char *const *levels, GError **error);
 /* A GArray of Credit. */
-GArray *credits_read(const char *path, const char *encoding, const Zone *zone, GError **error);
-/* A GArray of Allocation, without keys. `currency`, which may be NULL, is another word for the unit `money`. */
-GArray *allocations_read(const char *path, const char *encoding, const Zone *zone, const char *currency,
-                         GError **error);
+GArray *credits_read(const ListFile *file, GError **error);
+/* A GArray of Allocation, without keys. */
+GArray *allocations_read(const ListFile *file, GError **error);
 /* A GArray of Fund. */
-GArray *funds_read(const char *path, const char *encoding, const Zone *zone, GError **error);
+GArray *funds_read(const ListFile *file, GError **error);

@@ -1,4 +1,3 @@
-#include "ingest/lists/billing_lists.h"
 #include "ingest/lists/list_cells.h"
 
 enum { ID, DATE, PROJECT, CREDIT, CHARGE, REASON, RESOURCE, QUANTITY, EVERY, TO, JOB, CLUSTER, MOVE_TO };
@@ -69,37 +68,33 @@ static bool check_row(const Sheet *sheet, size_t row, const Credit *credit, GErr
     return credit->every || credit->until == TIME_MAX || sheet_fail_cell(sheet, row, TO, "goes with every", error);
 }
 
-static bool read_credit(const Sheet *sheet, size_t row, const Zone *zone, Credit *credit, GError **error) {
+static bool read_row(const Sheet *sheet, size_t row, const ListFile *file, void *record, GError **error) {
+    Credit *credit = record;
     Period days;
-    if (!list_days(sheet, (size_t[]){row, row}, DATE, TO, zone, &days, error))
+    if (!list_days(sheet, row, DATE, row, TO, file->zone, &days, error))
         return false;
-    credit->date = days.from;
-    credit->until = days.to;
+    *credit = (Credit){.id = sheet_name(sheet, row, ID),
+                       .project = sheet_name(sheet, row, PROJECT),
+                       .reason = sheet_name(sheet, row, REASON),
+                       .date = days.from,
+                       .until = days.to,
+                       .job = sheet_name(sheet, row, JOB),
+                       .cluster = sheet_name(sheet, row, CLUSTER),
+                       .move_to = sheet_name(sheet, row, MOVE_TO),
+                       .place = sheet_place(sheet, row)};
     return read_amount(sheet, row, &credit->amount, error) && read_quantity(sheet, row, credit, error) &&
            list_every(sheet, row, EVERY, &credit->every, error) && check_row(sheet, row, credit, error);
 }
 
-GArray *credits_read(const char *path, const char *encoding, const Zone *zone, GError **error) {
-    g_autoptr(Sheet) sheet = sheet_open(path, encoding, &layout, error);
-    if (!sheet)
-        return NULL;
-    g_autoptr(GArray) credits = g_array_new(false, false, sizeof(Credit));
+GArray *credits_read(const ListFile *file, GError **error) {
+    g_autoptr(GArray) credits = list_read(file, &layout, sizeof(Credit), read_row, error);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
-    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
-        Credit credit = {.id = list_name(sheet, row, ID),
-                         .project = list_name(sheet, row, PROJECT),
-                         .reason = list_name(sheet, row, REASON),
-                         .job = list_name(sheet, row, JOB),
-                         .cluster = list_name(sheet, row, CLUSTER),
-                         .move_to = list_name(sheet, row, MOVE_TO),
-                         .place = list_place(sheet, row, path)};
-        if (!read_credit(sheet, row, zone, &credit, error))
-            return NULL;
-        if (!g_hash_table_add(ids, (void *)credit.id)) {
-            sheet_fail_cell(sheet, row, ID, "is used twice", error);
+    for (guint i = 0; credits && i < credits->len; i++) {
+        const Credit *credit = &g_array_index(credits, Credit, i);
+        if (!g_hash_table_add(ids, (void *)credit->id)) {
+            g_set_error(error, JOBLEDGER_ERROR, ERROR_INPUT, "%s: id \"%s\" is used twice", credit->place, credit->id);
             return NULL;
         }
-        g_array_append_val(credits, credit);
     }
     return g_steal_pointer(&credits);
 }

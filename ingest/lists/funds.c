@@ -1,4 +1,3 @@
-#include "ingest/lists/billing_lists.h"
 #include "ingest/lists/list_cells.h"
 
 enum { PROJECT, PAYER, CODE, PERCENT, FROM, TO };
@@ -13,20 +12,17 @@ static const SheetColumn columns[] = {
 };
 static const SheetLayout layout = {columns, G_N_ELEMENTS(columns), false};
 
-GArray *funds_read(const char *path, const char *encoding, const Zone *zone, GError **error) {
-    g_autoptr(Sheet) sheet = sheet_open(path, encoding, &layout, error);
-    if (!sheet)
-        return NULL;
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Fund));
-    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
-        Fund fund = {.code = list_name(sheet, row, CODE), .place = list_place(sheet, row, path)};
-        if (!list_project_or_payer(sheet, row, PROJECT, PAYER, &fund.name, &fund.of_payer, error) ||
-            !sheet_percent(sheet, row, PERCENT, &fund.percent, error) ||
-            !list_days(sheet, (size_t[]){row, row}, FROM, TO, zone, &fund.period, error))
-            return NULL;
-        if (fund.percent == NO_DECIMAL)
-            fund.percent = ALL_PERCENT;
-        g_array_append_val(rows, fund);
-    }
-    return g_steal_pointer(&rows);
+static bool read_row(const Sheet *sheet, size_t row, const ListFile *file, void *record, GError **error) {
+    Fund *fund = record;
+    *fund = (Fund){.code = sheet_name(sheet, row, CODE), .place = sheet_place(sheet, row)};
+    if (!list_project_or_payer(sheet, row, PROJECT, PAYER, &fund->name, &fund->of_payer, error) ||
+        !sheet_percent(sheet, row, PERCENT, &fund->percent, error))
+        return false;
+    if (fund->percent == NO_DECIMAL)
+        fund->percent = ALL_PERCENT;
+    return list_days(sheet, row, FROM, row, TO, file->zone, &fund->period, error);
+}
+
+GArray *funds_read(const ListFile *file, GError **error) {
+    return list_read(file, &layout, sizeof(Fund), read_row, error);
 }

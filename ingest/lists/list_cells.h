@@ -1,6 +1,7 @@
 /* Headings and kinds of cell that several of the lists have. The Chinese headings include those that invoices print. */
 #pragma once
 
+#include "ingest/lists/billing_lists.h"
 #include "ingest/text/sheet.h"
 
 #define HEADING_PROJECT "project|account|项目|專案"
@@ -13,17 +14,17 @@
 #define HEADING_TO "to|end|until|last day|截止日期|结束日期|結束日期"
 #define HEADING_EVERY "every|renews|周期|週期"
 
-/* Text from these is interned. */
-const char *list_name(const Sheet *sheet, size_t row, size_t column);
-/* "FILE:LINE". */
-const char *list_place(const Sheet *sheet, size_t row, const char *path);
+/* Fills in the record of one row. */
+typedef bool ListRowReader(const Sheet *sheet, size_t row, const ListFile *file, void *record, GError **error);
+/* A GArray with a record of `size` bytes for each row. */
+GArray *list_read(const ListFile *file, const SheetLayout *layout, size_t size, ListRowReader *read, GError **error);
 
-/* The name in one of two columns, of which a row fills in exactly one. */
+/* The name, interned, in one of two columns, of which a row fills in exactly one. */
 bool list_project_or_payer(const Sheet *sheet, size_t row, size_t project, size_t payer, const char **name,
                            bool *of_payer, GError **error);
 
 /* From the first day to the end of the last. An empty cell leaves that end open. */
-bool list_days(const Sheet *sheet, const size_t rows[static 2], size_t first, size_t last, const Zone *zone,
+bool list_days(const Sheet *sheet, size_t first_row, size_t first, size_t last_row, size_t last, const Zone *zone,
                Period *period, GError **error);
 
 /* "month", "quarter" or "year" as a number of months; 0 for an empty cell. */
@@ -31,7 +32,7 @@ bool list_every(const Sheet *sheet, size_t row, size_t column, int *months, GErr
 
 #define LIST_RESOURCES "cpu, gpu, gpu:TYPE, shard, mps, mem_gib, node, billing, license:NAME, gres:NAME"
 
-/* The name of a resource that runs hold, in its one spelling; NULL if `text` is none. */
+/* The name of a resource that runs hold, interned in its one spelling; NULL if `text` is none. */
 const char *list_resource(const char *text);
 /* The same, or a service: storage, storage:NAME or service:NAME. An empty cell gives NULL. */
 bool list_priced_resource(const Sheet *sheet, size_t row, size_t column, const char **resource, GError **error);

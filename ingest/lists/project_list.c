@@ -1,25 +1,8 @@
-#include "ingest/lists/billing_lists.h"
 #include "ingest/lists/list_cells.h"
 
-/* The columns from NAME on describe the payer. */
-enum {
-    PROJECT,
-    CLUSTER,
-    USER,
-    PAYER,
-    NAME,
-    LEADER,
-    EMAIL,
-    ADDRESS,
-    FUND,
-    DISCOUNT,
-    TAX,
-    BUDGET,
-    START,
-    END,
-    BILLABLE,
-    COUNT
-};
+enum { PROJECT, CLUSTER, USER, PAYER };
+/* The columns from here on describe the payer. */
+enum { NAME = PAYER + 1, LEADER, EMAIL, ADDRESS, FUND, DISCOUNT, TAX, BUDGET, START, END, BILLABLE, COUNT };
 
 static const SheetColumn columns[] = {
     [PROJECT] = {HEADING_PROJECT, SHEET_HEADING},
@@ -45,7 +28,7 @@ static bool read_budget(const Sheet *sheet, const size_t *rows, const Zone *zone
         return false;
     if (payer->budget != NO_DECIMAL && payer->budget < 0)
         return sheet_fail_cell(sheet, rows[BUDGET], BUDGET, "is negative", error);
-    return list_days(sheet, &rows[START], START, END, zone, &payer->budget_period, error);
+    return list_days(sheet, rows[START], START, rows[END], END, zone, &payer->budget_period, error);
 }
 
 /* `rows` says, for each column, which of the payer's rows gives it. */
@@ -121,10 +104,10 @@ static bool read_rows(const Sheet *sheet, const Zone *zone, size_t levels, Proje
     return true;
 }
 
-ProjectList *project_list_read(const char *path, const char *encoding, const Zone *zone, char *const *levels,
-                               GError **error) {
+ProjectList *project_list_read(const ListFile *file, char *const *levels, GError **error) {
     g_autofree SheetLayout *with_levels = sheet_layout_extend(&layout, levels);
-    g_autoptr(Sheet) sheet = sheet_open(path, encoding, with_levels, error);
+    g_autoptr(Sheet) sheet = sheet_open(file->path, file->encoding, with_levels, error);
     g_autoptr(ProjectList) list = project_list_new();
-    return sheet && read_rows(sheet, zone, with_levels->count - COUNT, list, error) ? g_steal_pointer(&list) : NULL;
+    return sheet && read_rows(sheet, file->zone, with_levels->count - COUNT, list, error) ? g_steal_pointer(&list)
+                                                                                          : NULL;
 }

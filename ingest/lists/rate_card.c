@@ -1,4 +1,3 @@
-#include "ingest/lists/billing_lists.h"
 #include "ingest/lists/list_cells.h"
 
 enum { RESOURCE, PRICE, FROM, CLUSTER, QUEUE, QOS, PROJECT };
@@ -41,33 +40,25 @@ static bool check_ties(const RateCard *card, GError **error) {
     return true;
 }
 
-static bool read_rate(const Sheet *sheet, size_t row, const Zone *zone, GArray *rates, GError **error) {
-    const char *resource;
-    if (!list_priced_resource(sheet, row, RESOURCE, &resource, error))
+static bool read_row(const Sheet *sheet, size_t row, const ListFile *file, void *record, GError **error) {
+    Rate *rate = record;
+    *rate = (Rate){.cluster = sheet_name(sheet, row, CLUSTER),
+                   .queue = sheet_name(sheet, row, QUEUE),
+                   .qos = sheet_name(sheet, row, QOS),
+                   .project = sheet_name(sheet, row, PROJECT),
+                   .line = sheet_line(sheet, row)};
+    if (!list_priced_resource(sheet, row, RESOURCE, &rate->resource, error) ||
+        !sheet_decimal(sheet, row, PRICE, &rate->price, error) ||
+        !sheet_time(sheet, row, FROM, file->zone, &rate->from, error))
         return false;
-    Rate rate = {.resource = resource,
-                 .cluster = list_name(sheet, row, CLUSTER),
-                 .queue = list_name(sheet, row, QUEUE),
-                 .qos = list_name(sheet, row, QOS),
-                 .project = list_name(sheet, row, PROJECT),
-                 .line = sheet_line(sheet, row)};
-    if (!sheet_decimal(sheet, row, PRICE, &rate.price, error) || !sheet_time(sheet, row, FROM, zone, &rate.from, error))
-        return false;
-    if (rate.price < 0 || rate.price >= PRICE_LIMIT)
+    if (rate->price < 0 || rate->price >= PRICE_LIMIT)
         return sheet_fail_cell(sheet, row, PRICE, "must be at least 0 and less than 1000000000", error);
-    rate.from = MAX(rate.from, 0);
-    g_array_append_val(rates, rate);
+    rate->from = MAX(rate->from, 0);
     return true;
 }
 
-RateCard *rate_card_read(const char *path, const char *encoding, const Zone *zone, GError **error) {
-    g_autoptr(Sheet) sheet = sheet_open(path, encoding, &layout, error);
-    if (!sheet)
-        return NULL;
-    g_autoptr(GArray) rates = g_array_new(false, false, sizeof(Rate));
-    for (size_t row = 0; row < sheet_row_count(sheet); row++)
-        if (!read_rate(sheet, row, zone, rates, error))
-            return NULL;
-    g_autoptr(RateCard) card = rate_card_new(path, g_steal_pointer(&rates));
-    return check_ties(card, error) ? g_steal_pointer(&card) : NULL;
+RateCard *rate_card_read(const ListFile *file, GError **error) {
+    GArray *rates = list_read(file, &layout, sizeof(Rate), read_row, error);
+    g_autoptr(RateCard) card = rates ? rate_card_new(file->path, rates) : NULL;
+    return card && check_ties(card, error) ? g_steal_pointer(&card) : NULL;
 }

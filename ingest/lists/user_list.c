@@ -1,5 +1,6 @@
 #include "ingest/lists/user_list.h"
 
+#include "core/base/text.h"
 #include "ingest/text/sheet.h"
 
 enum { USER, EMAIL, NAME, LANGUAGE, OPT_OUT };
@@ -7,10 +8,10 @@ enum { USER, EMAIL, NAME, LANGUAGE, OPT_OUT };
 /* Other columns are an error: a slip in the heading opt_out must not mail those who asked not to be. */
 static const SheetColumn columns[] = {
     [USER] = {"user|login|logins|user name|用户|用户名|使用者", SHEET_REQUIRED},
-    [EMAIL] = {"email|mail|address|email address|邮箱|電子郵件", 0},
-    [NAME] = {"name|full name|姓名", 0},
-    [LANGUAGE] = {"language|lang|语言|語言", 0},
-    [OPT_OUT] = {"opt_out|opted out|退订|退訂", 0},
+    [EMAIL] = {"email|mail|address|email address|邮箱|電子郵件"},
+    [NAME] = {"name|full name|姓名"},
+    [LANGUAGE] = {"language|lang|语言|語言"},
+    [OPT_OUT] = {"opt_out|opted out|退订|退訂"},
 };
 static const SheetLayout layout = {columns, G_N_ELEMENTS(columns), false};
 
@@ -40,7 +41,7 @@ static bool agree(char **detail, const char *value) {
 }
 
 static GStrv logins_of(const Sheet *sheet, size_t row) {
-    return g_strsplit_set(sheet_text(sheet, row, USER), " ,;", -1);
+    return text_split(sheet_text(sheet, row, USER), " ,;");
 }
 
 static bool read_row(People *people, const Sheet *sheet, size_t row, const char *const *languages, GError **error) {
@@ -54,8 +55,6 @@ static bool read_row(People *people, const Sheet *sheet, size_t row, const char 
         return false;
     g_auto(GStrv) logins = logins_of(sheet, row);
     for (char **login = logins; *login; login++) {
-        if (!**login)
-            continue;
         Person *person = people_add(people, *login, address);
         if (!person)
             return sheet_fail_cell(sheet, row, USER, "has another address in an earlier row", error);
@@ -88,7 +87,7 @@ GHashTable *user_list_level(const char *path, const char *encoding, char *const 
     const size_t column = layout.count + level;
     g_autoptr(GHashTable) by_login = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t row = 0; row < sheet_row_count(sheet); row++) {
-        const char *value = g_intern_string(sheet_text(sheet, row, column));
+        const char *value = sheet_name(sheet, row, column);
         g_auto(GStrv) logins = logins_of(sheet, row);
         for (char **login = logins; value && *login; login++) {
             const char *earlier = g_hash_table_lookup(by_login, *login);
@@ -96,8 +95,7 @@ GHashTable *user_list_level(const char *path, const char *encoding, char *const 
                 sheet_fail_cell(sheet, row, column, "differs from an earlier row with the same login", error);
                 return NULL;
             }
-            if (**login)
-                g_hash_table_insert(by_login, g_strdup(*login), (void *)value);
+            g_hash_table_insert(by_login, g_strdup(*login), (void *)value);
         }
     }
     return g_steal_pointer(&by_login);

@@ -1,4 +1,4 @@
-/* The user list: a CSV file with the columns user, email, name, language and opt_out. */
+/* The user list: a CSV file with the columns user, email, name, language and opt_out. A NULL path has no rows. */
 #pragma once
 
 #include "core/organisation/people.h"

@@ -195,17 +195,13 @@ bool listing_names_a_sum(Span cell) {
     return false;
 }
 
-static bool is_sum(const Listing *listing) {
-    return listing_names_a_sum(listing_cell(listing, 0));
-}
-
 bool listing_next(Listing *listing) {
     do {
         if (!listing->unread && !input_line(listing->input, &listing->line))
             return false;
         listing->unread = false;
         split_line(listing, listing->line, listing->names.count, &listing->cells);
-    } while (!holds_data(listing, listing->line) || is_sum(listing));
+    } while (!holds_data(listing, listing->line) || listing_names_a_sum(listing_cell(listing, 0)));
     return true;
 }
 

@@ -91,10 +91,7 @@ static char *heading_key(const char *heading) {
 
 static bool is_among(const char *key, const char *names) {
     g_autofree char *keys = heading_key(names);
-    for (Span rest = span_of(keys); rest.size;)
-        if (span_is(span_cut(&rest, '|'), key))
-            return true;
-    return false;
+    return text_choice(key, keys) != UNKNOWN;
 }
 
 static int place_of(const char *heading, const SheetLayout *layout) {
@@ -286,20 +283,27 @@ static bool read_text(Input *input, GString *text, GError **error) {
     return input_finish(input, error);
 }
 
-Sheet *sheet_read(Input *input, const SheetLayout *layout, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Sheet) sheet = g_new(Sheet, 1);
+static Sheet *sheet_new(const char *file, const SheetLayout *layout) {
+    Sheet *sheet = g_new(Sheet, 1);
     *sheet = (Sheet){.layout = layout,
-                     .file = g_strdup(input_name(input)),
+                     .file = g_strdup(file),
                      .present = g_new0(bool, layout->count),
                      .cells = g_ptr_array_new_with_free_func(g_free),
                      .lines = g_array_new(false, false, sizeof(int64_t))};
+    return sheet;
+}
+
+Sheet *sheet_read(Input *input, const SheetLayout *layout, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Sheet) sheet = sheet_new(input_name(input), layout);
     if (!read_text(input, text, error) || !read_rows(sheet, (Span){text->str, text->len}, error))
         return NULL;
     return g_steal_pointer(&sheet);
 }
 
 Sheet *sheet_open(const char *path, const char *encoding, const SheetLayout *layout, GError **error) {
+    if (!path)
+        return sheet_new(NULL, layout);
     g_autoptr(Input) input = input_open(path, encoding, error);
     return input ? sheet_read(input, layout, error) : NULL;
 }
@@ -324,6 +328,14 @@ bool sheet_has(const Sheet *sheet, size_t column) {
 
 int64_t sheet_line(const Sheet *sheet, size_t row) {
     return g_array_index(sheet->lines, int64_t, row);
+}
+
+const char *sheet_place(const Sheet *sheet, size_t row) {
+    return text_place(sheet->file, sheet_line(sheet, row));
+}
+
+const char *sheet_name(const Sheet *sheet, size_t row, size_t column) {
+    return g_intern_string(sheet_text(sheet, row, column));
 }
 
 const char *sheet_text(const Sheet *sheet, size_t row, size_t column) {

@@ -42,7 +42,7 @@ typedef struct Sheet Sheet;
 
 /* Reads all of `input`. `layout` must outlive the sheet. */
 Sheet *sheet_read(Input *input, const SheetLayout *layout, GError **error);
-/* The same from a file. `encoding` is NULL for UTF-8. */
+/* The same from a file; a NULL `path` gives no rows. `encoding` is NULL for UTF-8. */
 Sheet *sheet_open(const char *path, const char *encoding, const SheetLayout *layout, GError **error);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
@@ -51,9 +51,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 size_t sheet_row_count(const Sheet *sheet);
 bool sheet_has(const Sheet *sheet, size_t column);
 int64_t sheet_line(const Sheet *sheet, size_t row);
+/* "FILE:LINE", interned. */
+const char *sheet_place(const Sheet *sheet, size_t row);
 
 /* Valid UTF-8 without white space at its ends; NULL if the cell is empty or the column absent. The sheet owns it. */
 const char *sheet_text(const Sheet *sheet, size_t row, size_t column);
+/* The same, interned. */
+const char *sheet_name(const Sheet *sheet, size_t row, size_t column);
 
 /* Sets *error to "FILE:LINE: ..." and returns false. */
 bool sheet_fail(const Sheet *sheet, size_t row, GError **error, const char *format, ...) G_GNUC_PRINTF(4, 5);

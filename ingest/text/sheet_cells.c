@@ -1,4 +1,5 @@
 /* Numbers, dates and switches as spreadsheets of any country write them. */
+#include "core/base/text.h"
 #include "ingest/text/sheet_private.h"
 
 static const char *past_digits(const char *at) {
@@ -81,7 +82,9 @@ char sheet_find_mark(const Sheet *sheet) {
         point = point || (number.by_point != NO_DECIMAL && number.by_comma == NO_DECIMAL);
         comma = comma || (number.by_comma != NO_DECIMAL && number.by_point == NO_DECIMAL);
     }
-    return (char)(point == comma ? '\0' : point ? '.' : ',');
+    if (point == comma)
+        return '\0';
+    return point ? '.' : ',';
 }
 
 static bool fail_ambiguous(const Sheet *sheet, size_t row, size_t column, GError **error) {
@@ -162,7 +165,9 @@ static bool read_year_last(const char *text, YearLast *date) {
         !parse_count(span_between(one + 1, two), &date->second) ||
         !parse_count(span_between(two + 1, date->rest), &date->year))
         return false;
-    date->order = date->second > 12 ? MONTH_FIRST : date->first > 12 || *one == '.' ? DAY_FIRST : 0;
+    date->order = date->first > 12 || *one == '.' ? DAY_FIRST : 0;
+    if (date->second > 12)
+        date->order = MONTH_FIRST;
     return true;
 }
 
@@ -201,15 +206,10 @@ bool sheet_time(const Sheet *sheet, size_t row, size_t column, const Zone *zone,
 }
 
 bool sheet_switch(const Sheet *sheet, size_t row, size_t column, bool *on, GError **error) {
-    static const char *const words[] = {"no", "yes", "n", "y", "false", "true", "0", "1", "否", "是"};
     const char *text = sheet_text(sheet, row, column);
     if (!text)
         return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (g_ascii_strcasecmp(text, words[i]) == 0) {
-            *on = i % 2 == 1;
-            return true;
-        }
-    }
-    return sheet_fail_cell(sheet, row, column, "is neither yes nor no", error);
+    *on = text_choice(text, "yes|y|true|1|是") != UNKNOWN;
+    return *on || text_choice(text, "no|n|false|0|否") != UNKNOWN ||
+           sheet_fail_cell(sheet, row, column, "is neither yes nor no", error);
 }

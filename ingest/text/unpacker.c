@@ -30,7 +30,6 @@ Unpacker *unpacker_new(int fd) {
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->fd = fd;
     unpacker->unread.at = unpacker->block;
-
     return unpacker;
 }
 

@@ -58,8 +58,7 @@ static void set_job_name(Fields *fields, const char *name, const Language *langu
 }
 
 static void set_quantity(Fields *fields, const char *name, FindingKind kind, int64_t value, const Language *language) {
-    const Human quantity = finding_quantity(kind, value, language);
-    fields_set(fields, name, value != UNKNOWN ? quantity.text : NULL);
+    fields_set(fields, name, value != UNKNOWN ? finding_quantity(kind, value, language).text : NULL);
 }
 
 static void set_finding(Fields *fields, const Finding *finding, const Settings *settings, const Language *language) {
@@ -198,8 +197,7 @@ static void add_balance(Fields *fields, const Balance *balance, const MailContex
     set_amount(item, "awarded", balance, balance->amount, context, language);
     set_amount(item, "used", balance, balance->used, context, language);
     if (balance->left != 0)
-        set_amount(item, balance->left > 0 ? "left" : "over", balance,
-                   balance->left > 0 ? balance->left : -balance->left, context, language);
+        set_amount(item, balance->left > 0 ? "left" : "over", balance, ABS(balance->left), context, language);
     fields_set(item, "used_share", human_ratio(balance_used_share(balance)).text);
     if (balance->period.to < TIME_MAX)
         fields_set(item, "last_day", human_date(balance->period.to - 1, context->zone).text);

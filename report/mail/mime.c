@@ -4,6 +4,18 @@
 
 #include <gmime/gmime.h>
 
+static void attachment_clear(void *data) {
+    Attachment *attachment = data;
+    g_free(attachment->name);
+    g_bytes_unref(attachment->content);
+}
+
+GArray *attachments_new(void) {
+    GArray *attachments = g_array_new(false, false, sizeof(Attachment));
+    g_array_set_clear_func(attachments, attachment_clear);
+    return attachments;
+}
+
 void mime_begin(void) {
     g_mime_init();
 }
@@ -38,8 +50,7 @@ static void add_attachment(GMimeMultipart *parts, const Attachment *attachment) 
         g_mime_object_set_content_type_parameter(GMIME_OBJECT(part), "charset", "utf-8");
     g_mime_object_set_disposition(GMIME_OBJECT(part), GMIME_DISPOSITION_ATTACHMENT);
     g_mime_part_set_filename(part, name);
-    const Span bytes = {g_bytes_get_data(attachment->content, NULL), g_bytes_get_size(attachment->content)};
-    add_part(parts, part, bytes, GMIME_CONTENT_ENCODING_BASE64);
+    add_part(parts, part, span_of_bytes(attachment->content), GMIME_CONTENT_ENCODING_BASE64);
 }
 
 /* Neither quoted-printable nor base64 ever holds the "=_" of these boundaries. */

@@ -4,10 +4,13 @@
 #include "core/time/clock.h"
 
 typedef struct {
-    const char *name; /* of the file, as its reader sees it */
+    char *name;       /* of the file, as its reader sees it */
     const char *type; /* such as "application/pdf" */
     GBytes *content;
 } Attachment;
+
+/* An empty GArray of Attachment, which frees their names and content. */
+GArray *attachments_new(void);
 
 /* Addresses are valid ones. Names may be NULL, and may hold anything. */
 typedef struct {

@@ -40,18 +40,13 @@ bool invoices_store_loose_line(Ledger *ledger, const Line *line, GError **error)
     return store_line(ledger, UNKNOWN, line, 0, error);
 }
 
-static bool next_id(Ledger *ledger, const Settings *settings, int64_t *id, GError **error) {
-    int64_t last = 0;
-    const bool read = query_int(ledger, SQL_INVOICE_LAST_ID, NULL, &last, error);
-    *id = MAX(last + 1, settings_count(settings, "billing.first_number"));
-    return read;
-}
-
 bool invoices_store(Ledger *ledger, const Settings *settings, int64_t period, Invoice *invoice, GError **error) {
-    if (!next_id(ledger, settings, &invoice->id, error))
+    int64_t last = 0;
+    if (!query_int(ledger, SQL_INVOICE_LAST_ID, NULL, &last, error))
         return false;
+    invoice->id = MAX(last + 1, settings_count(settings, "billing.first_number"));
     const char *prefix = settings_text(settings, "billing.number_prefix");
-    g_autofree char *number = g_strdup_printf("%s%06" G_GINT64_FORMAT, prefix ? prefix : "", invoice->id);
+    g_autofree char *number = g_strdup_printf("%s%06" G_GINT64_FORMAT, prefix, invoice->id);
     invoice->number = g_intern_string(number);
     const Payer *payer = &invoice->payer;
     bool stored =
@@ -153,14 +148,22 @@ bool invoices_store_file(Ledger *ledger, FileSet set, const char *name, int64_t 
 typedef struct {
     FileVisitor *visit;
     void *data;
+    GError *error;
 } FileVisit;
 
 static void read_file(Row *row, void *data) {
-    const FileVisit *files = data;
-    files->visit(row_text(row, 0), row_blob(row, 1), files->data);
+    FileVisit *files = data;
+    const Span part = row_blob(row, 1);
+    g_autoptr(GBytes) gzip = g_bytes_new_static(part.at, part.size);
+    if (!files->error)
+        files->visit(row_text(row, 0), gzip, files->data, &files->error);
 }
 
 bool invoices_each_file(Ledger *ledger, FileSet set, const char *stem, FileVisitor *visit, void *data, GError **error) {
-    return query_each(ledger, SQL_INVOICE_FILES, ARGS(ARG_INT(set.period), ARG_INT(set.first), ARG_TEXT(stem)),
-                      read_file, &(FileVisit){visit, data}, error);
+    FileVisit files = {visit, data};
+    const Arg *args = ARGS(ARG_INT(set.period), ARG_INT(set.first), ARG_TEXT(stem));
+    const bool read = query_each(ledger, SQL_INVOICE_FILES, args, read_file, &files, error);
+    if (files.error)
+        g_propagate_error(read ? error : NULL, files.error);
+    return read && !files.error;
 }

@@ -41,7 +41,7 @@ typedef struct {
 
 /* A file is stored in parts, numbered from 0. */
 bool invoices_store_file(Ledger *ledger, FileSet set, const char *name, int64_t part, Span gzip, GError **error);
-/* Gets each file's parts in turn. The arguments last for the call. */
-typedef void FileVisitor(const char *name, Span gzip, void *data);
+/* Gets each file's parts in turn, until it fails. The arguments last for the call. */
+typedef bool FileVisitor(const char *name, GBytes *gzip, void *data, GError **error);
 /* A set without `first` stands here for all of the period's files. Unless `stem` is NULL, only one invoice's. */
 bool invoices_each_file(Ledger *ledger, FileSet set, const char *stem, FileVisitor *visit, void *data, GError **error);

@@ -43,30 +43,32 @@ static const char *as_file(const Bench *bench, Span bytes) {
     return bench->path;
 }
 
+#define LIST_FILE (&(ListFile){as_file(bench, bytes), NULL, bench->zone, "EUR"})
+
 static char *const LEVELS[] = {(char *)"faculty", (char *)"department", NULL};
 
 static bool feed_rates(Bench *bench, Span bytes) {
-    g_autoptr(RateCard) rates = rate_card_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    g_autoptr(RateCard) rates = rate_card_read(LIST_FILE, NULL);
     return rates != NULL;
 }
 
 static bool feed_projects(Bench *bench, Span bytes) {
-    g_autoptr(ProjectList) projects = project_list_read(as_file(bench, bytes), NULL, bench->zone, LEVELS, NULL);
+    g_autoptr(ProjectList) projects = project_list_read(LIST_FILE, LEVELS, NULL);
     return projects != NULL;
 }
 
 static bool feed_credits(Bench *bench, Span bytes) {
-    g_autoptr(GArray) credits = credits_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    g_autoptr(GArray) credits = credits_read(LIST_FILE, NULL);
     return credits != NULL;
 }
 
 static bool feed_allocations(Bench *bench, Span bytes) {
-    g_autoptr(GArray) allocations = allocations_read(as_file(bench, bytes), NULL, bench->zone, "EUR", NULL);
+    g_autoptr(GArray) allocations = allocations_read(LIST_FILE, NULL);
     return allocations != NULL;
 }
 
 static bool feed_funds(Bench *bench, Span bytes) {
-    g_autoptr(GArray) funds = funds_read(as_file(bench, bytes), NULL, bench->zone, NULL);
+    g_autoptr(GArray) funds = funds_read(LIST_FILE, NULL);
     return funds != NULL;
 }
 

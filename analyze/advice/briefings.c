@@ -2,19 +2,24 @@
 
 #include "analyze/usage/compare.h"
 #include "analyze/waiting/waits.h"
+#include "core/base/multimap.h"
 
-/* Totals that are by owner and more, and the groups of each owner. */
+/* Totals that are by owner and more. */
 typedef struct {
-    const Totals *totals;
-    GArray **groups; /* by Owner.index: of size_t; each may be NULL */
+    Totals *totals;
+    GHashTable *groups; /* a multimap from each Owner * to the numbers of its groups */
 } OwnersGroups;
 
+/* Of one period; all NULL if there is none. */
+typedef struct {
+    Totals *usage;          /* by owner; each group's own sums are a Judged */
+    OwnersGroups resources; /* by owner and resource */
+} PeriodTotals;
+
 struct Briefings {
-    const Scope *scope;
-    Comparison usage;     /* by owner; each group's own sums are a Judged */
-    Comparison resources; /* by owner and resource */
-    Totals *waits;        /* by owner, category and evidence */
-    OwnersGroups resources_now, resources_before, wait_groups;
+    PeriodTotals now, before;
+    bool partial;       /* as from comparison_period() */
+    OwnersGroups waits; /* by owner, category and evidence */
 };
 
 /* Of the runs whose use is known in full, against the CPUs that their user chose. */
@@ -40,65 +45,57 @@ static void judge_run(const Contribution *adding, const void *waste) {
     judged->mem_used += memory.used;
 }
 
-static OwnersGroups groups_by_owner(const Scope *scope, const Totals *totals) {
-    GArray **groups = g_new0(GArray *, runs_owners(scope->runs)->len + 1);
-    for (size_t group = 0; totals && group < totals_count(totals); group++) {
-        GArray **own = &groups[totals_group(totals, group)->owner->index];
-        if (!*own)
-            *own = g_array_new(false, false, sizeof group);
-        g_array_append_val(*own, group);
-    }
-    return (OwnersGroups){totals, groups};
+static void index_groups(OwnersGroups *index) {
+    index->groups = multimap_new(NULL, NULL);
+    for (size_t group = 0; group < totals_count(index->totals); group++)
+        multimap_add(index->groups, totals_group(index->totals, group)->owner, GSIZE_TO_POINTER(group));
 }
 
-static void groups_clear(const Scope *scope, OwnersGroups *index) {
-    for (guint i = 0; index->groups && i < runs_owners(scope->runs)->len; i++)
-        g_clear_pointer(&index->groups[i], g_array_unref);
-    g_free(index->groups);
+static void groups_clear(OwnersGroups *index) {
+    totals_free(index->totals);
+    g_clear_pointer(&index->groups, g_hash_table_unref);
 }
 
-typedef void GroupVisitor(const Group *group, const Sums *sums, void *data);
-
-static void groups_each(const OwnersGroups *index, const GPtrArray *owners, GroupVisitor *visit, void *data) {
-    for (guint i = 0; i < owners->len; i++) {
-        const GArray *groups = index->groups[((const Owner *)owners->pdata[i])->index];
-        for (guint j = 0; groups && j < groups->len; j++) {
-            const size_t group = g_array_index(groups, size_t, j);
-            visit(totals_group(index->totals, group), totals_sums(index->totals, (int64_t)group), data);
-        }
-    }
+static bool sum_period(const Scope *scope, const Waste *waste, PeriodTotals *period, GError **error) {
+    const TotalsQuery usage = {{.by_owner = true}, .hook = judge_run, .hook_data = waste, .own_size = sizeof(Judged)};
+    const TotalsQuery resources = {{.keys = "resource", .by_owner = true}, "mem_gib,gpu,shard,mps,license:*,gres:*"};
+    period->usage = totals_scan(scope, &usage, error);
+    period->resources.totals = period->usage ? totals_scan(scope, &resources, error) : NULL;
+    if (!period->resources.totals)
+        return false;
+    index_groups(&period->resources);
+    return true;
 }
 
 Briefings *briefings_new(const Scope *scope, const Waste *waste, GError **error) {
-    const TotalsQuery usage = {{.by_owner = true}, .hook = judge_run, .hook_data = waste, .own_size = sizeof(Judged)};
-    const TotalsQuery resources = {{.keys = "resource", .by_owner = true}, "mem_gib,gpu,shard,mps,license:*,gres:*"};
     g_autoptr(Briefings) briefings = g_new0(Briefings, 1);
-    briefings->scope = scope;
-    briefings->waits = totals_new(scope, &(TotalsQuery){{.keys = "category,evidence", .by_owner = true}}, NULL);
-    if (!comparison_scan(scope, &usage, &briefings->usage, error) ||
-        !comparison_scan(scope, &resources, &briefings->resources, error) ||
-        !waits_each(scope, true, WITHOUT_TEXT, totals_add_waits, briefings->waits, error))
+    Scope earlier = *scope;
+    if (!sum_period(scope, waste, &briefings->now, error) ||
+        !comparison_period(scope, &earlier.period, &briefings->partial, error))
         return NULL;
-    briefings->resources_now = groups_by_owner(scope, briefings->resources.now);
-    briefings->resources_before = groups_by_owner(scope, briefings->resources.before);
-    briefings->wait_groups = groups_by_owner(scope, briefings->waits);
+    if (earlier.period.to > 0 && !sum_period(&earlier, waste, &briefings->before, error))
+        return NULL;
+    briefings->waits.totals = totals_new(scope, &(TotalsQuery){{.keys = "category,evidence", .by_owner = true}}, NULL);
+    if (!waits_each(scope, true, WITHOUT_TEXT, totals_add_waits, briefings->waits.totals, error))
+        return NULL;
+    index_groups(&briefings->waits);
     return g_steal_pointer(&briefings);
 }
 
 void briefings_free(Briefings *briefings) {
     if (!briefings)
         return;
-    groups_clear(briefings->scope, &briefings->resources_now);
-    groups_clear(briefings->scope, &briefings->resources_before);
-    groups_clear(briefings->scope, &briefings->wait_groups);
-    comparison_clear(&briefings->usage);
-    comparison_clear(&briefings->resources);
-    totals_free(briefings->waits);
+    totals_free(briefings->now.usage);
+    totals_free(briefings->before.usage);
+    groups_clear(&briefings->now.resources);
+    groups_clear(&briefings->before.resources);
+    groups_clear(&briefings->waits);
     g_free(briefings);
 }
 
 bool briefings_active(const Briefings *briefings, const Owner *owner) {
-    return totals_of_owner(briefings->usage.now, owner, 0)->jobs > 0 || briefings->wait_groups.groups[owner->index];
+    return totals_of_owner(briefings->now.usage, owner, 0)->jobs > 0 ||
+           g_hash_table_contains(briefings->waits.groups, owner);
 }
 
 /* A person's efficiency is no accusation, so it rests on the judged runs. A group's is the review's figure. */
@@ -114,25 +111,29 @@ static Standing standing_of(const Totals *totals, const GPtrArray *owners, bool 
         judged = (Judged){judged.allocated + own->allocated, judged.chosen + own->chosen, judged.used + own->used,
                           judged.mem_measured + own->mem_measured, judged.mem_used + own->mem_used};
     }
-    return (Standing){
+    Standing standing = {
         .jobs = (int64_t)sums.jobs,
         .cpu_hours = sums_allocated_hours(&sums.cpu),
         .gpu_hours = sums_allocated_hours(&sums.gpu),
-        .cpu_efficiency = is_personal ? sums_share(judged.used, judged.chosen) : sums_efficiency(&sums.cpu),
-        .measured_share =
-            is_personal ? sums_share(judged.allocated, sums.cpu.allocated) : sums_measured_share(&sums.cpu),
-        .mem_efficiency =
-            is_personal ? sums_share(judged.mem_used, judged.mem_measured) : sums_efficiency(&sums.memory),
+        .cpu_efficiency = sums_efficiency(&sums.cpu),
+        .measured_share = sums_measured_share(&sums.cpu),
+        .mem_efficiency = sums_efficiency(&sums.memory),
         .plain_cpu_efficiency = sums_efficiency(&sums.cpu),
         .plain_mem_efficiency = sums_efficiency(&sums.memory),
         .idle_hours = sums_hours(sums.cpu.avoidable, sums.cpu.measured_runs),
     };
+    if (is_personal) {
+        standing.cpu_efficiency = sums_share(judged.used, judged.chosen);
+        standing.measured_share = sums_share(judged.allocated, sums.cpu.allocated);
+        standing.mem_efficiency = sums_share(judged.mem_used, judged.mem_measured);
+    }
+    return standing;
 }
 
 /* Of part of a period, only the ratios mean anything. */
 static Standing standing_before(const Briefings *briefings, const GPtrArray *owners, bool is_personal) {
-    Standing standing = standing_of(briefings->usage.before, owners, is_personal);
-    if (briefings->usage.partial && standing.jobs > 0) {
+    Standing standing = standing_of(briefings->before.usage, owners, is_personal);
+    if (briefings->partial && standing.jobs > 0) {
         standing.jobs = UNKNOWN;
         standing.cpu_hours = standing.gpu_hours = standing.idle_hours = NAN;
     }
@@ -143,36 +144,37 @@ static int longer_wait_first(const void *a, const void *b) {
     return advice_larger_first(((const WaitShare *)a)->hours, ((const WaitShare *)b)->hours);
 }
 
-typedef struct {
-    double hours[WAIT_CATEGORY_COUNT], inferred[WAIT_CATEGORY_COUNT], all;
-} WaitHours;
-
-static void add_wait(const Group *group, const Sums *sums, void *data) {
-    WaitHours *waited = data;
-    waited->all += sums->waited / HOUR;
-    waited->hours[group->wait.category] += sums->waited / HOUR;
-    if (group->wait.evidence == EVIDENCE_INFERRED)
-        waited->inferred[group->wait.category] += sums->waited / HOUR;
-}
-
-static void list_waits(Briefing *briefing, const Briefings *briefings, const GPtrArray *owners) {
-    WaitHours waited = {0};
-    groups_each(&briefings->wait_groups, owners, add_wait, &waited);
-    briefing->wait_hours = waited.all;
-    for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++) {
-        const double hours = waited.hours[category];
-        const WaitShare share = {category, hours, sums_share(hours, waited.all), 2 * waited.inferred[category] > hours};
-        if (hours > 0)
+static void list_waits(Briefing *briefing, const OwnersGroups *waits, const GPtrArray *owners) {
+    double hours[WAIT_CATEGORY_COUNT] = {0}, inferred[WAIT_CATEGORY_COUNT] = {0};
+    g_autoptr(GPtrArray) groups = multimap_collect(waits->groups, owners);
+    for (guint i = 0; i < groups->len; i++) {
+        const size_t group = GPOINTER_TO_SIZE(groups->pdata[i]);
+        const WaitPart *wait = &totals_group(waits->totals, group)->wait;
+        const double waited = totals_sums(waits->totals, (int64_t)group)->waited / HOUR;
+        briefing->wait_hours += waited;
+        hours[wait->category] += waited;
+        if (wait->evidence == EVIDENCE_INFERRED)
+            inferred[wait->category] += waited;
+    }
+    for (WaitCategory cause = 0; cause < WAIT_CATEGORY_COUNT; cause++) {
+        const WaitShare share = {cause, hours[cause], sums_share(hours[cause], briefing->wait_hours),
+                                 2 * inferred[cause] > hours[cause]};
+        if (share.hours > 0)
             g_array_append_val(briefing->waits, share);
     }
     g_array_sort(briefing->waits, longer_wait_first);
 }
 
-/* `data` is a GHashTable from the resource to its Sums. */
-static void add_resource(const Group *group, const Sums *sums, void *data) {
-    if (!g_hash_table_contains(data, group->resource))
-        g_hash_table_insert(data, (void *)group->resource, g_new0(Sums, 1));
-    sums_add(g_hash_table_lookup(data, group->resource), sums);
+/* From each resource that the owners held to its Sums. */
+static GHashTable *sum_resources(const OwnersGroups *resources, const GPtrArray *owners) {
+    GHashTable *by_resource = struct_map_new();
+    g_autoptr(GPtrArray) groups = resources->totals ? multimap_collect(resources->groups, owners) : NULL;
+    for (guint i = 0; groups && i < groups->len; i++) {
+        const size_t group = GPOINTER_TO_SIZE(groups->pdata[i]);
+        Sums *sums = struct_map_at(by_resource, totals_group(resources->totals, group)->resource, sizeof *sums);
+        sums_add(sums, totals_sums(resources->totals, (int64_t)group));
+    }
+    return by_resource;
 }
 
 /* Memory, then GPUs, then the rest by name. */
@@ -183,10 +185,8 @@ static int resource_order(const void *left, const void *right) {
 }
 
 static void list_resources(Briefing *briefing, const Briefings *briefings, const GPtrArray *owners) {
-    g_autoptr(GHashTable) now = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) before = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    groups_each(&briefings->resources_now, owners, add_resource, now);
-    groups_each(&briefings->resources_before, owners, add_resource, before);
+    g_autoptr(GHashTable) now = sum_resources(&briefings->now.resources, owners);
+    g_autoptr(GHashTable) before = sum_resources(&briefings->before.resources, owners);
     GHashTableIter each;
     void *resource = NULL;
     const Sums *sums = NULL;
@@ -196,7 +196,7 @@ static void list_resources(Briefing *briefing, const Briefings *briefings, const
         const Sums *earlier = g_hash_table_lookup(before, resource);
         if (earlier)
             standing.efficiency_before = sums_efficiency(&earlier->resource);
-        if (earlier && !briefings->resources.partial)
+        if (earlier && !briefings->partial)
             standing.hours_before = sums_allocated_hours(&earlier->resource);
         if (standing.hours > 0)
             g_array_append_val(briefing->resources, standing);
@@ -220,21 +220,17 @@ static FindingStake stake_of(const Advice *advice, const GPtrArray *owners) {
 }
 
 static void list_users(Briefing *briefing, const Briefings *briefings, const Advice *advice, const GPtrArray *owners) {
-    g_autoptr(GHashTable) by_login =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_login = multimap_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < owners->len; i++) {
         const Owner *owner = owners->pdata[i];
-        if (!owner->user)
-            continue;
-        if (!g_hash_table_contains(by_login, owner->user))
-            g_hash_table_insert(by_login, (void *)owner->user, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(by_login, owner->user), owners->pdata[i]);
+        if (owner->user)
+            multimap_add(by_login, owner->user, owner);
     }
     GHashTableIter each;
     void *login = NULL;
     void *own = NULL;
     for (g_hash_table_iter_init(&each, by_login); g_hash_table_iter_next(&each, &login, &own);) {
-        const UserStanding user = {login, standing_of(briefings->usage.now, own, true),
+        const UserStanding user = {login, standing_of(briefings->now.usage, own, true),
                                    standing_before(briefings, own, true), stake_of(advice, own)};
         if (user.now.jobs > 0)
             g_array_append_val(briefing->users, user);
@@ -248,9 +244,9 @@ Briefing *briefing_new(const Briefings *briefings, const Advice *advice, const G
     briefing->waits = g_array_new(false, false, sizeof(WaitShare));
     briefing->resources = g_array_new(false, false, sizeof(ResourceStanding));
     briefing->users = g_array_new(false, false, sizeof(UserStanding));
-    briefing->now = standing_of(briefings->usage.now, owners, is_personal);
+    briefing->now = standing_of(briefings->now.usage, owners, is_personal);
     briefing->before = standing_before(briefings, owners, is_personal);
-    list_waits(briefing, briefings, owners);
+    list_waits(briefing, &briefings->waits, owners);
     list_resources(briefing, briefings, owners);
     if (!is_personal)
         list_users(briefing, briefings, advice, owners);

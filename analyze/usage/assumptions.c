@@ -14,7 +14,6 @@
 typedef struct {
     const Cluster *cluster;
     Period period;
-
     int64_t runs, assumed, licensed, unsettled;
 } AssumptionCounts;
 

@@ -74,19 +74,3 @@ bool comparison_period(const Scope *scope, Period *before, bool *partial, GError
     }
     return true;
 }
-
-bool comparison_scan(const Scope *scope, const TotalsQuery *query, Comparison *comparison, GError **error) {
-    Scope earlier = *scope;
-    comparison->now = totals_scan(scope, query, error);
-    if (!comparison->now || !comparison_period(scope, &earlier.period, &comparison->partial, error))
-        return false;
-    if (earlier.period.to == 0)
-        return true;
-    comparison->before = totals_scan(&earlier, query, error);
-    return comparison->before != NULL;
-}
-
-void comparison_clear(Comparison *comparison) {
-    totals_free(comparison->now);
-    totals_free(comparison->before);
-}

@@ -43,7 +43,6 @@ enum { PAGE_ROWS = 2000 };
 
 typedef struct {
     const Scope *scope;
-
     Table *page;
     GString *id, *held; /* scratch */
     size_t rows_before;
@@ -84,7 +83,6 @@ static void add_row(JobList *listing, const Run *run) {
 static void list_runs(const Run *batch, size_t count, void *data) {
     JobList *listing = data;
     for (size_t i = 0; i < count; i++) {
-
         if (table_row_count(listing->page) == PAGE_ROWS) {
             listing->visit(listing->page, listing->rows_before, false, listing->data);
             listing->rows_before += PAGE_ROWS;
@@ -116,9 +114,7 @@ typedef struct {
 
 static int by_rank(const void *first, const void *second) {
     const RunRank *a = first, *b = second;
-    if (a->size != b->size)
-        return a->size > b->size ? -1 : 1;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+    return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->serial, b->serial);
 }
 
 static void own_text(Run *run, Arena *text) {
@@ -177,12 +173,12 @@ static bool list_largest_first(JobList *listing, int64_t most, GError **error) {
 
 bool jobs_each_page(const Scope *scope, JobsOrder order, int64_t most, JobsPageVisitor *visit, void *data,
                     GError **error) {
-
     g_autoptr(Table) page = TABLE_NEW(JOB_COLUMNS);
     g_autoptr(GString) id = g_string_new(""), held = g_string_new("");
     JobList listing = {scope, page, id, held, .visit = visit, .data = data};
-    if (order == JOBS_BY_ID ? !scope_each_run(scope, WITH_TEXT, list_runs, &listing, error)
-                            : !list_largest_first(&listing, most, error))
+    const bool listed = order == JOBS_BY_ID ? scope_each_run(scope, WITH_TEXT, list_runs, &listing, error)
+                                            : list_largest_first(&listing, most, error);
+    if (!listed)
         return false;
     if (listing.mem_assumed)
         table_note(page, "Allocated memory rests on an assumed LSF unit or scope; the settings can state them.");

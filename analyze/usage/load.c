@@ -22,13 +22,12 @@ typedef struct {
     LoadKeys keys;
 } Load;
 
-static void load_free(Load *load) {
+static void load_clear(Load *load) {
     totals_free(load->own);
     totals_free(load->all);
     load_keys_clear(&load->keys);
-    g_free(load);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Load, load_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
 
 /* A cluster or queue in which nothing ran still gets its rows. */
 static void add_quiet_places(const Scope *scope, Grouping *grouping) {
@@ -45,24 +44,24 @@ static char *with_time(const Scope *scope, const char *by) {
     return g_strconcat(keys_divide_time(scope->keys, by) ? "" : "day,", by, NULL);
 }
 
-static Load *load_scan(const Scope *scope, const char *by, GError **error) {
-    g_autoptr(Load) load = g_new0(Load, 1);
+static bool load_scan(Load *load, const Scope *scope, const char *by, GError **error) {
     g_autofree char *timed = with_time(scope, by);
     if (!load_keys_init(&load->keys, scope, timed, error))
-        return NULL;
+        return false;
     const TotalsQuery query = {{.keys = load->keys.keys}, .with_waiting = true, .only_cpu = true};
     load->own = totals_scan(scope, &query, error);
     if (!load->own)
-        return NULL;
+        return false;
     if (load->keys.only_places) {
         add_quiet_places(scope, totals_grouping(load->own));
         if (!load_keys_fill(totals_grouping(load->own), error))
-            return NULL;
+            return false;
     }
+    if (!load->keys.has_own_part)
+        return true;
     const Scope places = scope_with_filter(scope, load->keys.places);
-    if (load->keys.has_own_part && !(load->all = totals_scan(&places, &query, error)))
-        return NULL;
-    return g_steal_pointer(&load);
+    load->all = totals_scan(&places, &query, error);
+    return load->all != NULL;
 }
 
 /* NAN unless the CPUs are known throughout `period`. */
@@ -105,8 +104,8 @@ static Table *load_table(const Load *load, const Capacities *capacities) {
 }
 
 Table *load_of_cpus(const Scope *scope, const char *by, const Capacities *capacities, GError **error) {
-    g_autoptr(Load) load = load_scan(scope, by, error);
-    return load ? load_table(load, capacities) : NULL;
+    g_auto(Load) load = {0};
+    return load_scan(&load, scope, by, error) ? load_table(&load, capacities) : NULL;
 }
 
 /* The first `count` cells of a row, which are text. The caller frees it. */

@@ -1,5 +1,8 @@
 #include "analyze/usage/load_keys.h"
 
+/* Ten years of hours for 50 queues. */
+enum { LOAD_ROWS_MAX = 5000000 };
+
 bool load_keys_init(LoadKeys *keys, const Scope *scope, const char *by, GError **error) {
     g_autoptr(Grouping) asked = grouping_new(scope, (GroupingSpec){by}, error);
     if (!asked)

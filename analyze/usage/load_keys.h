@@ -3,9 +3,6 @@
 
 #include "analyze/measure/grouping.h"
 
-/* Ten years of hours for 50 queues. */
-enum { LOAD_ROWS_MAX = 5000000 };
-
 typedef struct {
     char *keys;     /* those of time, the cluster, and the rest. A filter on queues implies that key. */
     Filter *places; /* the scope's conditions on clusters and queues */
@@ -17,7 +14,6 @@ typedef struct {
 /* `by` may be NULL. */
 bool load_keys_init(LoadKeys *keys, const Scope *scope, const char *by, GError **error);
 void load_keys_clear(LoadKeys *keys);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LoadKeys, load_keys_clear)
 
 /* Gives each group of `grouping` one in every slice, unless that makes too many. */
 bool load_keys_fill(Grouping *grouping, GError **error);

@@ -59,11 +59,13 @@ Table *newcomers_table(const Scope *scope, GError **error) {
     const Time began = runs_extent(scope->runs, NULL).from;
     g_autoptr(GArray) slices = slices_by_calendar(scope->period, scope->zone, BY_MONTH);
     const Period past = {calendar_period(scope->zone, BY_MONTH, began).from, scope->period.from};
-    const guint first_month = began > 0 && past.from < past.to;
-    if (first_month)
+    Scope ever = *scope;
+    guint first_month = 0; /* among the slices, which begin with all the past if there is any */
+    if (began > 0 && past.from < past.to) {
         g_array_prepend_val(slices, past);
-    const Scope ever =
-        scope_with_period(scope, (Period){first_month ? past.from : scope->period.from, scope->period.to});
+        ever.period.from = past.from;
+        first_month = 1;
+    }
     g_autofree MonthCount *users = count_by(&ever, "user", slices, error);
     g_autofree MonthCount *projects = users ? count_by(&ever, "project", slices, error) : NULL;
     if (!projects)
@@ -73,11 +75,12 @@ Table *newcomers_table(const Scope *scope, GError **error) {
     while (end > 0 && users[end - 1].jobs == 0)
         end--;
     double past_jobs = 0;
-    for (guint i = 0; i < end; past_jobs += users[i++].jobs) {
+    for (guint i = 0; i < end; i++) {
         const Time from = slices_at(slices, i).from;
         const bool has_past = from - began >= PAST_NEEDED && past_jobs >= PAST_JOBS_NEEDED * users[i].jobs;
         char label[TIME_TEXT_SIZE];
-        if (i >= first_month && past_jobs + users[i].jobs > 0)
+        past_jobs += users[i].jobs;
+        if (i >= first_month && past_jobs > 0)
             TABLE_ADD(table, NEWCOMER_COLUMNS);
     }
     return table;

@@ -17,13 +17,9 @@ static double ranked_hours(const LevelSurvey *survey, const Sums *sums) {
     return (survey->request.by_gpus ? sums->gpu.allocated : sums->cpu.allocated) / HOUR;
 }
 
-static const Owner *owner_of(const Totals *totals, size_t group) {
-    return totals_group(totals, group)->owner;
-}
-
 static bool any_job_has(const LevelSurvey *survey, const Key *key) {
     for (size_t group = 0; group < totals_count(survey->now); group++)
-        if (key_of_owner(key, owner_of(survey->now, group)))
+        if (key_of_owner(key, totals_group(survey->now, group)->owner))
             return true;
     return false;
 }
@@ -55,7 +51,8 @@ static Table *unit_table(const LevelSurvey *survey, const Key *key) {
     Table *table = grouping_table(grouping, TABLE_COLUMNS(UNIT_COLUMNS), TABLE_WIDTH(UNIT_COLUMNS));
     for (size_t group = 0; group < totals_count(totals); group++) {
         const Sums *sums = totals_sums(totals, (int64_t)group);
-        const double earlier = before ? ranked_hours(survey, totals_of_owner(before, owner_of(totals, group), 0)) : NAN;
+        const double earlier =
+            before ? ranked_hours(survey, totals_of_owner(before, totals_group(totals, group)->owner, 0)) : NAN;
         grouping_add_row(grouping, table, group, TABLE_CELLS(UNIT_COLUMNS));
     }
     grouping_sort(grouping, table, "share");
@@ -73,12 +70,12 @@ typedef struct {
 static int largest_first(const void *a, const void *b, void *data) {
     const Tier *tier = data;
     const size_t first = *(const size_t *)a, second = *(const size_t *)b;
-    const double more = ranked_hours(tier->survey, totals_sums(tier->totals, (int64_t)second)) -
-                        ranked_hours(tier->survey, totals_sums(tier->totals, (int64_t)first));
-    if (more != 0)
-        return more > 0 ? 1 : -1;
-    return g_strcmp0(key_of_owner(tier->key, owner_of(tier->totals, first)),
-                     key_of_owner(tier->key, owner_of(tier->totals, second)));
+    const double first_hours = ranked_hours(tier->survey, totals_sums(tier->totals, (int64_t)first));
+    const double second_hours = ranked_hours(tier->survey, totals_sums(tier->totals, (int64_t)second));
+    if (first_hours != second_hours)
+        return COMPARE(second_hours, first_hours);
+    return g_strcmp0(key_of_owner(tier->key, totals_group(tier->totals, first)->owner),
+                     key_of_owner(tier->key, totals_group(tier->totals, second)->owner));
 }
 
 static void find_children(Tier *tier, const Tier *above) {
@@ -87,7 +84,7 @@ static void find_children(Tier *tier, const Tier *above) {
         g_ptr_array_add(tier->children, g_array_new(false, false, sizeof(size_t)));
     for (size_t group = 0; group < totals_count(tier->totals); group++) {
         const int64_t parent =
-            above ? grouping_look_up(totals_grouping(above->totals), owner_of(tier->totals, group), 0) : 0;
+            above ? grouping_look_up(totals_grouping(above->totals), totals_group(tier->totals, group)->owner, 0) : 0;
         g_array_append_val(tier->children->pdata[parent], group);
     }
     for (guint i = 0; i < tier->children->len; i++)
@@ -107,7 +104,7 @@ static void add_branches(Table *tree, const Tier *tier, size_t parent, const cha
     for (guint i = 0; i < children->len; i++) {
         const size_t group = g_array_index(children, size_t, i);
         const Sums *sums = totals_sums(totals, (int64_t)group);
-        const char *name = key_of_owner(tier->key, owner_of(totals, group));
+        const char *name = key_of_owner(tier->key, totals_group(totals, group)->owner);
         const bool idle_step = children->len == 1 && (!name || g_strcmp0(name, parent_name) == 0);
         if (!idle_step)
             TABLE_ADD(tree, TREE_COLUMNS);
@@ -137,7 +134,6 @@ static Table *tree_table(const LevelSurvey *survey) {
 
 /* Its columns' titles point into `units`. */
 static Table *trend_table(const LevelSurvey *survey, const Table *units, GError **error) {
-    static const char *const NAMES[TREND_UNITS] = {"first", "second", "third", "fourth", "fifth", "sixth"};
     const Key *key = survey->keys->pdata[0];
     g_autoptr(GArray) months = slices_by_calendar(survey->scope->period, survey->scope->zone, BY_MONTH);
     g_autoptr(Totals) totals =
@@ -147,29 +143,25 @@ static Table *trend_table(const LevelSurvey *survey, const Table *units, GError 
     Column columns[TREND_UNITS + 2] = {{"month", N_("Month"), COLUMN_TEXT}};
     size_t others = 1;
     for (size_t row = 0; row < table_row_count(units) && others <= TREND_UNITS; row++)
-        if (table_row(units, row)[0].text) {
-            columns[others] = (Column){NAMES[others - 1], table_row(units, row)[0].text, COLUMN_HOURS};
-            others++;
-        }
+        if (table_row(units, row)[0].text)
+            columns[others++] = (Column){"", table_row(units, row)[0].text, COLUMN_HOURS};
     columns[others] = (Column){"rest", N_("Other"), COLUMN_HOURS};
     g_autofree Cell(*rows)[TREND_UNITS + 2] = g_malloc0_n(months->len, sizeof *rows);
+    size_t first = months->len, end = 0; /* of the months that have a job */
     for (size_t group = 0; group < totals_count(totals); group++) {
         const size_t month = totals_group(totals, group)->slice;
+        if (month >= months->len)
+            continue;
+        const char *unit = key_of_owner(key, totals_group(totals, group)->owner);
         size_t at = 1;
-        while (at < others && g_strcmp0(columns[at].title, key_of_owner(key, owner_of(totals, group))) != 0)
+        while (at < others && g_strcmp0(columns[at].title, unit) != 0)
             at++;
-        if (month < months->len) {
-            rows[month][at].real += ranked_hours(survey, totals_sums(totals, (int64_t)group));
-            rows[month][0].integer = true; /* until it is given its name: the month has a job */
-        }
+        rows[month][at].real += ranked_hours(survey, totals_sums(totals, (int64_t)group));
+        first = MIN(first, month);
+        end = MAX(end, month + 1);
     }
     Table *trend = table_new(columns, others + 1);
-    guint first = 0, end = months->len;
-    while (first < end && !rows[first][0].integer)
-        first++;
-    while (end > first && !rows[end - 1][0].integer)
-        end--;
-    for (guint month = first; month < end; month++) {
+    for (size_t month = first; month < end; month++) {
         char label[TIME_TEXT_SIZE];
         rows[month][0].text = calendar_label(survey->scope->zone, BY_MONTH, slices_at(months, month).from, label);
         table_add(trend, rows[month]);

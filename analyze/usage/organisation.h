@@ -10,7 +10,6 @@ typedef struct {
     GPtrArray *units;
     Table *tree;  /* from the first of those levels down, in the columns `depth` and `name` */
     Table *trend; /* a row for each month: `month`, then the hours of the largest of units[0], then of all others */
-
 } Organisation;
 
 typedef struct {

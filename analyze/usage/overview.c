@@ -63,11 +63,8 @@ static Table *spread_table(const Totals *bands) {
     for (const Label *band = key_efficiency_bands; band->word; band++) {
         const Cell empty[] = {
             {.text = band->word}, {.integer = 0}, {.real = no_share}, {.real = 0}, {.real = no_share}};
-        const Cell *cells = empty;
-        for (size_t row = 0; row < table_row_count(found); row++)
-            if (g_strcmp0(table_text(found, row, "cpu_efficiency_band"), band->word) == 0)
-                cells = table_row(found, row);
-        table_add(spread, cells);
+        const size_t row = table_find(found, "cpu_efficiency_band", band->word);
+        table_add(spread, row < table_row_count(found) ? table_row(found, row) : empty);
     }
     return spread;
 }
@@ -117,4 +114,13 @@ bool overview_analyze(const Scope *scope, Period before, Overview *overview, GEr
         add_summary(&overview->summary, then);
     }
     return add_breakdowns(scope, overview, error);
+}
+
+void overview_clear(Overview *overview) {
+    Table *const tables[] = {
+        overview->summary,  overview->cluster_users, overview->users,          overview->projects,
+        overview->queues,   overview->clusters,      overview->wasteful_users, overview->wasteful_projects,
+        overview->timeline, overview->spread,        overview->outcomes};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        table_free(tables[i]);
 }

@@ -16,14 +16,7 @@ typedef struct {
     Table *outcomes;                             /* states */
 } Overview;
 
-static inline void overview_clear(Overview *overview) {
-    Table *const tables[] = {
-        overview->summary,  overview->cluster_users, overview->users,          overview->projects,
-        overview->queues,   overview->clusters,      overview->wasteful_users, overview->wasteful_projects,
-        overview->timeline, overview->spread,        overview->outcomes};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        table_free(tables[i]);
-}
+void overview_clear(Overview *overview);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overview, overview_clear)
 
 /* `before` is the period to compare with, or all zeros. *overview starts as all zeros, and the caller clears it even

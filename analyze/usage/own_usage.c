@@ -2,6 +2,7 @@
 
 #include "analyze/measure/measures.h"
 #include "analyze/usage/overview.h"
+#include "core/base/multimap.h"
 
 enum { JOBS_KEPT = 10 };
 
@@ -10,7 +11,7 @@ enum { JOBS_KEPT = 10 };
 /* Everyone's rows, and where each subject's are. */
 typedef struct {
     Table *table;
-    GHashTable *rows; /* the key's value, or "" without a key, to a GArray of size_t */
+    GHashTable *rows; /* a multimap from the key's value, or "" without a key, to the numbers of its rows */
 } SharedTable;
 
 struct OwnUsage {
@@ -22,15 +23,12 @@ struct OwnUsage {
 static bool share(OwnUsage *usage, OwnTable kind, Table *table) {
     if (!table)
         return false;
-    GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    GHashTable *rows = multimap_new(g_str_hash, g_str_equal);
     usage->shared[kind] = (SharedTable){table, rows};
     for (size_t row = 0; row < table_row_count(table); row++) {
         const char *value = usage->key ? table_text(table, row, usage->key) : "";
-        if (!value)
-            continue;
-        if (!g_hash_table_contains(rows, value))
-            g_hash_table_insert(rows, (void *)value, g_array_new(false, false, sizeof(size_t)));
-        g_array_append_val(g_hash_table_lookup(rows, value), row);
+        if (value)
+            multimap_add(rows, value, GSIZE_TO_POINTER(row));
     }
     return true;
 }
@@ -165,9 +163,10 @@ OwnUsage *own_usage_new(const Scope *scope, const char *key, Period before, bool
             return NULL;
         share(usage, OWN_BEFORE, usage_by(usage, then, ""));
     }
-    const bool gathered = share(usage, OWN_OUTCOMES, outcome_table(usage, scope, error)) &&
-                          (of_users ? share(usage, OWN_JOBS, job_table(usage, scope, error))
-                                    : share(usage, OWN_TIMELINE, timeline_table(usage, scope, error)));
+    if (!share(usage, OWN_OUTCOMES, outcome_table(usage, scope, error)))
+        return NULL;
+    const bool gathered = of_users ? share(usage, OWN_JOBS, job_table(usage, scope, error))
+                                   : share(usage, OWN_TIMELINE, timeline_table(usage, scope, error));
     return gathered ? g_steal_pointer(&usage) : NULL;
 }
 
@@ -181,21 +180,24 @@ void own_usage_free(OwnUsage *usage) {
     g_free(usage);
 }
 
+/* Makes the shares of all into shares of these rows. */
+static void share_within(Table *own) {
+    double whole = 0;
+    for (size_t row = 0; row < table_row_count(own); row++)
+        whole += fmax(table_real(own, row, "alloc_cpu_hours"), 0);
+    for (size_t row = 0; row < table_row_count(own); row++)
+        table_set_real(own, row, "alloc_share", sums_share(table_real(own, row, "alloc_cpu_hours"), whole));
+}
+
 Table *own_usage_table(const OwnUsage *usage, OwnTable kind, const char *value) {
     const Table *all = usage->shared[kind].table;
     if (!all)
         return NULL;
-    const GArray *rows = g_hash_table_lookup(usage->shared[kind].rows, usage->key ? value : "");
+    const GPtrArray *rows = g_hash_table_lookup(usage->shared[kind].rows, usage->key ? value : "");
     Table *own = table_new_like(all);
-    const bool has_share = table_has_column(all, "alloc_share");
-    double whole = 0;
-    for (guint i = 0; rows && has_share && i < rows->len; i++)
-        whole += fmax(table_real(all, g_array_index(rows, size_t, i), "alloc_cpu_hours"), 0);
-    for (guint i = 0; rows && i < rows->len; i++) {
-        const size_t row = g_array_index(rows, size_t, i);
-        table_add(own, table_row(all, row));
-        if (has_share)
-            table_set_real(own, i, "alloc_share", sums_share(table_real(all, row, "alloc_cpu_hours"), whole));
-    }
+    for (guint i = 0; rows && i < rows->len; i++)
+        table_add(own, table_row(all, GPOINTER_TO_SIZE(rows->pdata[i])));
+    if (table_has_column(own, "alloc_share"))
+        share_within(own);
     return own;
 }

@@ -38,15 +38,11 @@ static double capacity_hours(const Scope *scope, const Capacities *capacities, c
     return units * (double)(scope->period.to - scope->period.from) / HOUR;
 }
 
-static const char *resource_of(const Totals *totals, size_t group) {
-    return totals_group(totals, group)->resource;
-}
-
 /* A GPU's type is priced again under `gpu`. */
 static double whole_amount(const Totals *totals) {
     double amount = 0;
     for (size_t group = 0; group < totals_count(totals); group++)
-        if (!g_str_has_prefix(resource_of(totals, group), "gpu:"))
+        if (!g_str_has_prefix(totals_group(totals, group)->resource, "gpu:"))
             amount += totals_sums(totals, (int64_t)group)->resource.amount;
     return amount;
 }
@@ -71,29 +67,29 @@ static void add_resources(Table *table, const Totals *totals, const Totals *held
                           const Capacities *capacities) {
     const double amount = whole_amount(totals), all_cpu = totals_whole(by_owner).cpu.allocated;
     for (size_t group = 0; group < totals_count(totals); group++) {
-        const char *resource = resource_of(totals, group);
+        const char *resource = totals_group(totals, group)->resource;
         const ResourceSums *sums = &totals_sums(totals, (int64_t)group)->resource;
         const double hours = sums->allocated / HOUR, reach = reach_of(resource, held_by_owner, by_owner, all_cpu);
+        if (amount > 0 && sums->priced_parts > 0) {
+            add_row(table, resource, hours, sums_share(sums->amount / amount, hours), reach);
+            continue;
+        }
         const double most = fmax(hours, capacity_hours(totals_scope(totals), capacities, resource));
         const double weight = amount > 0 || g_str_equal(resource, "mem_gib") ? UNPRICED_WEIGHT : 1;
-        const bool priced = amount > 0 && sums->priced_parts > 0;
-        add_row(table, resource, hours,
-                priced ? sums_share(sums->amount / amount, hours) : sums_share(reach * weight, most), reach);
+        add_row(table, resource, hours, sums_share(reach * weight, most), reach);
     }
     if (amount > 0)
         add_row(table, "money", amount, 1 / amount, NAN);
 }
 
 Table *stakes_table(const Scope *scope, const Pricer *pricer, GError **error) {
+    const TotalsQuery of_resources = {{.keys = "resource"}, .pricer = pricer};
+    const TotalsQuery of_holders = {{.keys = "resource", .by_owner = true}};
+    const TotalsQuery of_owners = {{.by_owner = true}, .with_waiting = true, .only_cpu = true};
     g_autoptr(Capacities) capacities = capacities_new(scope, error);
-    g_autoptr(Totals) held =
-        capacities ? totals_scan(scope, &(TotalsQuery){{.keys = "resource"}, .pricer = pricer}, error) : NULL;
-    g_autoptr(Totals) held_by_owner =
-        held ? totals_scan(scope, &(TotalsQuery){{.keys = "resource", .by_owner = true}}, error) : NULL;
-    g_autoptr(Totals) by_owner =
-        held_by_owner
-            ? totals_scan(scope, &(TotalsQuery){{.by_owner = true}, .with_waiting = true, .only_cpu = true}, error)
-            : NULL;
+    g_autoptr(Totals) held = capacities ? totals_scan(scope, &of_resources, error) : NULL;
+    g_autoptr(Totals) held_by_owner = held ? totals_scan(scope, &of_holders, error) : NULL;
+    g_autoptr(Totals) by_owner = held_by_owner ? totals_scan(scope, &of_owners, error) : NULL;
     if (!by_owner)
         return NULL;
     Table *table = TABLE_NEW(STAKE_COLUMNS);

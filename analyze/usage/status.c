@@ -35,9 +35,8 @@ static void note_coverage(Table *table, const Scope *scope, const Cluster *clust
         table_note(table, "%s: gap from %s to %s.", cluster->name, time_format(gap.from, scope->zone, from),
                    time_format(gap.to, scope->zone, to));
     }
-    if (gaps->len > GAPS_LISTED) {
+    if (gaps->len > GAPS_LISTED)
         table_note(table, "%s: later gaps are not listed.", cluster->name);
-    }
 }
 
 static bool add_cluster(Table *table, const Scope *scope, const Cluster *cluster, const Sums *held, int64_t rejected,
@@ -46,9 +45,11 @@ static bool add_cluster(Table *table, const Scope *scope, const Cluster *cluster
     if (!imports_covered(scope->ledger, cluster, &covered, error))
         return false;
     g_autoptr(GArray) gaps = NULL;
-    if (covered.from != UNKNOWN &&
-        !(gaps = imports_gaps(scope->ledger, cluster, scope->period_given ? scope->period : covered, error)))
-        return false;
+    if (covered.from != UNKNOWN) {
+        gaps = imports_gaps(scope->ledger, cluster, scope->period_given ? scope->period : covered, error);
+        if (!gaps)
+            return false;
+    }
     double gap_hours = gaps ? 0 : NAN;
     for (guint i = 0; gaps && i < gaps->len; i++)
         gap_hours += (double)period_overlap(g_array_index(gaps, Period, i), ALL_TIME) / HOUR;

@@ -1,7 +1,6 @@
 #include "analyze/usage/unmatched.h"
 
 #include "analyze/site/accounts.h"
-#include "core/base/text.h"
 #include "core/organisation/levels.h"
 
 enum { VALUES_NAMED = 12 };
@@ -31,10 +30,12 @@ static bool find_values(const Scope *scope, KeyValues *found, GError **error) {
         return true;
     }
     const GPtrArray *shapes = runs_shapes(scope->runs, error);
-    for (guint i = 0; shapes && i < MAX(shapes->len, outcomes->len); i++)
-        add_values(
-            &(Run){owners->pdata[i % owners->len], shapes->pdata[i % shapes->len], outcomes->pdata[i % outcomes->len]},
-            1, found);
+    /* Made-up runs, in which each shape and each outcome stands at least once. */
+    for (guint i = 0; shapes && i < MAX(shapes->len, outcomes->len); i++) {
+        const Run run = {owners->pdata[i % owners->len], shapes->pdata[i % shapes->len],
+                         outcomes->pdata[i % outcomes->len]};
+        add_values(&run, 1, found);
+    }
     return shapes != NULL;
 }
 

@@ -38,6 +38,21 @@ Table *usage_table(const Scope *scope, UsageQuery query, GError **error) {
     return table;
 }
 
+Table *usage_idle_table(const Scope *scope, UsageQuery query, const char *key, GError **error) {
+    g_autoptr(Totals) totals =
+        totals_scan(scope, &(TotalsQuery){{query.by, key}, query.resources, query.pricer}, error);
+    if (!totals)
+        return NULL;
+    const bool of_gpus = g_str_has_prefix(query.resources, "gpu");
+    g_autofree char *measures = g_strconcat(
+        "jobs,alloc_hours,used_hours,idle_hours,unmeasured_hours,efficiency,measured_share,basis,amount,idle_amount,",
+        of_gpus ? "gpu_mem_peak_bytes,gpu_mem_size_bytes,gpu_mem_share" : "excess_hours", NULL);
+    Table *table = measures_ranked(totals, measures, "alloc_hours");
+    table_sort(table, "idle_hours", LARGEST_FIRST);
+    table_sort(table, "idle_amount", LARGEST_FIRST);
+    return table;
+}
+
 Table *usage_efficiency_table(const Scope *scope, const char *by, GError **error) {
     g_autoptr(Totals) totals = totals_scan(scope, &(TotalsQuery){{by}}, error);
     if (!totals)

@@ -105,11 +105,8 @@ static bool is_gpu(const char *resource) {
     return g_str_equal(resource, "gpu") || g_str_has_prefix(resource, "gpu:");
 }
 
-static void add_resource(GPtrArray *resources, const char *resource) {
-    for (guint i = 0; i < resources->len; i++)
-        if (g_ascii_strcasecmp(resources->pdata[i], resource) == 0)
-            return;
-    g_ptr_array_add(resources, (char *)g_intern_string(resource));
+static gboolean is_same_name(const void *a, const void *b) {
+    return g_ascii_strcasecmp(a, b) == 0;
 }
 
 /* Those of the query that the cluster's runs held or that it has. */
@@ -125,8 +122,9 @@ static GPtrArray *resources_of(const UtilisationScan *work, const Cluster *clust
     g_autoptr(ResourceSet) wanted = resource_set_new(work->query.resources, NULL);
     g_autoptr(GPtrArray) owned = capacity_resources(work->capacities, cluster, work->scope->period);
     for (guint i = 0; i < owned->len; i++)
-        if (resource_set_has(wanted, owned->pdata[i]))
-            add_resource(resources, owned->pdata[i]);
+        if (resource_set_has(wanted, owned->pdata[i]) &&
+            !g_ptr_array_find_with_equal_func(resources, owned->pdata[i], is_same_name, NULL))
+            g_ptr_array_add(resources, owned->pdata[i]);
     return resources;
 }
 
@@ -284,8 +282,8 @@ Table *utilisation_table(const Utilisation *utilisation, UtilisationQuery query,
     if (!load_keys_init(&work.keys, scope, query.by, error) || !gather(&work, error))
         return NULL;
     const Grouping *grouping = totals_grouping(work.own);
-    Table *table =
-        grouping_table(grouping, TABLE_COLUMNS(UTILISATION_COLUMNS), TABLE_WIDTH(UTILISATION_COLUMNS) - !work.all);
+    const size_t width = TABLE_WIDTH(UTILISATION_COLUMNS) - (work.all ? 0 : 1); /* the last is its own part */
+    Table *table = grouping_table(grouping, TABLE_COLUMNS(UTILISATION_COLUMNS), width);
     const bool by_time = grouping_has_source(grouping, KEY_OF_TIME);
     for (size_t number = 0; number < grouping_count(grouping); number++) {
         const Group *group = grouping_group(grouping, number);

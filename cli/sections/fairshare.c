@@ -5,15 +5,8 @@
 #include "report/review/fairshare_rows.h"
 #include "report/text/human.h"
 
-/* The tables of analyze/fairshare/fairshare.h, or the rows of one share tree from them. */
-typedef struct {
-    const Table *trees, *nodes, *trend, *suggestions, *caveats;
-    bool personal; /* they hold one user or project, who is not to be ranked against anyone */
-    bool whole;    /* they hold every member of each tree */
-} FairshareTables;
-
 /* What fits a meeting. The CSV files hold the rest. */
-enum { CHART_ROWS = 8, LIST_ROWS = 6, TREND_SERIES = 6, TREE_ROWS = 30, FACTOR_ROWS = 8, FOLDED_ROWS = 25 };
+enum { CHART_ROWS = 8, LIST_ROWS = 6, TREE_ROWS = 30, FACTOR_ROWS = 8, FOLDED_ROWS = 25 };
 
 #define OWN_PAGES_FROM 0.25 /* of its cluster's CPU time: a queue's tree with less is one row of a table */
 #define EXCESS_WEIGHT 0.25  /* going over a share harms nobody by itself */
@@ -23,9 +16,11 @@ typedef struct {
     Review *review;
     Document *document;
     const Language *language;
-    const FairshareTables *all;
-    size_t row; /* in `trees` */
-    char *name; /* of the cluster and queue */
+    const Fairshare *all;
+    bool personal; /* the tables hold one user or project, who is not to be ranked against anyone */
+    bool whole;    /* they hold every member of each tree */
+    size_t row;    /* in `trees` */
+    char *name;    /* of the cluster and queue */
     Table *nodes, *headline;
     Table *under, *over; /* the accounts that missed the most while they waited, and that went furthest over */
 } Page;
@@ -43,8 +38,8 @@ static Human count_in(const Table *table, size_t row, const char *column) {
 }
 
 static Table *own_rows(const Page *page, const Table *table) {
-    return fairshare_rows_of_tree(table, table_text(page->all->trees, page->row, "cluster"),
-                                  table_text(page->all->trees, page->row, "queue"));
+    g_autoptr(Table) of_cluster = table_where(table, "cluster", table_text(page->all->trees, page->row, "cluster"));
+    return table_where(of_cluster, "queue", table_text(page->all->trees, page->row, "queue"));
 }
 
 /* Each takes the name, the months, the allocated and the entitled share, and the shares now and as suggested. */
@@ -109,7 +104,7 @@ static void draw_decisions(const Page *page) {
     g_autoptr(Table) rows = own_rows(page, page->all->suggestions);
     const Table *trees = page->all->trees;
     const size_t count = table_row_count(rows);
-    if (count == 0 && page->all->personal)
+    if (count == 0 && page->personal)
         return;
     document_heading(page->document, 2, tr(page->language, "For decision"));
     const size_t shown = grid_rows_shown(rows, LIST_ROWS);
@@ -170,8 +165,8 @@ static char *about_over(const Page *page, const Table *rows) {
 /* On page one the two sides are one finding, so that neither is shown without the other. */
 static void offer_finding(const Page *page) {
     g_autofree char *loser = about_under(page, page->under), *winner = about_over(page, page->over);
-    const double hours = (loser ? table_real(page->under, 0, "missed_cpu_hours") : 0) +
-                         (winner ? table_real(page->over, 0, "excess_cpu_hours") * EXCESS_WEIGHT : 0);
+    const double missed = fmax(table_number(page->under, 0, "missed_cpu_hours"), 0);
+    const double hours = missed + fmax(table_number(page->over, 0, "excess_cpu_hours"), 0) * EXCESS_WEIGHT;
     /* A share is of the whole cluster, so the price of a CPU-hour would understate it. */
     const double stake = hours / table_real(page->all->trees, page->row, "all_hours");
     if (loser && winner)
@@ -180,18 +175,12 @@ static void offer_finding(const Page *page) {
         review_finding(page->review, stake, "%s", loser ? loser : winner);
 }
 
-static void append_rows(Table *to, const Table *from, size_t first, size_t end) {
-    for (size_t row = first; row < MIN(end, table_row_count(from)); row++)
-        table_add(to, table_row(from, row));
-}
-
 static void draw_outliers(const Page *page) {
-    g_autoptr(Table) whole = table_new_like(page->under);
+    g_autoptr(Table) whole = table_copy(page->under);
     g_autoptr(Table) excerpt = table_new_like(page->under);
-    append_rows(whole, page->under, 0, SIZE_MAX);
-    append_rows(whole, page->over, 0, SIZE_MAX);
-    append_rows(excerpt, page->under, 0, grid_rows_shown(page->under, LIST_ROWS));
-    append_rows(excerpt, page->over, 0, grid_rows_shown(page->over, LIST_ROWS));
+    table_add_rows(whole, page->over, SIZE_MAX);
+    table_add_rows(excerpt, page->under, grid_rows_shown(page->under, LIST_ROWS));
+    table_add_rows(excerpt, page->over, grid_rows_shown(page->over, LIST_ROWS));
     if (table_row_count(whole) == 0)
         return;
     document_heading(page->document, 2, tr(page->language, "Furthest from their share"));
@@ -200,7 +189,7 @@ static void draw_outliers(const Page *page) {
 }
 
 static void draw_shares(const Page *page) {
-    const bool personal = page->all->personal;
+    const bool personal = page->personal;
     document_heading(page->document, 2, tr(page->language, "Who got what"));
     if (!personal)
         draw_summary(page);
@@ -220,12 +209,10 @@ static void draw_shares(const Page *page) {
 
 static void draw_trend(const Page *page) {
     g_autoptr(Table) trend = own_rows(page, page->all->trend);
-    g_autoptr(GString) series = g_string_new(NULL);
-    g_autoptr(Table) months = fairshare_rows_by_month(trend, page->headline, TREND_SERIES, series);
-    if (table_row_count(months) > 1 && table_row_count(page->headline) > (page->all->personal ? 0 : 1))
-        document_chart(
-            page->document, months,
-            (Chart){CHART_LINES, tr(page->language, "Allocated share, month by month"), "month", series->str});
+    g_autoptr(Table) months = fairshare_rows_by_month(trend, page->headline);
+    if (table_row_count(months) > 1 && table_row_count(page->headline) > (page->personal ? 0 : 1))
+        document_chart(page->document, months,
+                       (Chart){CHART_LINES, tr(page->language, "Allocated share, month by month"), "month"});
 }
 
 static void draw_tree(const Page *page) {
@@ -237,14 +224,14 @@ static void draw_tree(const Page *page) {
 
 /* The users that the scheduler serves last, who are the ones that ask why. */
 static void draw_factors(const Page *page) {
-    g_autoptr(Table) users = fairshare_rows_last_served(page->nodes, page->all->whole);
+    g_autoptr(Table) users = fairshare_rows_last_served(page->nodes, page->whole);
     if (table_row_count(users) == 0)
         return;
     g_autoptr(Table) excerpt = table_new_like(users);
-    append_rows(excerpt, users, 0, grid_rows_shown(users, FACTOR_ROWS));
+    table_add_rows(excerpt, users, grid_rows_shown(users, FACTOR_ROWS));
     document_heading(page->document, 2,
-                     page->all->personal ? tr(page->language, "Priority at the end of the period")
-                                         : tr(page->language, "Served last at the end of the period"));
+                     page->personal ? tr(page->language, "Priority at the end of the period")
+                                    : tr(page->language, "Served last at the end of the period"));
     document_table(page->document, users,
                    "user,account,rank,priority,fairshare,fairshare_points,fairshare_used,rank_by_use", FACTOR_ROWS);
     if (table_knows(excerpt, "rank_by_use"))
@@ -304,13 +291,16 @@ static void page_clear(Page *page) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
 
-static Page page_of(Review *review, const FairshareTables *tables, size_t row) {
-    Page page = {review, review_body(review), review_language(review), tables, row};
+static Page page_of(Review *review, const Fairshare *tables, const Filter *filter, size_t row) {
+    Page page = {review, review_body(review),        review_language(review),
+                 tables, filter_is_personal(filter), !filter_goes_beyond(filter, "cluster"),
+                 row};
     page.name = tree_name(tables->trees, row, page.language);
-    g_autoptr(Table) nodes = own_rows(&page, tables->nodes);
-    page.nodes = g_strcmp0(table_text(tables->trees, row, "algorithm"), "lsf") == 0
-                     ? fairshare_rows_of_user_groups(nodes)
-                     : g_steal_pointer(&nodes);
+    page.nodes = own_rows(&page, tables->nodes);
+    if (g_str_equal(table_text(tables->trees, row, "algorithm"), "lsf")) {
+        table_edit_column(page.nodes, "account")->title = N_("User group");
+        table_edit_column(page.nodes, "name")->title = N_("User group or user");
+    }
     page.headline = fairshare_rows_headline(page.nodes);
     page.under = fairshare_rows_foremost(page.nodes, (const char *[]){"under_waiting", NULL}, "missed_cpu_hours");
     page.over = fairshare_rows_foremost(page.nodes, (const char *[]){"over", "over_idle", NULL}, "excess_cpu_hours");
@@ -345,19 +335,15 @@ static const char *first_name(const Table *rows) {
     return table_row_count(rows) > 0 ? table_text(rows, 0, "name") : NULL;
 }
 
-static double first_figure(const Table *rows, const char *column) {
-    return table_row_count(rows) > 0 ? table_real(rows, 0, column) : NAN;
-}
-
 #define FOLDED_COLUMNS(COLUMN)                                                                                         \
     COLUMN(TEXT, "tree", N_("Share tree"), page.name)                                                                  \
     COLUMN(HOURS, "hours", N_("CPU-hours"), table_real(tables->trees, row, "alloc_cpu_hours"))                         \
     COLUMN(TEXT, "under", N_("Most short-changed"), first_name(page.under))                                            \
-    COLUMN(HOURS, "missed", N_("CPU-hours missed"), first_figure(page.under, "missed_cpu_hours"))                      \
+    COLUMN(HOURS, "missed", N_("CPU-hours missed"), table_number(page.under, 0, "missed_cpu_hours"))                   \
     COLUMN(TEXT, "over", N_("Furthest over"), first_name(page.over))                                                   \
-    COLUMN(HOURS, "excess", N_("CPU-hours over"), first_figure(page.over, "excess_cpu_hours"))
+    COLUMN(HOURS, "excess", N_("CPU-hours over"), table_number(page.over, 0, "excess_cpu_hours"))
 
-static void draw_folded(Review *review, const FairshareTables *tables) {
+static void draw_folded(Review *review, const Fairshare *tables, const Filter *filter) {
     const Language *language = review_language(review);
     g_autoptr(Table) folded = TABLE_NEW(FOLDED_COLUMNS);
     size_t decisions = 0;
@@ -365,7 +351,7 @@ static void draw_folded(Review *review, const FairshareTables *tables) {
     for (size_t row = 0; row < table_row_count(tables->trees); row++) {
         if (!table_text(tables->trees, row, "algorithm") || !is_folded(tables->trees, row))
             continue;
-        g_auto(Page) page = page_of(review, tables, row);
+        g_auto(Page) page = page_of(review, tables, filter, row);
         g_autoptr(Table) suggestions = own_rows(&page, tables->suggestions);
         offer_finding(&page);
         TABLE_ADD(folded, FOLDED_COLUMNS);
@@ -388,8 +374,16 @@ static void explain_caveats(Review *review, const Table *caveats) {
                       table_text(caveats, row, "cluster"), table_text(caveats, row, "detail"));
 }
 
+static void *begin(const Scope *scope, WaitScan *waits, GError **error) {
+    const FairshareRequest request = {.at = UNKNOWN, .trial_half_life = UNKNOWN, .history = true, .predict = true};
+    return fairshare_begin(scope, &request, waits, error);
+}
+
 /* Usage that no tree governs has no pages here, as the section on usage shows it. */
-static void fairshare_page(Review *review, const FairshareTables *tables) {
+static bool finish(void *work, const Scope *scope, Review *review, GError **error) {
+    g_autoptr(Fairshare) tables = fairshare_finish(work, error);
+    if (!tables)
+        return false;
     const Language *language = review_language(review);
     review_table(review, "fairshare", tr(language, "The share tree"), tables->nodes);
     review_table(review, "fairshare-trend", tr(language, "Shares, month by month"), tables->trend);
@@ -397,27 +391,12 @@ static void fairshare_page(Review *review, const FairshareTables *tables) {
     for (size_t row = 0; row < table_row_count(tables->trees); row++) {
         if (!table_text(tables->trees, row, "algorithm") || is_folded(tables->trees, row))
             continue;
-        g_auto(Page) page = page_of(review, tables, row);
+        g_auto(Page) page = page_of(review, tables, scope->filter, row);
         offer_finding(&page);
         draw_whole(&page);
     }
-    draw_folded(review, tables);
+    draw_folded(review, tables, scope->filter);
     explain_caveats(review, tables->caveats);
-}
-
-static void *begin(const Scope *scope, WaitScan *waits, GError **error) {
-    const FairshareRequest request = {.at = UNKNOWN, .trial_half_life = UNKNOWN, .history = true, .predict = true};
-    return fairshare_begin(scope, &request, waits, error);
-}
-
-static bool finish(void *work, const Scope *scope, Review *review, GError **error) {
-    g_autoptr(Fairshare) fairshare = fairshare_finish(work, error);
-    if (!fairshare)
-        return false;
-    fairshare_page(review,
-                   &(FairshareTables){fairshare->trees, fairshare->nodes, fairshare->trend, fairshare->suggestions,
-                                      fairshare->caveats, filter_is_personal(scope->filter),
-                                      !filter_goes_beyond(scope->filter, "cluster")});
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* The review's section on how busy the allocated GPUs were. */
-#include "analyze/usage/idle.h"
+#include "analyze/usage/usage.h"
 #include "cli/section.h"
 #include "report/text/human.h"
 
@@ -26,28 +26,25 @@ static bool load_tables(const Scope *scope, const Review *review, GpuTables *tab
         return false;
     const struct {
         Table **table;
-        IdleQuery query;
+        const char *by, *key, *resources;
     } wanted[] = {
-        {&tables->whole, {NULL, "resource", "gpu", pricer}},
-        {&tables->projects, {"project", "resource", "gpu", pricer}},
-        {&tables->types, {"cluster", "gpu_type", IDLE_GPU_TYPES, pricer}},
-        {&tables->project_types, {"project", "gpu_type", IDLE_GPU_TYPES, pricer}},
-        {&tables->users, {"user,project", "gpu_type", IDLE_GPU_TYPES, pricer}},
+        {&tables->whole, NULL, "resource", "gpu"},
+        {&tables->projects, "project", "resource", "gpu"},
+        {&tables->types, "cluster", "gpu_type", USAGE_GPU_TYPES},
+        {&tables->project_types, "project", "gpu_type", USAGE_GPU_TYPES},
+        {&tables->users, "user,project", "gpu_type", USAGE_GPU_TYPES},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
-        *wanted[i].table = idle_table(scope, wanted[i].query, error);
+        *wanted[i].table =
+            usage_idle_table(scope, (UsageQuery){wanted[i].by, wanted[i].resources, pricer}, wanted[i].key, error);
         if (!*wanted[i].table)
             return false;
     }
     Scope before;
     if (!section_before(scope, review, &before))
         return true;
-    tables->before = idle_table(&before, (IdleQuery){NULL, "resource", "gpu"}, error);
+    tables->before = usage_idle_table(&before, (UsageQuery){NULL, "gpu"}, "resource", error);
     return tables->before != NULL;
-}
-
-static double figure(const Table *whole, const char *column) {
-    return whole && table_row_count(whole) > 0 ? table_real(whole, 0, column) : NAN;
 }
 
 static bool is_peak(const Table *whole) {
@@ -56,8 +53,9 @@ static bool is_peak(const Table *whole) {
 
 /* The caller frees it. */
 static char *summary_of(const Scope *scope, const Language *language, const Table *whole) {
-    const Human held = human_number(figure(whole, "alloc_hours")), idle = human_number(figure(whole, "idle_hours"));
-    if (isnan(figure(whole, "efficiency")))
+    const Human held = human_number(table_number(whole, 0, "alloc_hours"));
+    const Human idle = human_number(table_number(whole, 0, "idle_hours"));
+    if (isnan(table_number(whole, 0, "efficiency")))
         return g_strdup_printf(
             tr(language, "Jobs held %s GPU-hours, and the data do not say how busy those GPUs were."), held.text);
     GString *words = g_string_new("");
@@ -69,37 +67,38 @@ static char *summary_of(const Scope *scope, const Language *language, const Tabl
         g_string_append_printf(
             words, tr(language, " At list price that is %s."),
             human_money(table_text(whole, 0, "idle_amount"), settings_text(scope->settings, "billing.currency")).text);
-    if (figure(whole, "measured_share") < 0.9)
+    if (table_number(whole, 0, "measured_share") < 0.9)
         g_string_append_printf(words, tr(language, " Only %s of the GPU-hours were measured."),
-                               human_ratio(figure(whole, "measured_share")).text);
+                               human_ratio(table_number(whole, 0, "measured_share")).text);
     return g_string_free(words, false);
 }
 
 static void offer_news(Review *review, const GpuTables *tables, const char *summary) {
     const Language *language = review_language(review);
     const Table *whole = tables->whole;
-    const double all = review_stake_of_resource(review, "gpu");
+    const double all = review_stake_of_resource(review, "gpu"), efficiency = table_real(whole, 0, "efficiency");
+    double before = table_number(tables->before, 0, "efficiency");
     /* A mean set against the period before's peak would be no news. */
-    const bool is_alike = !isnan(figure(tables->before, "efficiency")) && is_peak(tables->before) == is_peak(whole);
-    review_tile(review,
-                (Tile){TILE_EFFICIENCY,
-                       is_peak(whole) ? tr(language, "GPU efficiency at peak") : tr(language, "GPU efficiency"),
-                       figure(whole, "efficiency"), is_alike ? figure(tables->before, "efficiency") : NAN, all});
+    if (!isnan(before) && is_peak(tables->before) != is_peak(whole))
+        before = NAN;
+    const char *label = is_peak(whole) ? tr(language, "GPU efficiency at peak") : tr(language, "GPU efficiency");
+    review_tile(review, (Tile){TILE_EFFICIENCY, label, efficiency, before, all});
     /* What is not measured could all be idle, and could all be busy. */
-    const double stake =
-        isnan(figure(whole, "efficiency")) ? all / 4 : review_stake(review, "gpu", figure(whole, "idle_hours"));
+    const double stake = isnan(efficiency) ? all / 4 : review_stake(review, "gpu", table_real(whole, 0, "idle_hours"));
     review_finding(review, stake, "%s", summary);
 }
 
-/* With `keys` first, and without the columns that would hold only dashes. */
+/* With `keys` first, and without the columns that would hold only dashes, or no hours. */
 static void draw_table(Document *body, const Table *table, const char *keys, size_t rows) {
     static const char *const COLUMNS[] = {"gpu_type",      "alloc_hours",    "used_hours", "idle_hours",
                                           "efficiency",    "measured_share", "basis",      "gpu_mem_peak_bytes",
                                           "gpu_mem_share", "idle_amount"};
     g_autoptr(GString) columns = g_string_new(keys);
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-        if (idle_any(table, COLUMNS[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
+        const bool of_hours = g_str_has_suffix(COLUMNS[i], "_hours");
+        if (of_hours ? table_any_positive(table, COLUMNS[i]) : table_knows(table, COLUMNS[i]))
             g_string_append_printf(columns, "%s%s", columns->len ? "," : "", COLUMNS[i]);
+    }
     document_table(body, table, columns->str, rows);
 }
 
@@ -110,11 +109,11 @@ static void draw_notes(Review *review, const GpuTables *tables) {
         document_note(body, "%s",
                       tr(language, "Where the basis is a peak, a run counts as that busy throughout. Its true use was "
                                    "lower, and more was idle."));
-    if (isnan(figure(tables->whole, "efficiency")) && review_reader(review) == READER_COMMITTEE)
+    if (isnan(table_number(tables->whole, 0, "efficiency")) && review_reader(review) == READER_COMMITTEE)
         document_note(body, "%s",
                       tr(language, "Slurm records the use of GPUs when AccountingStorageTRES has gres/gpu and "
                                    "gres.conf has AutoDetect=nvml or rsmi. LSF needs NVIDIA DCGM."));
-    if (idle_any(tables->types, "gpu_mem_peak_bytes") && !idle_any(tables->types, "gpu_mem_share") &&
+    if (table_knows(tables->types, "gpu_mem_peak_bytes") && !table_knows(tables->types, "gpu_mem_share") &&
         review_reader(review) == READER_COMMITTEE)
         document_note(
             body, "%s",
@@ -139,8 +138,8 @@ static void draw(Review *review, const GpuTables *tables, const char *summary) {
                                "used_hours,idle_hours,unmeasured_hours", ROWS_SHOWN, COLOURS_USE});
     if (review_reader(review) == READER_COMMITTEE) {
         document_heading(body, 2,
-                         idle_any(tables->users, "idle_hours") ? tr(language, "Who left GPUs idle")
-                                                               : tr(language, "Who held GPUs"));
+                         table_any_positive(tables->users, "idle_hours") ? tr(language, "Who left GPUs idle")
+                                                                         : tr(language, "Who held GPUs"));
         draw_table(body, tables->users, "user,project", ROWS_SHOWN);
     }
     draw_notes(review, tables);
@@ -154,7 +153,7 @@ static bool add(const Scope *scope, Review *review, GError **error) {
     review_table(review, "gpu-types", tr(language, "GPUs by type"), tables.types);
     review_table(review, "gpu-projects", tr(language, "GPUs by project"), tables.project_types);
     review_table(review, "gpu-users", tr(language, "GPUs by user"), tables.users);
-    if (!(figure(tables.whole, "alloc_hours") > 0))
+    if (!table_any_positive(tables.whole, "alloc_hours"))
         return true;
     g_autofree char *summary = summary_of(scope, language, tables.whole);
     offer_news(review, &tables, summary);
@@ -167,13 +166,13 @@ static void *gather(const Readership *readership, GError **error) {
     g_autofree char *by = g_strconcat("user,", readership->key, NULL);
     if (!lists_pricer(readership->scope, &pricer, error))
         return NULL;
-    return idle_table(readership->scope, (IdleQuery){by, "gpu_type", IDLE_GPU_TYPES, pricer}, error);
+    return usage_idle_table(readership->scope, (UsageQuery){by, USAGE_GPU_TYPES, pricer}, "gpu_type", error);
 }
 
 static void add_own(const void *gathered, G_GNUC_UNUSED const Scope *own, Review *review) {
     const Language *language = review_language(review);
     g_autoptr(Table) rows = review_own_rows(review, gathered);
-    if (!idle_any(rows, "idle_hours"))
+    if (!table_any_positive(rows, "idle_hours"))
         return;
     document_heading(review_body(review), 1, tr(language, "GPU use"));
     draw_table(review_body(review), rows, review_reader(review) == READER_LEADER ? "user" : "", OWN_ROWS_SHOWN);

@@ -2,7 +2,7 @@
 #include "analyze/usage/licences.h"
 
 #include "cli/section.h"
-#include "core/money/decimal.h"
+#include "report/advice/words.h"
 #include "report/text/human.h"
 
 enum { ROWS_SHOWN = 12, HOLDERS_SHOWN = 8, VERDICTS_SHOWN = 5 };
@@ -72,18 +72,15 @@ static void draw_verdicts(const Scope *scope, Review *review, const Table *table
 
 static void draw_cost(const Scope *scope, Review *review, const Table *table) {
     const Language *language = review_language(review);
-    Decimal sum = 0, amount;
+    double sum = 0;
     for (size_t row = 0; row < table_row_count(table); row++)
-        if (table_text(table, row, "amount") && decimal_parse(span_of(table_text(table, row, "amount")), &amount))
-            sum += amount;
+        sum += fmax(table_number(table, row, "amount"), 0);
     if (sum == 0)
         return;
-    const double share = review_stake_of_money(review, decimal_to_double(sum));
-    const Human money = human_money(decimal_format_estimate(decimal_to_double(sum), scope->settings).text,
-                                    settings_text(scope->settings, "billing.currency"));
-    g_autofree char *words =
-        g_strdup_printf(tr(language, "Licences came to %s at list price, which is %s of all usage."), money.text,
-                        human_ratio(fmin(share, 1)).text);
+    const double share = review_stake_of_money(review, sum);
+    g_autofree char *money = finding_money(sum, scope->settings);
+    g_autofree char *words = g_strdup_printf(
+        tr(language, "Licences came to %s at list price, which is %s of all usage."), money, human_ratio(share).text);
     document_paragraph(review_body(review), "%s", words);
     review_finding(review, share / 2, "%s", words);
 }
@@ -92,12 +89,11 @@ static void draw(const Scope *scope, Review *review, const Table *table, const T
     const Language *language = review_language(review);
     Document *body = review_body(review);
     const bool is_committee = review_reader(review) == READER_COMMITTEE;
-    const char *amount = table_knows(table, "amount") ? ",amount" : "";
-    g_autofree char *columns = g_strconcat("cluster,feature,alloc_hours", amount,
+    g_autofree char *columns = g_strconcat("cluster,feature,alloc_hours,amount",
                                            table_knows(table, "tokens") ? ",tokens,peak,hours_full" : ",peak",
                                            ",wait_hours,served_95,served_99", NULL);
     g_autofree char *holder_columns =
-        g_strconcat(is_committee ? "user," : "", "project,feature,jobs,alloc_hours", amount, NULL);
+        g_strconcat(is_committee ? "user," : "", "project,feature,jobs,alloc_hours,amount", NULL);
     document_heading(body, 1, tr(language, "Licences"));
     draw_cost(scope, review, table);
     draw_verdicts(scope, review, table);

@@ -1,5 +1,5 @@
 /* The review's section on memory that was reserved and idle, and on memory that was used and not reserved. */
-#include "analyze/usage/idle.h"
+#include "analyze/usage/usage.h"
 #include "cli/section.h"
 #include "report/text/human.h"
 
@@ -31,9 +31,7 @@ static void draw_idle(const Scope *scope, Review *review, const Table *whole, co
         review_finding(review, review_stake(review, "mem_gib", idle) * (is_free ? WORTH_IF_FREE : WORTH), "%s",
                        words->str);
     document_table(review_body(review), users,
-                   amount ? "user,project,jobs,alloc_hours,used_hours,idle_hours,efficiency,idle_amount"
-                          : "user,project,jobs,alloc_hours,used_hours,idle_hours,efficiency",
-                   ROWS_SHOWN);
+                   "user,project,jobs,alloc_hours,used_hours,idle_hours,efficiency,idle_amount", ROWS_SHOWN);
 }
 
 static void draw_excess(Review *review, const Table *whole, const Table *users) {
@@ -59,15 +57,15 @@ static bool add(const Scope *scope, Review *review, GError **error) {
     const Pricer *pricer;
     if (!lists_pricer(scope, &pricer, error))
         return false;
-    g_autoptr(Table) whole = idle_table(scope, (IdleQuery){NULL, "resource", "mem_gib", pricer}, error);
+    g_autoptr(Table) whole = usage_idle_table(scope, (UsageQuery){NULL, "mem_gib", pricer}, "resource", error);
     g_autoptr(Table) users =
-        whole ? idle_table(scope, (IdleQuery){"user,project", "resource", "mem_gib", pricer}, error) : NULL;
+        whole ? usage_idle_table(scope, (UsageQuery){"user,project", "mem_gib", pricer}, "resource", error) : NULL;
     if (!users)
         return false;
     review_table(review, "memory", tr(language, "Memory"), users);
-    const bool has_idle = idle_any(whole, "idle_hours");
-    const bool has_excess = idle_any(whole, "excess_hours") &&
-                            table_real(whole, 0, "excess_hours") > NOTABLE_EXCESS * table_real(whole, 0, "used_hours");
+    const bool has_idle = table_any_positive(whole, "idle_hours");
+    const bool has_excess =
+        table_number(whole, 0, "excess_hours") > NOTABLE_EXCESS * table_number(whole, 0, "used_hours");
     if (!has_idle && !has_excess)
         return true;
     document_heading(review_body(review), 1, tr(language, "Memory"));

@@ -12,19 +12,12 @@ static const char *key_of(const Table *units) {
     return table_columns(units)[0].name;
 }
 
-static bool has_gpus(const Table *table) {
-    for (size_t row = 0; row < table_row_count(table); row++)
-        if (table_real(table, row, "gpu_hours") > 0)
-            return true;
-    return false;
-}
-
 /* The share stands beside the hours that it is a share of. */
 static const char *use_columns(const Review *review, const Table *table) {
     if (review_gpus_lead(review))
         return "users,jobs,gpu_hours,share,alloc_cpu_hours";
-    return has_gpus(table) ? "users,jobs,alloc_cpu_hours,share,cpu_efficiency,gpu_hours"
-                           : "users,jobs,alloc_cpu_hours,share,cpu_efficiency";
+    return table_any_positive(table, "gpu_hours") ? "users,jobs,alloc_cpu_hours,share,cpu_efficiency,gpu_hours"
+                                                  : "users,jobs,alloc_cpu_hours,share,cpu_efficiency";
 }
 
 static void write_units(Review *review, const Table *units) {
@@ -46,14 +39,11 @@ static void write_trend(Review *review, const Table *trend) {
     const Language *language = review_language(review);
     if (table_row_count(trend) < 2 || table_column_count(trend) < 4)
         return;
-    g_autoptr(GString) series = g_string_new("");
-    for (size_t i = 1; i < table_column_count(trend); i++)
-        g_string_append_printf(series, "%s%s", series->len ? "," : "", table_columns(trend)[i].name);
     document_chart(review_body(review), trend,
                    (Chart){CHART_STACKED_COLUMNS,
                            review_gpus_lead(review) ? tr(language, "GPU-hours, month by month")
                                                     : tr(language, "CPU-hours, month by month"),
-                           "month", series->str});
+                           "month"});
 }
 
 /* The unit whose use changed by the most hours. */
@@ -82,14 +72,13 @@ static void find_mover(Review *review, const Table *units) {
                    gpus ? tr(language, "GPU-hours") : tr(language, "CPU-hours"));
 }
 
+/* Only if it is known of every month. */
 static void find_newcomers(Review *review, const Table *people) {
-    int64_t users = 0;
-    size_t first = table_row_count(people);
-    for (; first > 0 && table_integer(people, first - 1, "new_users") != UNKNOWN; first--)
-        users += table_integer(people, first - 1, "new_users");
-    if (first == 0 && table_row_count(people) > 0)
-        review_tile(review, (Tile){TILE_COUNT, tr(review_language(review), "New users"), (double)users, NAN,
-                                   review_stake_of_resource(review, "cpu") / 20});
+    double users = 0;
+    for (size_t row = 0; row < table_row_count(people); row++)
+        users += table_number(people, row, "new_users");
+    review_tile(review, (Tile){TILE_COUNT, tr(review_language(review), "New users"), users, NAN,
+                               review_stake_of_resource(review, "cpu") / 20});
 }
 
 static bool add_people(const Scope *scope, Review *review, GError **error) {
@@ -124,7 +113,8 @@ static bool add(const Scope *scope, Review *review, GError **error) {
     if (director)
         document_heading(review_body(review), 1, tr(language, "Who used it"));
     write_trend(review, organisation.trend);
-    for (guint i = 0; i + !director < units->len; i++)
+    const guint shown = director ? units->len : units->len - 1;
+    for (guint i = 0; i < shown; i++)
         write_units(review, units->pdata[i]);
     find_mover(review, units->pdata[0]);
     g_autofree char *columns = g_strconcat("name,", use_columns(review, organisation.tree), NULL);

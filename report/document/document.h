@@ -84,9 +84,10 @@ typedef enum {
 typedef struct {
     ChartKind kind;
     const char *title;
-    const char *label_column;   /* names each row */
-    const char *series_columns; /* numeric columns of one type, separated by commas; their titles make the legend */
-    size_t max_rows;            /* 0 for all */
+    const char *label_column; /* names each row */
+    /* Numeric columns of one type, separated by commas; NULL for all but the first. Their titles make the legend. */
+    const char *series_columns;
+    size_t max_rows; /* 0 for all */
     ChartColours colours;
 } Chart;
 

@@ -15,10 +15,21 @@ static bool has_value(const Table *table, size_t rows, size_t column, bool zero_
     return false;
 }
 
-bool plot_says_something(const Table *table, const Chart *chart) {
-    g_auto(GStrv) names = g_strsplit(chart->series_columns, ",", -1);
+/* Of size_t: where the chart's series are in the table. */
+static GArray *series_places(const Table *table, const Chart *chart) {
+    GArray *places = g_array_new(false, false, sizeof(size_t));
+    for (size_t place = 1; !chart->series_columns && place < table_column_count(table); place++)
+        g_array_append_val(places, place);
+    g_auto(GStrv) names = g_strsplit(chart->series_columns ? chart->series_columns : "", ",", -1);
     for (char **name = names; *name; name++)
-        if (has_value(table, rows_drawn(table, chart), table_column(table, g_strstrip(*name)), false))
+        g_array_append_vals(places, &(size_t){table_column(table, g_strstrip(*name))}, 1);
+    return places;
+}
+
+bool plot_says_something(const Table *table, const Chart *chart) {
+    g_autoptr(GArray) places = series_places(table, chart);
+    for (guint i = 0; i < places->len; i++)
+        if (has_value(table, rows_drawn(table, chart), g_array_index(places, size_t, i), false))
             return true;
     return false;
 }
@@ -56,10 +67,10 @@ static void choose_series(Plot *plot, const Document *document) {
     static const Colour MEANINGS[][3] = {[COLOURS_SHADES] = {ACCENT, SKY, SILVER},
                                          [COLOURS_USE] = {ACCENT, AMBER, SILVER},
                                          [COLOURS_WASTE] = {AMBER, AMBER, AMBER}};
-    g_auto(GStrv) names = g_strsplit(plot->chart->series_columns, ",", -1);
-    plot->series = g_new(Series, g_strv_length(names));
-    for (size_t i = 0; names[i]; i++) {
-        const size_t index = table_column(plot->table, g_strstrip(names[i]));
+    g_autoptr(GArray) places = series_places(plot->table, plot->chart);
+    plot->series = g_new(Series, places->len);
+    for (guint i = 0; i < places->len; i++) {
+        const size_t index = g_array_index(places, size_t, i);
         if (has_value(plot->table, plot->rows, index, !plot->stacked))
             plot->series[plot->series_count++] =
                 (Series){index, human_title(&table_columns(plot->table)[index], document->language),
@@ -142,7 +153,8 @@ void plot_free(Plot *plot) {
 }
 
 bool plot_needs_legend(const Plot *plot) {
-    return strchr(plot->chart->series_columns, ',') || plot->chart->kind == CHART_LINES || !plot->chart->title;
+    const Chart *chart = plot->chart;
+    return !chart->series_columns || strchr(chart->series_columns, ',') || chart->kind == CHART_LINES || !chart->title;
 }
 
 size_t plot_common_date_size(const Plot *plot) {

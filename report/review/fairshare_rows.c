@@ -1,34 +1,15 @@
 #include "report/review/fairshare_rows.h"
 
-#define BEYOND_ITS_PARTS 1.5
+enum { TREND_SERIES = 6 };
 
-Table *fairshare_rows_of_tree(const Table *table, const char *cluster, const char *queue) {
-    Table *rows = table_new_like(table);
-    for (size_t i = 0; i < table_row_count(table); i++)
-        if (g_strcmp0(table_text(table, i, "cluster"), cluster) == 0 &&
-            g_strcmp0(table_text(table, i, "queue"), queue) == 0)
-            table_add(rows, table_row(table, i));
-    return rows;
-}
-
-Table *fairshare_rows_of_user_groups(const Table *nodes) {
-    g_autofree Column *columns = g_memdup2(table_columns(nodes), table_column_count(nodes) * sizeof(Column));
-    columns[table_column(nodes, "account")].title = N_("User group");
-    columns[table_column(nodes, "name")].title = N_("User group or user");
-    Table *rows = table_new(columns, table_column_count(nodes));
-    for (size_t i = 0; i < table_row_count(nodes); i++)
-        table_add(rows, table_row(nodes, i));
-    return rows;
-}
+#define BEYOND_ITS_PARTS 1.5 /* an account is named beside a sub-account if it has this many times as much */
 
 /* For rows that are taken out of the tree. */
 static Table *flat_like(const Table *nodes) {
-    g_autofree Column *columns = g_new(Column, table_column_count(nodes));
-    for (size_t i = 0; i < table_column_count(nodes); i++) {
-        columns[i] = table_columns(nodes)[i];
-        columns[i].flags = 0;
-    }
-    return table_new(columns, table_column_count(nodes));
+    Table *flat = table_new_like(nodes);
+    table_edit_column(flat, "depth")->flags = 0;
+    table_edit_column(flat, "name")->flags = 0;
+    return flat;
 }
 
 static bool is_headline(const Table *nodes, size_t row) {
@@ -101,32 +82,34 @@ Table *fairshare_rows_pruned(const Table *nodes, size_t max_rows) {
     return rows;
 }
 
-static bool same_node(const Table *a, size_t a_row, const Table *b, size_t b_row) {
-    return g_str_equal(table_text(a, a_row, "account"), table_text(b, b_row, "account")) &&
-           g_strcmp0(table_text(a, a_row, "user"), table_text(b, b_row, "user")) == 0;
+/* The node's first row in `trend`, else the row past the end. Only the name tells apart a user's partitions, and in
+ * `trend` it may have the account before it. */
+static size_t find_node(const Table *trend, const Table *nodes, size_t node) {
+    size_t row = 0;
+    for (; row < table_row_count(trend); row++)
+        if (g_str_equal(table_text(trend, row, "account"), table_text(nodes, node, "account")) &&
+            g_strcmp0(table_text(trend, row, "user"), table_text(nodes, node, "user")) == 0 &&
+            g_str_has_suffix(table_text(trend, row, "name"), table_text(nodes, node, "name")))
+            break;
+    return row;
 }
 
-Table *fairshare_rows_by_month(const Table *trend, const Table *headline, size_t max_series, GString *names) {
-    static const char *const series_names[] = {"a", "b", "c", "d", "e", "f", "g", "h"};
-    enum { SERIES_MAX = G_N_ELEMENTS(series_names) };
-    const size_t count = MIN(table_row_count(headline), MIN(max_series, SERIES_MAX));
-    Column columns[1 + SERIES_MAX] = {{"month", N_("Month"), COLUMN_TEXT}};
-    size_t firsts[SERIES_MAX] = {0}, months = 0; /* each node has the same months, in a run of rows */
+/* Each node has the same months, in a run of rows. */
+Table *fairshare_rows_by_month(const Table *trend, const Table *headline) {
+    const size_t count = MIN(table_row_count(headline), TREND_SERIES);
+    Column columns[1 + TREND_SERIES] = {{"month", N_("Month"), COLUMN_TEXT}};
+    size_t firsts[TREND_SERIES] = {0};
     for (size_t s = 0; s < count; s++) {
-        columns[1 + s] = (Column){series_names[s], table_text(headline, s, "name"), COLUMN_RATIO};
-        g_string_append_printf(names, "%s%s", s ? "," : "", series_names[s]);
-        while (firsts[s] < table_row_count(trend) && !same_node(trend, firsts[s], headline, s))
-            firsts[s]++;
+        columns[1 + s] = (Column){"", table_text(headline, s, "name"), COLUMN_RATIO};
+        firsts[s] = find_node(trend, headline, s);
     }
-    while (months < table_row_count(trend) &&
-           (months == 0 || !g_str_equal(table_text(trend, months, "month"), table_text(trend, 0, "month"))))
-        months++;
     Table *rows = table_new(columns, 1 + count);
-    for (size_t month = 0; month < months; month++) {
-        Cell cells[1 + SERIES_MAX] = {table_cell(trend, month, "month")};
+    for (size_t month = 0; month < table_row_count(trend); month++) {
+        if (month > 0 && g_str_equal(table_text(trend, month, "month"), table_text(trend, 0, "month")))
+            break;
+        Cell cells[1 + TREND_SERIES] = {table_cell(trend, month, "month")};
         for (size_t s = 0; s < count; s++)
-            cells[1 + s] = firsts[s] < table_row_count(trend) ? table_cell(trend, firsts[s] + month, "allocated_share")
-                                                              : (Cell){.real = NAN};
+            cells[1 + s].real = table_number(trend, firsts[s] + month, "allocated_share");
         table_add(rows, cells);
     }
     return rows;

@@ -3,12 +3,6 @@
 
 #include "core/table/table.h"
 
-/* The rows of one share tree. `queue` may be NULL. */
-Table *fairshare_rows_of_tree(const Table *table, const char *cluster, const char *queue);
-
-/* A copy whose titles call accounts user groups, as LSF does. */
-Table *fairshare_rows_of_user_groups(const Table *nodes);
-
 /* The nodes on the level that a meeting discusses, largest first. */
 Table *fairshare_rows_headline(const Table *nodes);
 
@@ -19,9 +13,9 @@ Table *fairshare_rows_foremost(const Table *nodes, const char *const *verdicts, 
 /* The whole tree if it has at most `max_rows`; else that many of its largest accounts, still as a tree. */
 Table *fairshare_rows_pruned(const Table *nodes, size_t max_rows);
 
-/* A row for each month, and the allocated share of the first `max_series` of `headline` in the columns that `names`
- * then lists. The table points to text in `headline`. */
-Table *fairshare_rows_by_month(const Table *trend, const Table *headline, size_t max_series, GString *names);
+/* A row for each month: `month`, then the allocated share of each of the first few of `headline`. The table points to
+ * text in `headline`. */
+Table *fairshare_rows_by_month(const Table *trend, const Table *headline);
 
 /* The users who have a factor and ran in the period, lowest factor first. `fairshare_used` and `rank_by_use` are known
  * only for those whose rank that changes, which takes the `whole` tree to tell. */

@@ -36,12 +36,8 @@ void fullness_draw_parts(Review *review, const GArray *rows, bool several_cluste
 
 /* Every resource of a cluster has a row for each time, in order. */
 static Table *rows_of(const Table *over_time, const char *cluster, const char *resource) {
-    Table *rows = table_new_like(over_time);
-    for (size_t row = 0; row < table_row_count(over_time); row++)
-        if (g_str_equal(table_text(over_time, row, "cluster"), cluster) &&
-            g_str_equal(table_text(over_time, row, "resource"), resource))
-            table_add(rows, table_row(over_time, row));
-    return rows;
+    g_autoptr(Table) of_cluster = table_where(over_time, "cluster", cluster);
+    return table_where(of_cluster, "resource", resource);
 }
 
 /* The first few, with the CPUs in the last place if they come later. Returns how many there are. */
@@ -56,7 +52,6 @@ static size_t choose_lines(const GArray *rows, const char *resources[static LINE
 
 void fullness_draw_lines(Review *review, const Table *over_time, const char *unit, const char *cluster,
                          const GArray *rows) {
-    static const char *const names[LINES_SHOWN] = {"first", "second", "third"};
     const Language *language = review_language(review);
     g_autoptr(Table) cpus = rows_of(over_time, cluster, "cpu");
     if (table_row_count(cpus) < 2)
@@ -71,26 +66,24 @@ void fullness_draw_lines(Review *review, const Table *over_time, const char *uni
     const size_t count = choose_lines(rows, resources);
     g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
-    g_autoptr(GString) drawn = g_string_new(NULL);
-    Column columns[2 + LINES_SHOWN] = {table_columns(cpus)[table_column(cpus, unit)],
-                                       {"used", N_("Used CPUs"), COLUMN_RATIO}};
+    Column columns[2 + LINES_SHOWN] = {table_columns(cpus)[table_column(cpus, unit)]};
     for (size_t i = 0; i < count; i++) {
         g_ptr_array_add(titles, fullness_title(language, resources[i]));
         g_ptr_array_add(series, rows_of(over_time, cluster, resources[i]));
-        columns[2 + i] = (Column){names[i], titles->pdata[i], COLUMN_RATIO};
-        g_string_append_printf(drawn, "%s,", names[i]);
+        columns[1 + i] = (Column){"", titles->pdata[i], COLUMN_RATIO};
     }
+    columns[1 + count] = (Column){"used", N_("Used CPUs"), COLUMN_RATIO};
     g_autoptr(Table) lines = table_new(columns, 2 + count);
     for (size_t time = 0; time < table_row_count(cpus); time++) {
-        const double capacity = table_real(cpus, time, "capacity");
-        Cell cells[2 + LINES_SHOWN] = {table_cell(cpus, time, unit),
-                                       {.real = capacity > 0 ? table_real(cpus, time, "used") / capacity : NAN}};
+        Cell cells[2 + LINES_SHOWN] = {table_cell(cpus, time, unit)};
         for (size_t i = 0; i < count; i++)
-            cells[2 + i] = table_cell(series->pdata[i], time, "utilisation");
+            cells[1 + i] = table_cell(series->pdata[i], time, "utilisation");
+        const double capacity = table_real(cpus, time, "capacity");
+        cells[1 + count].real = capacity > 0 ? table_real(cpus, time, "used") / capacity : NAN;
         table_add(lines, cells);
     }
     g_autofree char *title = g_strdup_printf(tr(language, "Utilisation of %s"), cluster);
-    document_chart(review_body(review), lines, (Chart){CHART_LINES, title, unit, g_string_append(drawn, "used")->str});
+    document_chart(review_body(review), lines, (Chart){CHART_LINES, title, unit});
 }
 
 Table *fullness_for_people(const Language *language, const Table *table, bool (*keep)(const Table *, size_t)) {

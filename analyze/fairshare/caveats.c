@@ -22,11 +22,12 @@ static void about_trees(Table *table, const Rules *rules, const GPtrArray *roste
     bool any_tree = false, uncovered = false, outsiders = false, unmeasured = false;
     for (guint i = 0; i < rosters->len; i++) {
         const Roster *roster = rosters->pdata[i];
+        const ShareMember *root = roster_member(roster, 0);
         any_tree |= roster->tree != NULL;
-        unmeasured |= roster_member(roster, 0)->passes && !share_usage_is_measured(&roster_member(roster, 0)->tally);
-        uncovered |= !roster->tree && roster_member(roster, 0)->passes;
-        for (size_t m = roster->tree ? roster->tree->count : roster->members->len; m < roster->members->len; m++)
-            outsiders |= roster_member(roster, (int32_t)m)->passes;
+        unmeasured |= root->passes && !share_usage_is_measured(&root->tally);
+        uncovered |= root->passes && !roster->tree;
+        for (int32_t m = 0; roster->tree && m < (int32_t)roster->members->len; m++)
+            outsiders |= roster_member(roster, m)->passes && !roster_member(roster, m)->in_tree;
     }
     if (!any_tree && rosters->len > 0)
         add(table, rules, N_("%s has no share tree, so only usage is shown. To supply one, run: %s"),
@@ -49,22 +50,14 @@ static void about_trees(Table *table, const Rules *rules, const GPtrArray *roste
             "");
 }
 
-/* From the first to the last moment that the ledger has runs for, or is known to be complete for. */
-static bool known_time(const Rules *rules, Period *known, GError **error) {
-    g_autoptr(GArray) gaps = imports_gaps(rules->scope->ledger, rules->cluster, ALL_TIME, error);
-    Time until;
-    if (!gaps || !imports_covered_until(rules->scope->ledger, rules->cluster, &until, error))
-        return false;
-    const Period first = gaps->len ? g_array_index(gaps, Period, 0) : (Period){0, 0};
-    *known = runs_extent(rules->scope->runs, rules->cluster);
-    *known = (Period){MIN(known->from, first.from == 0 ? first.to : 0), MAX(known->to, until)};
-    return true;
-}
-
 static bool about_reach(Table *table, const Rules *rules, Time at, const GPtrArray *tariffs, GError **error) {
-    Period known;
-    if (!known_time(rules, &known, error))
+    Period covered;
+    if (!imports_covered(rules->scope->ledger, rules->cluster, &covered, error))
         return false;
+    /* From the first to the last moment that the ledger has runs for, or is known to be complete for. */
+    Period known = runs_extent(rules->scope->runs, rules->cluster);
+    if (covered.from != UNKNOWN)
+        known = (Period){MIN(known.from, covered.from), MAX(known.to, covered.to)};
     bool starts_late = false, ends_early = false;
     for (guint i = 0; i < tariffs->len; i++) {
         const ShareTariff *tariff = tariffs->pdata[i];

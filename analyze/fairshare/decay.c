@@ -53,19 +53,19 @@ static Time last_reset(Reset reset, const Zone *zone, Time time) {
     return MAX(time, 0);
 }
 
-static bool extends(const DecayStretch *later, const DecayStretch *earlier) {
-    return later->rate == earlier->rate && later->pass == earlier->pass;
+static double left_after(const DecayStretch *stretch, int64_t seconds) {
+    return exp(-stretch->rate * (double)seconds);
 }
 
 /* Adds the stretch before those that `decay` has, from `start` at the earliest. */
 static void reach_back(Decay *decay, DecayStretch stretch, Time start) {
     DecayStretch *later =
         decay->stretches->len ? &g_array_index(decay->stretches, DecayStretch, decay->stretches->len - 1) : NULL;
-    stretch.carry = later ? later->carry * exp(-later->rate * (double)(later->period.to - later->period.from)) : 1;
+    stretch.carry = later ? later->carry * left_after(later, later->period.to - later->period.from) : 1;
     if (stretch.rate > 0)
         start = (Time)fmax((double)start, (double)stretch.period.to - log(stretch.carry / NEGLIGIBLE) / stretch.rate);
     decay->start = stretch.period.from = CLAMP(start, stretch.period.from, stretch.period.to);
-    if (later && extends(later, &stretch))
+    if (later && later->rate == stretch.rate && later->pass == stretch.pass)
         later->period.from = stretch.period.from;
     else
         g_array_append_val(decay->stretches, stretch);
@@ -99,10 +99,6 @@ void decay_free(Decay *decay) {
 
 Time decay_start(const Decay *decay) {
     return decay->start;
-}
-
-static double left_after(const DecayStretch *stretch, int64_t seconds) {
-    return exp(-stretch->rate * (double)seconds);
 }
 
 double decay_weight(const Decay *decay, Time time) {

@@ -108,7 +108,7 @@ void share_demand_add_runs(const Run *batch, size_t count, void *data) {
 
 static void add_to_windows(const DemandSums *sums, OwnerShares *usage) {
     for (guint i = 0; i < sums->work->len; i++) {
-        const Window *window = &g_array_index(usage->windows, Window, i);
+        const Window *window = &usage->windows[i];
         const HeldWork *work = sums->work->pdata[i];
         for (size_t owner = 0; work && !window->repeats && owner < sums->owner_count; owner++)
             share_usage_add(&window->tallies[owner], &(ShareUsage){.ready = work[owner].ready,

@@ -6,23 +6,6 @@
 
 enum { CHANGES_TRIED = 6 };
 
-typedef struct {
-    double wait, others, most;
-    PredictedRange change;
-    const char *most_affected;
-} ShareEffect;
-
-static const ShareEffect NO_EFFECT = {NAN, NAN, NAN, {NAN, NAN, NAN}};
-
-#define EFFECT_COLUMNS(COLUMN)                                                                                         \
-    COLUMN(HOURS, "wait_hours", N_("Mean wait (h)"), effects[row].wait)                                                \
-    COLUMN(HOURS, "wait_change_hours", N_("Predicted change (h)"), effects[row].change.mean)                           \
-    COLUMN(HOURS, "wait_change_low_hours", N_("At least (h)"), effects[row].change.low, COLUMN_DETAIL)                 \
-    COLUMN(HOURS, "wait_change_high_hours", N_("At most (h)"), effects[row].change.high, COLUMN_DETAIL)                \
-    COLUMN(HOURS, "others_change_hours", N_("For others (h)"), effects[row].others)                                    \
-    COLUMN(TEXT, "most_affected", N_("Most affected"), effects[row].most_affected, COLUMN_DETAIL)                      \
-    COLUMN(HOURS, "most_affected_change_hours", N_("Its change (h)"), effects[row].most, COLUMN_DETAIL)
-
 /* The jobs of several groups, as they were and after the change. */
 typedef struct {
     double jobs;
@@ -64,7 +47,9 @@ static bool is_under(const GPtrArray *trees, const Owner *owner, ShareRow change
 }
 
 /* The project most affected is the one whose hours of waiting change most, not one with a single unlucky job. */
-static ShareEffect effect_of(const Prediction *prediction, size_t scenario, const GPtrArray *trees, ShareRow change) {
+static void set_effect(Table *suggestions, size_t row, const Prediction *prediction, size_t scenario,
+                       const GPtrArray *trees) {
+    const ShareRow change = change_in(suggestions, row);
     PooledWaits own = {0}, others = {0};
     g_autoptr(Grouping) projects = grouping_new(&prediction->scope, (GroupingSpec){"project"}, NULL);
     g_autofree PooledWaits *by_project = g_new0(PooledWaits, prediction->jobs->len);
@@ -77,8 +62,12 @@ static ShareEffect effect_of(const Prediction *prediction, size_t scenario, cons
         pool_waits(&others, prediction, scenario, group);
         pool_waits(&by_project[grouping_find_owner(projects, owner, 0)], prediction, scenario, group);
     }
-    ShareEffect effect = {sums_share(predicted_wait(&own.before, NULL).mean, own.jobs * HOUR), change_of(&others).mean,
-                          NAN, change_of(&own)};
+    const PredictedRange own_change = change_of(&own);
+    table_set_real(suggestions, row, "wait_hours", sums_share(predicted_wait(&own.before, NULL).mean, own.jobs * HOUR));
+    table_set_real(suggestions, row, "wait_change_hours", own_change.mean);
+    table_set_real(suggestions, row, "wait_change_low_hours", own_change.low);
+    table_set_real(suggestions, row, "wait_change_high_hours", own_change.high);
+    table_set_real(suggestions, row, "others_change_hours", change_of(&others).mean);
     double largest = 0;
     for (size_t i = 0; i < grouping_count(projects); i++) {
         const PredictedRange range = change_of(&by_project[i]);
@@ -86,10 +75,9 @@ static ShareEffect effect_of(const Prediction *prediction, size_t scenario, cons
         if (hours <= largest || range.low * range.high <= 0)
             continue;
         largest = hours;
-        effect.most = range.mean;
-        effect.most_affected = grouping_group(projects, i)->owner->project;
+        table_set_real(suggestions, row, "most_affected_change_hours", range.mean);
+        table_set_text(suggestions, row, "most_affected", grouping_group(projects, i)->owner->project);
     }
-    return effect;
 }
 
 static void snapshot_clear(void *snapshot) {
@@ -104,8 +92,7 @@ static GArray *proposal_of(const Cluster *cluster, ShareRow change) {
     return g_array_append_val(proposal, snapshot);
 }
 
-static bool predict_cluster(const Scope *scope, const Cluster *cluster, const Table *suggestions, ShareEffect *effects,
-                            GError **error) {
+static bool predict_cluster(const Scope *scope, const Cluster *cluster, Table *suggestions, GError **error) {
     g_autoptr(GPtrArray) proposals = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     Scenario scenarios[CHANGES_TRIED];
     size_t rows[CHANGES_TRIED] = {0};
@@ -129,33 +116,17 @@ static bool predict_cluster(const Scope *scope, const Cluster *cluster, const Ta
     if (!trees)
         return false;
     for (size_t i = 0; prediction->trusted && i < proposals->len; i++) {
-        effects[rows[i]] = effect_of(prediction, i, trees, change_in(suggestions, rows[i]));
+        set_effect(suggestions, rows[i], prediction, i, trees);
         if (filter_is_personal(scope->filter))
-            effects[rows[i]].most_affected = NULL;
+            table_set_text(suggestions, rows[i], "most_affected", NULL);
     }
     return true;
 }
 
-Table *share_effects_table(const Scope *scope, const Table *suggestions, bool predict, GError **error) {
-    const size_t rows = table_row_count(suggestions), width = table_column_count(suggestions);
-    g_autofree ShareEffect *effects = g_new(ShareEffect, rows + 1);
-    for (size_t row = 0; row < rows; row++)
-        effects[row] = NO_EFFECT;
+bool share_effects_predict(const Scope *scope, Table *suggestions, GError **error) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
-    for (guint i = 0; predict && i < clusters->len; i++)
-        if (!predict_cluster(scope, clusters->pdata[i], suggestions, effects, error))
-            return NULL;
-
-    const size_t more = TABLE_WIDTH(EFFECT_COLUMNS);
-    g_autofree Column *columns = g_new(Column, width + more);
-    memcpy(mempcpy(columns, table_columns(suggestions), width * sizeof *columns), TABLE_COLUMNS(EFFECT_COLUMNS),
-           more * sizeof *columns);
-    Table *table = table_new(columns, width + more);
-    g_autofree Cell *cells = g_new(Cell, width + more);
-    for (size_t row = 0; row < rows; row++) {
-        memcpy(mempcpy(cells, table_row(suggestions, row), width * sizeof *cells), TABLE_CELLS(EFFECT_COLUMNS),
-               more * sizeof *cells);
-        table_add(table, cells);
-    }
-    return table;
+    for (guint i = 0; i < clusters->len; i++)
+        if (!predict_cluster(scope, clusters->pdata[i], suggestions, error))
+            return false;
+    return true;
 }

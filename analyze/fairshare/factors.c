@@ -191,7 +191,7 @@ static void add_fairshare_used(const ShareTree *tree, const ShareLevel *levels, 
 
 static int by_falling_factor(const void *first, const void *second) {
     const double a = (*(Factors *const *)first)->fairshare, b = (*(Factors *const *)second)->fairshare;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 static void add_ranks(const ShareTree *tree, Factors *factors) {

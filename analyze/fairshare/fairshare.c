@@ -117,8 +117,9 @@ static bool find_any_tree(const FairshareWork *work, bool *found, GError **error
 
 /* Inferring causes is slow, so it is done only for the months that a suggestion rests on. */
 static Time causes_from(const FairshareWork *work) {
-    const int64_t months = work->periods->len - 1, needed = history_months_needed(work->scope->settings);
-    return g_array_index(work->periods, Period, months == 0 ? 0 : 1 + MAX(months - needed, 0)).from;
+    const int64_t months = work->periods->len - 1;
+    const int64_t needed = MIN(history_months_needed(work->scope->settings), months);
+    return months == 0 ? work->period.from : g_array_index(work->periods, Period, 1 + months - needed).from;
 }
 
 FairshareWork *fairshare_begin(const Scope *scope, const FairshareRequest *request, WaitScan *waits, GError **error) {
@@ -184,14 +185,9 @@ static bool stand(const FairshareWork *work, const ClusterShares *part, const Ro
     COLUMN(SECONDS, "half_life", "", lsf ? UNKNOWN : standing->policy.half_life)                                       \
     COLUMN(NUMBER, "hist_hours", "", lsf ? standing->policy.hist_hours : NAN)                                          \
     COLUMN(HOURS, "alloc_cpu_hours", "", roster_member(roster, 0)->tally.allocated / HOUR)                             \
-    COLUMN(HOURS, "all_hours", "",                                                                                     \
-           window_allocated(&g_array_index(work->usage->windows, Window, 0), work->scope, NULL) / HOUR)                \
+    COLUMN(HOURS, "all_hours", "", window_allocated(work->usage->windows, work->scope, NULL) / HOUR)                   \
     COLUMN(COUNT, "months", "", history_months_held(history))                                                          \
     COLUMN(COUNT, "months_needed", "", history_months_needed(work->scope->settings))
-
-static Table *trees_table_new(void) {
-    return TABLE_NEW(TREES_COLUMNS);
-}
 
 static void add_tree(const FairshareWork *work, const ShareStanding *standing, const ShareHistory *history) {
     static const char *const algorithms[] = {[SHARING_FAIR_TREE] = "fair-tree",
@@ -216,12 +212,14 @@ static bool add_roster(const FairshareWork *work, const ClusterShares *part, con
     history_add(history, listed, entries, work->result->trend, work->result->suggestions);
     if (real && real != listed && !stand(work, part, real, &beside, error))
         return false;
-    node_table_add(work->result->nodes, work->scope, entries, &standing, real == listed ? NULL : &beside);
+    for (guint i = 0; i < entries->len; i++)
+        node_table_add(work->result->nodes, work->scope->settings, &g_array_index(entries, LineupEntry, i), &standing,
+                       real == listed ? &standing : &beside);
     return true;
 }
 
 static bool add_cluster(const FairshareWork *work, const ClusterShares *part, GError **error) {
-    const Window *windows = &g_array_index(work->usage->windows, Window, 0);
+    const Window *windows = work->usage->windows;
     g_autoptr(GPtrArray) real = rosters_new(&part->rules, work->moment, windows, work->usage->recent[REAL], error);
     if (!real)
         return false;
@@ -232,7 +230,7 @@ static bool add_cluster(const FairshareWork *work, const ClusterShares *part, GE
         if (!trial)
             return false;
     }
-    g_autoptr(ShareHistory) history = history_new(&part->rules, windows + 1, work->usage->windows->len - 1, error);
+    g_autoptr(ShareHistory) history = history_new(&part->rules, windows + 1, work->usage->window_count - 1, error);
     if (!history)
         return false;
     const GPtrArray *listed = trial ? trial : real;
@@ -248,21 +246,21 @@ static bool add_cluster(const FairshareWork *work, const ClusterShares *part, GE
 
 Fairshare *fairshare_finish(FairshareWork *work, GError **error) {
     g_autoptr(Fairshare) result = g_new(Fairshare, 1);
-    *result = (Fairshare){trees_table_new(), node_table_new(), history_trend_table(), history_suggestions_table(),
-                          caveats_table_new()};
+    *result = (Fairshare){TABLE_NEW(TREES_COLUMNS), node_table_new(is_trial(&work->request)), history_trend_table(),
+                          history_suggestions_table(), caveats_table_new()};
     work->result = result;
-    bool done = measure(work, error);
-    for (guint i = 0; done && i < work->parts->len; i++)
-        done = add_cluster(work, &g_array_index(work->parts, ClusterShares, i), error);
-    if (!done)
+    if (!measure(work, error))
         return NULL;
-    result->nodes = node_table_finish(result->nodes, is_trial(&work->request));
+    for (guint i = 0; i < work->parts->len; i++)
+        if (!add_cluster(work, &g_array_index(work->parts, ClusterShares, i), error))
+            return NULL;
+    node_table_finish(result->nodes, is_trial(&work->request));
     table_sort(result->trees, "alloc_cpu_hours", LARGEST_FIRST);
     table_sort(result->suggestions, "gap", LARGEST_FIRST);
-    g_autoptr(Table) suggestions = result->suggestions;
     const Scope period = scope_with_period(work->scope, work->period);
-    result->suggestions = share_effects_table(&period, suggestions, work->request.predict, error);
-    return result->suggestions ? g_steal_pointer(&result) : NULL;
+    if (work->request.predict && !share_effects_predict(&period, result->suggestions, error))
+        return NULL;
+    return g_steal_pointer(&result);
 }
 
 Fairshare *fairshare_analyze(const Scope *scope, const FairshareRequest *request, GError **error) {

@@ -67,30 +67,15 @@ int64_t history_months_needed(const Settings *settings) {
 }
 
 /* Both tables begin by saying whom a row is about. */
-static const Column who_columns[] = {
-    {"cluster", N_("Cluster"), COLUMN_TEXT},
-    {"queue", N_("Queue"), COLUMN_TEXT},
-    {"account", N_("Account"), COLUMN_TEXT, COLUMN_DETAIL},
-    {"user", N_("User"), COLUMN_TEXT, COLUMN_DETAIL},
-    {"name", N_("Account or user"), COLUMN_TEXT},
-};
-enum { WHO = G_N_ELEMENTS(who_columns), COLUMNS_MAX = 16 };
-
-static Table *history_table(const Column *columns, size_t count) {
-    Column all[COLUMNS_MAX];
-    memcpy(mempcpy(all, who_columns, sizeof who_columns), columns, count * sizeof *columns);
-    return table_new(all, WHO + count);
-}
-
-static void add_row(Table *table, const Roster *roster, const LineupEntry *entry, const Cell *cells) {
-    g_autofree char *name = lineup_entry_name(entry, true);
-    Cell all[COLUMNS_MAX] = {
-        {roster->cluster->name}, {roster->queue}, {entry->member->account}, {entry->member->user}, {name}};
-    memcpy(all + WHO, cells, (table_column_count(table) - WHO) * sizeof *cells);
-    table_add(table, all);
-}
+#define WHO_COLUMNS(COLUMN)                                                                                            \
+    COLUMN(TEXT, "cluster", N_("Cluster"), roster->cluster->name)                                                      \
+    COLUMN(TEXT, "queue", N_("Queue"), roster->queue)                                                                  \
+    COLUMN(TEXT, "account", N_("Account"), entry->member->account, COLUMN_DETAIL)                                      \
+    COLUMN(TEXT, "user", N_("User"), entry->member->user, COLUMN_DETAIL)                                               \
+    COLUMN(TEXT, "name", N_("Account or user"), name)
 
 #define TREND_COLUMNS(COLUMN)                                                                                          \
+    WHO_COLUMNS(COLUMN)                                                                                                \
     COLUMN(TEXT, "month", N_("Month"), calendar_label(history->scope->zone, BY_MONTH, history->starts[i], month))      \
     COLUMN(RATIO, "entitled_share", N_("Entitled"), member->entitled)                                                  \
     COLUMN(RATIO, "allocated_share", N_("Allocated"), judgement.allocated)                                             \
@@ -100,7 +85,7 @@ static void add_row(Table *table, const Roster *roster, const LineupEntry *entry
     COLUMN(TEXT, "verdict", N_("Verdict"), verdict_titles[judgement.verdict].word, 0, verdict_titles)
 
 Table *history_trend_table(void) {
-    return history_table(TABLE_COLUMNS(TREND_COLUMNS), TABLE_WIDTH(TREND_COLUMNS));
+    return TABLE_NEW(TREND_COLUMNS);
 }
 
 typedef enum {
@@ -121,31 +106,39 @@ static const Label suggestion_titles[] = {
     [SUGGEST_NOTHING] = {NULL, NULL},
 };
 
+/* Those from `wait_hours` on are left for share_effects_predict(). */
 #define SUGGESTIONS_COLUMNS(COLUMN)                                                                                    \
+    WHO_COLUMNS(COLUMN)                                                                                                \
     COLUMN(COUNT, "months", N_("Months"), months)                                                                      \
     COLUMN(RATIO, "entitled_share", N_("Entitled"), demand.entitled)                                                   \
     COLUMN(RATIO, "allocated_share", N_("Allocated"), demand.allocated)                                                \
     COLUMN(RATIO, "gap", N_("Gap"), fabs(demand.allocated - demand.entitled), COLUMN_DETAIL)                           \
     COLUMN(COUNT, "current_shares", N_("Shares"), member->shares)                                                      \
     COLUMN(COUNT, "shares", N_("Suggested"), shares)                                                                   \
-    COLUMN(TEXT, "suggestion", N_("Suggestion"), suggestion_titles[demand.suggestion].word, 0, suggestion_titles)
+    COLUMN(TEXT, "suggestion", N_("Suggestion"), suggestion_titles[demand.suggestion].word, 0, suggestion_titles)      \
+    COLUMN(HOURS, "wait_hours", N_("Mean wait (h)"), NAN)                                                              \
+    COLUMN(HOURS, "wait_change_hours", N_("Predicted change (h)"), NAN)                                                \
+    COLUMN(HOURS, "wait_change_low_hours", N_("At least (h)"), NAN, COLUMN_DETAIL)                                     \
+    COLUMN(HOURS, "wait_change_high_hours", N_("At most (h)"), NAN, COLUMN_DETAIL)                                     \
+    COLUMN(HOURS, "others_change_hours", N_("For others (h)"), NAN)                                                    \
+    COLUMN(TEXT, "most_affected", N_("Most affected"), NULL, COLUMN_DETAIL)                                            \
+    COLUMN(HOURS, "most_affected_change_hours", N_("Its change (h)"), NAN, COLUMN_DETAIL)
 
 /* The names are those of a CSV of shares, so that the table can be given to `fairshare --shares`. */
 Table *history_suggestions_table(void) {
-    return history_table(TABLE_COLUMNS(SUGGESTIONS_COLUMNS), TABLE_WIDTH(SUGGESTIONS_COLUMNS));
+    return TABLE_NEW(SUGGESTIONS_COLUMNS);
 }
 
 static void add_trend(const ShareHistory *history, const Roster *roster, const LineupEntry *entry, Table *table) {
+    g_autofree char *name = lineup_entry_name(entry, true);
     for (size_t i = 0; i < history->count; i++) {
         const Roster *then = rosters_find(history->rosters[i], roster->queue);
-        const ShareMember unseen = {.shares = UNKNOWN, .entitled = NAN};
-        const ShareMember *member = roster_find(then, entry->member->key);
         if (!then)
             continue;
-        member = member ? member : &unseen;
+        const ShareMember *member = roster_find_or_absent(then, entry->member->key);
         const Judgement judgement = verdict_judge(then, member, history->scope->settings);
         char month[TIME_TEXT_SIZE];
-        add_row(table, roster, entry, TABLE_CELLS(TREND_COLUMNS));
+        TABLE_ADD(table, TREND_COLUMNS);
     }
 }
 
@@ -238,16 +231,18 @@ static void add_suggestion(const ShareHistory *history, const Roster *roster, co
     if (history->count < (size_t)months || member->shares <= 0)
         return;
     const Demand demand = sustained(history, roster, member, roster_member(roster, level->parent));
+    if (demand.suggestion == SUGGEST_NOTHING)
+        return;
     const bool raise = demand.suggestion == SUGGEST_RAISE, lower = demand.suggestion == SUGGEST_LOWER;
     int64_t shares = member->shares;
     if ((raise || lower) && !isnan(demand.of_parent))
         shares = MAX(llround((double)level->total * (level->fraction + demand.of_parent) / 2), 1);
-    if (demand.suggestion == SUGGEST_NOTHING || (raise && shares <= member->shares) ||
-        (lower && shares >= member->shares))
+    if ((raise && shares <= member->shares) || (lower && shares >= member->shares))
         return;
     if (!raise && !lower && applies_lower_down(history, roster, member, demand.suggestion))
         return;
-    add_row(table, roster, entry, TABLE_CELLS(SUGGESTIONS_COLUMNS));
+    g_autofree char *name = lineup_entry_name(entry, true);
+    TABLE_ADD(table, SUGGESTIONS_COLUMNS);
 }
 
 void history_add(const ShareHistory *history, const Roster *roster, const GArray *entries, Table *trend,

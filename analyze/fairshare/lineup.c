@@ -13,24 +13,27 @@ static bool is_shown(const Roster *roster, const ShareMember *member, const Filt
     return true;
 }
 
-static int32_t headline_parent(const Roster *roster) {
-    for (int32_t parent = 0;;) {
-        int32_t count = 0, last = UNKNOWN;
-        for (int32_t i = roster_member(roster, parent)->first_child; i != UNKNOWN;) {
-            if (member_competes(roster_member(roster, i))) {
-                count++;
-                last = i;
-            }
-            i = roster_member(roster, i)->next_sibling;
+/* Its child that competes; UNKNOWN if there are none or several. */
+static int32_t only_competitor(const Roster *roster, int32_t parent) {
+    int32_t count = 0, last = UNKNOWN;
+    for (int32_t i = roster_member(roster, parent)->first_child; i != UNKNOWN;
+         i = roster_member(roster, i)->next_sibling)
+        if (member_competes(roster_member(roster, i))) {
+            count++;
+            last = i;
         }
-        if (count != 1)
-            return parent;
-        const ShareMember *only = roster_member(roster, last);
-        if (only->first_child == UNKNOWN ||
-            (only->first_child == only->last_child && roster_member(roster, only->first_child)->user))
-            return parent;
-        parent = last;
-    }
+    return count == 1 ? last : UNKNOWN;
+}
+
+/* Passes over an account that has no rival, unless there is no more than one user below it. */
+static int32_t headline_parent(const Roster *roster, int32_t parent) {
+    const int32_t only = only_competitor(roster, parent);
+    if (only == UNKNOWN)
+        return parent;
+    const int32_t child = roster_member(roster, only)->first_child;
+    if (child == UNKNOWN || (child == roster_member(roster, only)->last_child && roster_member(roster, child)->user))
+        return parent;
+    return headline_parent(roster, only);
 }
 
 typedef struct {
@@ -55,7 +58,7 @@ static void list_from(const Lister *lister, int32_t index, int64_t depth, bool d
 }
 
 GArray *lineup_new(const Roster *roster, const Filter *filter) {
-    const Lister lister = {roster, filter, headline_parent(roster), g_array_new(false, false, sizeof(LineupEntry))};
+    const Lister lister = {roster, filter, headline_parent(roster, 0), g_array_new(false, false, sizeof(LineupEntry))};
     list_from(&lister, 0, 0, false);
     return lister.entries;
 }

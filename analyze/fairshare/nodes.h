@@ -12,12 +12,13 @@ typedef struct {
     bool has_runs;
 } ShareStanding;
 
-Table *node_table_new(void);
+/* Only a trial has the columns for what is proposed. */
+Table *node_table_new(bool trial);
 
-/* Adds a row for each entry, which is of `listed`. In a trial that is the trial, so that new nodes are seen, and `real`
- * is what to set it against: all zero for a tree that does not exist yet. Otherwise `real` is NULL. */
-void node_table_add(Table *table, const Scope *scope, const GArray *entries, const ShareStanding *listed,
+/* Adds the row of an entry of `listed`. In a trial that is the trial, so that new nodes are seen, and `real` is what to
+ * set it against: all zeros for a tree that does not exist yet. Otherwise `real` is `listed`. */
+void node_table_add(Table *table, const Settings *settings, const LineupEntry *entry, const ShareStanding *listed,
                     const ShareStanding *real);
 
-/* Takes over `table`, and returns it with only the columns that are of use. */
-Table *node_table_finish(Table *table, bool trial);
+/* Chooses the columns that people are shown. */
+void node_table_finish(Table *table, bool trial);

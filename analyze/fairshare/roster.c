@@ -14,6 +14,12 @@ ShareMember *roster_find(const Roster *roster, const char *key) {
     return roster_member(roster, GPOINTER_TO_INT(index));
 }
 
+const ShareMember *roster_find_or_absent(const Roster *roster, const char *key) {
+    static const ShareMember ABSENT = {.shares = UNKNOWN, .entitled = NAN};
+    const ShareMember *member = roster_find(roster, key);
+    return member ? member : &ABSENT;
+}
+
 /* Returns the index. One outside the tree is added only once. */
 static int32_t enrol(Roster *roster, ShareMember member) {
     member.key = key_of(roster, &member, member.parent == UNKNOWN ? NULL : roster_member(roster, member.parent)->key);

@@ -36,6 +36,8 @@ static inline bool member_competes(const ShareMember *member) {
 
 /* NULL if there is none, or `roster` is NULL. */
 ShareMember *roster_find(const Roster *roster, const char *key);
+/* In place of NULL, a member with no key, shares or usage. */
+const ShareMember *roster_find_or_absent(const Roster *roster, const char *key);
 
 /* The cluster's rosters by its trees at `moment`, as a GPtrArray that owns them. They hold the usage in `window` and
  * `recent` (by Owner.index; may be NULL). Entitlements follow each change of the shares during the window. */

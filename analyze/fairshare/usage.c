@@ -40,7 +40,6 @@ typedef struct {
     Totals *period, *month; /* by owner; each group's own sums are a ShareUsage */
     const ShareTariff *const *tariffs;
     const Waste *waste;
-
     Time at;
     RunVisitor *also; /* sees each run too; may be NULL */
     void *also_data;
@@ -53,7 +52,6 @@ typedef struct {
     const ShareTariff *tariff;
     Period ran; /* empty if it never started or has no dates */
     double cpus, allocated, consumed;
-
 } Job;
 
 /* Missing data earns no priority: what was not measured, or may have been lost in a kill, counts as fully used. */
@@ -169,7 +167,6 @@ static bool is_new(const UsagePass *pass, const Run *run) {
 static void add_new_runs(const UsagePass *pass, const Run *runs, size_t count) {
     if (pass->period)
         totals_add_runs(runs, count, pass->period);
-
     if (pass->also)
         pass->also(runs, count, pass->also_data);
     for (size_t i = 0; i < count; i++)
@@ -180,10 +177,12 @@ static void add_runs(const Run *runs, size_t count, void *data) {
     const UsagePass *pass = data;
     if (pass->month)
         totals_add_runs(runs, count, pass->month);
-    for (size_t from = 0, to = 0; from < count; from = ++to) {
+    for (size_t from = 0; from < count;) {
+        size_t to = from;
         while (to < count && is_new(pass, &runs[to]))
             to++;
         add_new_runs(pass, runs + from, to - from);
+        from = to + 1;
     }
 }
 
@@ -205,8 +204,8 @@ static void fill_window(const Totals *totals, const Window *window) {
 
 static Period time_that_matters(const UsagePass *pass, guint owner_count) {
     Period reach = {pass->at, pass->at + 1};
-    for (guint i = 0; i < pass->usage->windows->len; i++) {
-        const Period period = g_array_index(pass->usage->windows, Window, i).period;
+    for (size_t i = 0; i < pass->usage->window_count; i++) {
+        const Period period = pass->usage->windows[i].period;
         reach = (Period){MIN(reach.from, period.from), MAX(reach.to, period.to)};
     }
     for (guint owner = 0; owner < owner_count; owner++)
@@ -241,30 +240,29 @@ static bool read_until(const Scope *scope, UsagePass *pass, Time to, GError **er
 static bool read_month(const Scope *scope, UsagePass *pass, const Window *month, GError **error) {
     if (!read_until(scope, pass, month->period.from, error))
         return false;
-    g_autoptr(Totals) totals = pass->month =
-        month->repeats ? NULL : begin_window(scope, pass, month->period, true, error);
-    if ((!totals && !month->repeats) || !read_until(scope, pass, month->period.to, error))
+    if (month->repeats)
+        return read_until(scope, pass, month->period.to, error);
+    g_autoptr(Totals) totals = begin_window(scope, pass, month->period, true, error);
+    pass->month = totals;
+    if (!totals || !read_until(scope, pass, month->period.to, error))
         return false;
-    if (totals)
-        fill_window(totals, month);
     pass->month = NULL;
+    fill_window(totals, month);
     return true;
 }
 
 /* Month by month, so that the sums of only one are held at a time. */
 static bool add_all(const Scope *scope, UsagePass *pass, GError **error) {
     const Period reach = time_that_matters(pass, runs_owners(scope->runs)->len);
-    const GArray *windows = pass->usage->windows;
     pass->done = (Period){reach.from, reach.from};
-    for (guint i = 1; i < windows->len; i++)
-        if (!read_month(scope, pass, &g_array_index(windows, Window, i), error))
+    for (size_t i = 1; i < pass->usage->window_count; i++)
+        if (!read_month(scope, pass, &pass->usage->windows[i], error))
             return false;
     return read_until(scope, pass, reach.to, error);
 }
 
 static OwnerShares *owner_shares_blank(guint owner_count) {
     OwnerShares *usage = g_new0(OwnerShares, 1);
-    usage->windows = g_array_new(false, false, sizeof(Window));
     for (int i = 0; i < HALF_LIVES; i++)
         usage->recent[i] = g_new0(Recent, owner_count);
     return usage;
@@ -277,20 +275,20 @@ OwnerShares *owner_shares_new(const Scope *scope, const ShareTariff *const *tari
         return NULL;
     const guint owner_count = runs_owners(scope->runs)->len;
     g_autoptr(OwnerShares) usage = owner_shares_blank(owner_count);
+    usage->windows = g_new(Window, periods->len);
+    usage->window_count = periods->len;
+    const Window *first = usage->windows;
     for (guint i = 0; i < periods->len; i++) {
-        const Period period = g_array_index(periods, Period, i), first = g_array_index(periods, Period, 0);
-        const bool repeats = i > 0 && period.from == first.from && period.to == first.to;
-        const Window window = {
-            period, repeats ? g_array_index(usage->windows, Window, 0).tallies : g_new0(ShareUsage, owner_count),
-            repeats};
-        g_array_append_val(usage->windows, window);
+        const Period period = g_array_index(periods, Period, i);
+        const bool repeats = i > 0 && period.from == first->period.from && period.to == first->period.to;
+        usage->windows[i] = (Window){period, repeats ? first->tallies : g_new0(ShareUsage, owner_count), repeats};
     }
 
     UsagePass pass = {usage, .tariffs = tariffs, .waste = waste, .at = at, also, data};
-    const Window *first = &g_array_index(usage->windows, Window, 0);
     g_autoptr(Filter) clusters = filter_only(scope->filter, scope->runs, "cluster");
     const Scope everyone = scope_with_filter(scope, clusters);
-    g_autoptr(Totals) period = pass.period = begin_window(&everyone, &pass, first->period, false, error);
+    g_autoptr(Totals) period = begin_window(&everyone, &pass, g_array_index(periods, Period, 0), false, error);
+    pass.period = period;
     if (!period || !add_all(&everyone, &pass, error))
         return NULL;
     fill_window(period, first);
@@ -309,10 +307,10 @@ Recent *owner_recent_usage(const Scope *scope, const ShareTariff *const *tariffs
 void owner_shares_free(OwnerShares *usage) {
     if (!usage)
         return;
-    for (guint i = 0; i < usage->windows->len; i++)
-        if (!g_array_index(usage->windows, Window, i).repeats)
-            g_free(g_array_index(usage->windows, Window, i).tallies);
-    g_array_unref(usage->windows);
+    for (size_t i = 0; i < usage->window_count; i++)
+        if (!usage->windows[i].repeats)
+            g_free(usage->windows[i].tallies);
+    g_free(usage->windows);
     for (int i = 0; i < HALF_LIVES; i++)
         g_free(usage->recent[i]);
     g_free(usage);

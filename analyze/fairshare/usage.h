@@ -46,7 +46,8 @@ typedef struct {
 double window_allocated(const Window *window, const Scope *scope, const Cluster *cluster);
 
 typedef struct {
-    GArray *windows;            /* of Window: those asked for, in that order */
+    Window *windows; /* those asked for, in that order */
+    size_t window_count;
     Recent *recent[HALF_LIVES]; /* by Owner.index */
 } OwnerShares;
 

@@ -1,5 +1,7 @@
 #include "analyze/fairshare/verdict.h"
 
+#include "analyze/measure/sums.h"
+
 const Label verdict_titles[] = {
     [VERDICT_UNDER_WAITING] = {"under_waiting", N_("under, jobs waited")},
     [VERDICT_UNDER_LIMITED] = {"under_limited", N_("under, held by limits")},
@@ -54,16 +56,11 @@ static ShareVerdict verdict_of(const ShareMember *member, const Judgement *judge
 
 Judgement verdict_judge(const Roster *roster, const ShareMember *member, const Settings *settings) {
     const ShareUsage *all = &roster_member(roster, 0)->tally, *own = &member->tally;
-    Judgement judgement = {
-        .allocated = all->charged > 0 ? own->charged / all->charged : NAN,
-        .consumed = share_usage_is_measured(all) && share_usage_is_measured(own) && all->consumed > 0
-                        ? own->consumed / all->consumed
-                        : NAN,
-        .verdict = VERDICT_NONE,
-    };
+    Judgement judgement = {sums_share(own->charged, all->charged), NAN, .missed = NAN, .verdict = VERDICT_NONE};
+    if (share_usage_is_measured(all) && share_usage_is_measured(own))
+        judgement.consumed = sums_share(own->consumed, all->consumed);
     judgement.gap = (judgement.allocated - member->entitled) * all->allocated;
-    const double gap = (judgement.allocated - member->entitled) * all->charged;
-    judgement.missed = NAN;
+    const double gap = (judgement.allocated - member->entitled) * all->charged; /* in the scheduler's units */
     if (!isnan(gap + own->waited))
         judgement.missed = CLAMP(-gap, 0, work_held_back(own)) * all->allocated / all->charged;
     judgement.wants_more = own->delayed >= EXPLAINS * fabs(gap);

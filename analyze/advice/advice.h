@@ -14,7 +14,6 @@ typedef struct {
     AdviceContext *context;
     Arena *arena;
     GHashTable *index, *by_owner;
-    const Key *app;
 } Advice;
 
 typedef struct {
@@ -33,6 +32,9 @@ static inline Advice *advice_new(const Scope *scope, const RateCard *card, GErro
 
 void advice_free(Advice *advice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
+
+/* Makes the index that the next three need. advice_ask() calls it, unless its query is `only_listed`. */
+void advice_make_index(Advice *advice);
 
 /* The findings whose jobs include `run`, which was read WITH_TEXT: a GPtrArray of const Finding *, ranked. */
 GPtrArray *advice_findings_on(const Advice *advice, const Run *run);
@@ -63,5 +65,5 @@ int advice_stake_order(FindingStake a, FindingStake b);
 static inline int advice_larger_first(double a, double b) {
     a = isnan(a) ? 0 : a;
     b = isnan(b) ? 0 : b;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }

@@ -2,7 +2,7 @@
 
 #include "analyze/measure/totals.h"
 #include "analyze/site/capacity.h"
-#include "core/money/rates.h"
+#include "core/base/multimap.h"
 
 /* The hours of each resource that one cluster has in the period. */
 typedef struct {
@@ -39,7 +39,7 @@ static void add_cluster(Appraiser *appraiser, const Settings *settings, const Cl
     const double cpus_per_gpu = MAX(settings_number(settings, "advice.cpus_per_gpu"), 0.001);
     hours->mem_gib = capacity_hours(appraiser, cluster, "mem_gib", hours->cpu * gib_per_cpu);
     hours->gpu = capacity_hours(appraiser, cluster, "gpu", hours->cpu / cpus_per_gpu);
-    hours->others = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    hours->others = struct_map_new();
     g_hash_table_insert(appraiser->clusters, (void *)cluster, hours);
 }
 
@@ -98,17 +98,13 @@ static void add_hours(Appraisal *appraisal, double hours, double cluster_hours, 
 static void add_other(const char *resource, ResourceUse use, void *data) {
     Appraisal *appraisal = data;
     const Run *run = appraisal->run;
-    GHashTable *others = appraisal->cluster->others;
-    if (!g_hash_table_contains(others, resource)) {
-        const double hours =
-            capacity_hours(appraisal->appraiser, run->owner->cluster, resource, appraisal->cluster->cpu);
-        g_hash_table_insert(others, (void *)resource, g_memdup2(&hours, sizeof hours));
-    }
+    double *capacity = struct_map_at(appraisal->cluster->others, resource, sizeof *capacity);
+    if (*capacity == 0)
+        *capacity = capacity_hours(appraisal->appraiser, run->owner->cluster, resource, appraisal->cluster->cpu);
     const RateCard *prices = appraisal->appraiser->prices;
     const Time time = run->start == UNKNOWN ? TIME_MAX : run->start;
     const Rate *rate = prices ? prices_rate(prices, run->owner, resource, time) : NULL;
-    add_hours(appraisal, use.allocated / HOUR, *(const double *)g_hash_table_lookup(others, resource),
-              rate ? decimal_to_double(rate->price) : NAN);
+    add_hours(appraisal, use.allocated / HOUR, *capacity, rate ? decimal_to_double(rate->price) : NAN);
 }
 
 static void add_all_held(Appraisal *appraisal) {

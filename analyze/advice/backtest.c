@@ -13,10 +13,9 @@ typedef struct {
 
 /* Memory is suggested for each node. UNKNOWN unless the run would have been cut. */
 static int64_t cut_for(const BacktestScan *scan, const Run *run, FindingKind kind, int64_t request, int month) {
-    const int64_t size = past_suggestion(scan->history, advice_person(scan->context, run), kind, request, month);
-    if (size == UNKNOWN || (kind == FINDING_SPARE_MEMORY && run->shape->nodes > 1))
+    if (kind == FINDING_SPARE_MEMORY && run->shape->nodes > 1)
         return UNKNOWN;
-    return size;
+    return past_suggestion(scan->history, advice_person(scan->context, run), kind, request, month);
 }
 
 static double hours_freed(FindingKind kind, const Run *run, int64_t request, int64_t size) {

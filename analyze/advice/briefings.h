@@ -18,4 +18,3 @@ bool briefings_active(const Briefings *briefings, const Owner *owner);
  * personal briefing leaves killed and partly measured runs out of its efficiency. */
 Briefing *briefing_new(const Briefings *briefings, const Advice *advice, const GPtrArray *owners, bool is_personal);
 void briefing_free(Briefing *briefing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)

@@ -43,7 +43,8 @@ AdviceContext *advice_context_new(const Scope *scope, GError **error) {
     if (!waste)
         return NULL;
     AdviceContext *context = g_new(AdviceContext, 1);
-    *context = (AdviceContext){*scope, read_thresholds(scope->settings), waste};
+    *context = (AdviceContext){*scope, read_thresholds(scope->settings), waste,
+                               keys_find(scope->keys, span_of("app"), false, NULL)};
     number_people(context);
     return context;
 }

@@ -24,6 +24,7 @@ typedef struct {
     Scope scope;
     Thresholds limits;
     Waste *waste;
+    const Key *app;
     /* By Owner.index: */
     guint *people;       /* a person is one user on one cluster, numbered from 0 */
     const char **queues; /* interned */
@@ -36,6 +37,12 @@ void advice_context_free(AdviceContext *context);
 
 static inline guint advice_person(const AdviceContext *context, const Run *run) {
     return context->people[run->owner->index];
+}
+
+/* Of a run that was read WITH_TEXT; interned, or NULL. */
+static inline const char *advice_app(const AdviceContext *context, const Run *run) {
+    const char *app = key_of_run(context->app, run);
+    return app ? g_intern_string(app) : NULL;
 }
 
 /* People are judged a few at a time. What is kept of a few fits in the processor's cache, and needs little memory

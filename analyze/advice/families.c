@@ -61,7 +61,6 @@ struct FamilyScan {
     const AdviceContext *context;
     Appraiser *appraiser;
     const void *const *parts;
-    const Key *app;
     bool any_measured;
     /* Of one lot: */
     Arena *arena; /* holds the groups and their scripts */
@@ -186,10 +185,11 @@ static void add_by_name(FamilyScan *scan, RunGroup *group, RunName *name, const 
     while (*place && (*place)->stem != name->stem)
         place = &(*place)->next;
     Script *script = *place;
+    const int most_names = scan->scripts < MOST_SCRIPTS ? MOST_NAMES : FEW_NAMES;
     if (script) {
         script->names_differ = script->names_differ || strcmp(script->name, name->text) != 0;
         family_add(&script->sums, sums);
-    } else if (name->stem != STEM_GENERIC && group->names < (scan->scripts < MOST_SCRIPTS ? MOST_NAMES : FEW_NAMES)) {
+    } else if (name->stem != STEM_GENERIC && group->names < most_names) {
         add_script(scan, place, name, sums);
         group->names++;
     } else {
@@ -197,10 +197,13 @@ static void add_by_name(FamilyScan *scan, RunGroup *group, RunName *name, const 
     }
 }
 
+static bool is_sieved_out(const FamilyScan *scan, const GroupKey *key) {
+    return *sieve_place(scan, key) <= (rules_can_scatter(key->kind) ? scan->mesh : FINEST_MESH);
+}
+
 static void add_to_group(FamilyScan *scan, const GroupKey *key, RunName *name, const Family *sums) {
     RunGroup *group = groups_look_up(&scan->groups, key);
-    if (!group && scan->stage == SIEVING &&
-        *sieve_place(scan, key) <= (rules_can_scatter(key->kind) ? scan->mesh : FINEST_MESH)) {
+    if (!group && scan->stage == SIEVING && is_sieved_out(scan, key)) {
         scatter(scan, key, NULL, sums, false);
         return;
     }
@@ -221,7 +224,7 @@ static void add_run(FamilyScan *scan, const Run *run) {
     plain.picked = filter_passes(context->scope.filter, run);
     const double fraction = run_part(run, context->scope.period).fraction;
     RunName name = {run->name, job_name_stem(run->name)};
-    GroupKey key = {scan->parts ? scan->parts[owner] : NULL, context->queues[owner], families_app(scan->app, run),
+    GroupKey key = {scan->parts ? scan->parts[owner] : NULL, context->queues[owner], advice_app(context, run),
                     .person = context->people[owner]};
     for (key.kind = 0; key.kind < FINDING_COUNT; key.kind++) {
         if (!symptoms[key.kind].applies)
@@ -342,8 +345,8 @@ static void judge_group(FamilyScan *scan, const RunGroup *group) {
         return;
     }
     const bool one_dominates = largest && largest->sums.wasted >= DOMINANT * sums.wasted;
-    const bool names_come_and_go =
-        group->names > FEW_NAMES || (group->names + !!group->unnamed > 1 && has_passing_name(group));
+    const bool has_several = group->names > 1 || (group->names == 1 && group->unnamed);
+    const bool names_come_and_go = group->names > FEW_NAMES || (has_several && has_passing_name(group));
     const guint first = scan->found->len;
     /* Only CPUs and memory can have a number that holds for some names, or for all. */
     const bool both_ways = key->kind == FINDING_IDLE_CPUS || key->kind == FINDING_SPARE_MEMORY;
@@ -381,7 +384,6 @@ FamilyScan *families_new(const AdviceContext *context, Appraiser *appraiser, con
     *scan = (FamilyScan){context,
                          appraiser,
                          parts,
-                         keys_find(context->scope.keys, span_of("app"), false, NULL),
                          .arena = arena_new(),
                          .groups.all = g_ptr_array_new(),
                          .scattered.all = g_ptr_array_new_with_free_func(clear_pieces),

@@ -37,9 +37,3 @@ const GArray *families_find(FamilyScan *scan, AdviceLot lot, GError **error);
 
 /* Whether the use of any run so far was known. */
 bool families_any_measured(const FamilyScan *scan);
-
-/* The application of a run that was read WITH_TEXT, interned; `key` is the key `app`. */
-static inline const char *families_app(const Key *key, const Run *run) {
-    const char *app = key_of_run(key, run);
-    return app ? g_intern_string(app) : NULL;
-}

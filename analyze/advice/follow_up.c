@@ -1,7 +1,9 @@
 #include "analyze/advice/follow_up.h"
 
 #include "analyze/advice/names.h"
-#include "analyze/usage/waste.h"
+#include "analyze/advice/symptoms.h"
+#include "analyze/site/curve.h"
+#include "core/base/multimap.h"
 
 /* Jobs that are submitted within this time of each other are one batch. */
 #define BATCH_GAP (10 * MINUTE)
@@ -13,8 +15,8 @@ typedef struct {
     Record record;
     int64_t ended, failed;
     Time last_submit;
-    GArray *starts, *ends; /* of Time; NULL until there is a run */
-    int64_t batch_jobs;    /* of the latest batch */
+    Curve *running;     /* NULL until there is a run */
+    int64_t batch_jobs; /* of the latest batch */
     Period batch;
     bool batch_is_open;
 } Recorder;
@@ -39,9 +41,7 @@ static int64_t request_of(FindingKind kind, const Run *run) {
     case FINDING_REPEATED_FAILURES:
         return UNKNOWN;
     default:
-        if (run_reserves_no_memory(run))
-            return 0;
-        return run->shape->mem_assumed ? UNKNOWN : run->shape->mem_bytes;
+        return symptoms_bytes_asked(run);
     }
 }
 
@@ -56,9 +56,8 @@ static void end_batch(Recorder *recorder) {
 }
 
 static void recorder_add(Recorder *recorder, const Run *run, int64_t request) {
-    if (!recorder->starts) {
-        recorder->starts = g_array_new(false, false, sizeof(Time));
-        recorder->ends = g_array_new(false, false, sizeof(Time));
+    if (!recorder->running) {
+        recorder->running = curve_new();
         recorder->record.batch_jobs = recorder->record.batch_seconds = UNKNOWN;
     }
     if (recorder->record.jobs == 0 || llabs(run->submit - recorder->last_submit) > BATCH_GAP)
@@ -71,30 +70,17 @@ static void recorder_add(Recorder *recorder, const Run *run, int64_t request) {
     recorder->batch_jobs++;
     recorder->batch = (Period){MIN(recorder->batch.from, run->submit), MAX(recorder->batch.to, run->end)};
     recorder->batch_is_open |= run_is_open(run) || run->submit == UNKNOWN;
-    g_array_append_val(recorder->starts, run->start);
-    g_array_append_val(recorder->ends, run->end);
-}
-
-static int earlier_first(const void *left, const void *right) {
-    const Time a = *(const Time *)left, b = *(const Time *)right;
-    return (a > b) - (a < b);
+    curve_add(recorder->running, (Period){run->start, run->end}, 1);
 }
 
 static Record recorder_finish(Recorder *recorder) {
-    if (!recorder->starts)
+    if (!recorder->running)
         return (Record){UNKNOWN, 0, 0, UNKNOWN, UNKNOWN, NAN};
     end_batch(recorder);
     Record record = recorder->record;
     record.failed_share = sums_share((double)recorder->failed, (double)recorder->ended);
-    g_autoptr(GArray) starts = recorder->starts;
-    g_autoptr(GArray) ends = recorder->ends;
-    g_array_sort(starts, earlier_first);
-    g_array_sort(ends, earlier_first);
-    for (guint started = 0, ended = 0; started < starts->len; started++) {
-        while (ended < ends->len && g_array_index(ends, Time, ended) <= g_array_index(starts, Time, started))
-            ended++;
-        record.peak_running = MAX(record.peak_running, (int64_t)started + 1 - ended);
-    }
+    record.peak_running = llround(curve_peak(recorder->running, ALL_TIME));
+    curve_free(recorder->running);
     return record;
 }
 
@@ -129,18 +115,18 @@ static void watch_run(Watch *watch, const Run *run, uint64_t stem) {
 
 typedef struct {
     Period period;
-    GHashTable *by_login; /* to a GArray of Watch */
+    GHashTable *by_login; /* a multimap of Watch * */
 } WatchScan;
 
 static void watch_runs(const Run *batch, size_t count, void *data) {
     const WatchScan *scan = data;
     for (const Run *run = batch; run < batch + count; run++) {
-        const GArray *watches = run->owner->user ? g_hash_table_lookup(scan->by_login, run->owner->user) : NULL;
+        const GPtrArray *watches = run->owner->user ? g_hash_table_lookup(scan->by_login, run->owner->user) : NULL;
         if (!watches || !run_ran_in(run, scan->period))
             continue;
         const uint64_t stem = job_name_stem(run->name);
         for (guint i = 0; i < watches->len; i++)
-            watch_run(&g_array_index(watches, Watch, i), run, stem);
+            watch_run(watches->pdata[i], run, stem);
     }
 }
 
@@ -161,30 +147,22 @@ static void conclude(Watch *watch) {
     follow_up->failures_rose = has_moved && failed > follow_up->before.failed_share + NOTABLE_RISE;
 }
 
-static void add_watches(GHashTable *by_login, const GPtrArray *follow_ups, bool is_earlier) {
-    for (guint i = 0; i < follow_ups->len; i++) {
-        FollowUp *follow_up = follow_ups->pdata[i];
-        const bool pooled = !follow_up->name || g_str_equal(follow_up->name, "*");
-        const Watch watch = {follow_up, is_earlier, pooled ? STEM_GENERIC : job_name_stem(follow_up->name)};
-        if (!g_hash_table_contains(by_login, follow_up->user))
-            g_hash_table_insert(by_login, (void *)follow_up->user, g_array_new(false, false, sizeof watch));
-        g_array_append_val((GArray *)g_hash_table_lookup(by_login, follow_up->user), watch);
-    }
-}
-
 bool follow_ups_measure(const Scope *scope, const GPtrArray *given, const GPtrArray *earlier, GError **error) {
-    if (given->len == 0 && earlier->len == 0)
+    const guint count = given->len + earlier->len;
+    if (count == 0)
         return true;
-    g_autoptr(GHashTable) by_login =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    add_watches(by_login, given, false);
-    add_watches(by_login, earlier, true);
+    g_autofree Watch *watches = g_new(Watch, count);
+    g_autoptr(GHashTable) by_login = multimap_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < count; i++) {
+        const bool is_earlier = i >= given->len;
+        FollowUp *follow_up = is_earlier ? earlier->pdata[i - given->len] : given->pdata[i];
+        const bool pooled = !follow_up->name || g_str_equal(follow_up->name, "*");
+        watches[i] = (Watch){follow_up, is_earlier, pooled ? STEM_GENERIC : job_name_stem(follow_up->name)};
+        multimap_add(by_login, follow_up->user, &watches[i]);
+    }
     const bool read = scope_each_run(scope, WITH_TEXT, watch_runs, &(WatchScan){scope->period, by_login}, error);
-    GHashTableIter each;
-    GArray *watches = NULL;
-    for (g_hash_table_iter_init(&each, by_login); g_hash_table_iter_next(&each, NULL, (void **)&watches);)
-        for (guint i = 0; i < watches->len; i++)
-            conclude(&g_array_index(watches, Watch, i));
+    for (guint i = 0; i < count; i++)
+        conclude(&watches[i]);
     return read;
 }
 

@@ -125,13 +125,12 @@ static void add_symptom(MonthPast *month, const Run *run, const Symptom *symptom
         *past = (RequestPast){symptom->request, UNKNOWN};
     }
     past->most = fmaxf(past->most, (float)symptom->use);
-
     past->wasted += (float)symptom->wasted;
     past->not_one_node |= run->shape->nodes != 1;
     past->killed |= symptoms_may_have_run_out(run);
     if (symptom->proves) {
         past->runs++;
-        past->days |= 1U << MAX(run->start, 0) / DAY % 32;
+        past->days |= 1U << (MAX(run->start, 0) / DAY % 32);
     }
 }
 
@@ -180,7 +179,6 @@ RequestEvidence past_evidence(const AdvicePast *history, guint person, FindingKi
             continue;
         for (guint size = 0; size <= size_class(request) + ALIKE_CLASSES && size < SIZE_CLASSES; size++)
             evidence.most_alike = MAX(evidence.most_alike, all->most[size]);
-
         const RequestPast *past = find_request(all, request);
         if (!past && all->count == MOST_REQUESTS)
             evidence.most = MAX(evidence.most, all->most[size_class(request)]);
@@ -238,7 +236,7 @@ bool past_read(AdvicePast *history, AdviceLot lot, GError **error) {
 }
 
 bool past_would_have_hurt(const AdvicePast *history, guint person, FindingKind kind, int month) {
-    return history->people[person].hurt[kind] >> month != 0;
+    return (history->people[person].hurt[kind] >> month) != 0;
 }
 
 int64_t past_suggestion(const AdvicePast *history, guint person, FindingKind kind, int64_t request, int month) {

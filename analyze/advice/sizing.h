@@ -8,9 +8,8 @@ typedef struct {
     int64_t runs, days; /* that prove something, with this request */
     double most;        /* the high end with this request */
     double most_alike;  /* that of all the user's jobs that asked for less, or for up to four times as much */
-
-    bool one_node; /* every run with this request is known to have had one */
-    bool killed;   /* one of them may have run out of memory */
+    bool one_node;      /* every run with this request is known to have had one */
+    bool killed;        /* one of them may have run out of memory */
 } RequestEvidence;
 
 typedef struct {

@@ -60,8 +60,7 @@ static void keep_memory(const FindingGrounds *grounds, Finding *finding) {
     const Family *sums = &grounds->family->sums;
     const int64_t request = sums->mem_bytes.most;
     const double used = (double)sums->mem_used;
-    /* A reservation in an unknown unit may be for each slot. It is no limit, so the jobs' own use is safe in its place.
-     */
+    /* A reservation in an unknown unit may be for each slot. It is no limit, so the jobs' own use is safe instead. */
     if (finding->example->shape->mem_assumed && used > 0 && nodes_of(grounds) == 1) {
         finding->change.mem_per_node = sizing_round_memory(grounds->context->limits.headroom * used);
         finding->hints |= HINT_MEMORY_SIZED;
@@ -207,6 +206,7 @@ static void suggest_after_running_out(const FindingGrounds *grounds, Finding *fi
 
 static unsigned hints_on_jobs(const FindingGrounds *grounds, const Finding *finding) {
     const Family *sums = &grounds->family->sums;
+    const int64_t longest_limit = queue_of(grounds)->max_time;
     const bool may_be_whole_node = !queue_of(grounds)->described && run_traits(finding->example)->allocates_threads &&
                                    finding->example->shape->cpus >= SMALLEST_NODE * nodes_of(grounds);
     switch (finding->kind) {
@@ -217,9 +217,7 @@ static unsigned hints_on_jobs(const FindingGrounds *grounds, const Finding *find
     case FINDING_IDLE_GPUS:
         return sums->most_used < GPU_UNUSED ? HINT_GPU_UNUSED : 0;
     case FINDING_TIMEOUTS:
-        return queue_of(grounds)->max_time > 0 && finding->requested >= queue_of(grounds)->max_time
-                   ? HINT_AT_LONGEST_LIMIT
-                   : 0;
+        return longest_limit > 0 && finding->requested >= longest_limit ? HINT_AT_LONGEST_LIMIT : 0;
     case FINDING_IDLE_SESSION:
         return sums->use_may_be_lost ? HINT_USE_MAY_BE_LOST : 0;
     case FINDING_REPEATED_FAILURES:

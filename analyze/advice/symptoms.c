@@ -13,12 +13,12 @@ static const double SESSION_BUSY_CPUS = 0.02;
 static const double FAR_OVER = 1.5;
 #define FAR_OVER_BYTES (4 * GIB)
 
-bool symptoms_ran_out_of_memory(const Run *run) {
+static bool ran_out_of_memory(const Run *run) {
     return run->outcome->state == STATE_OUT_OF_MEMORY || (run->outcome->flags & RUN_STEP_OUT_OF_MEMORY);
 }
 
 bool symptoms_may_have_run_out(const Run *run) {
-    return symptoms_ran_out_of_memory(run) || (run->outcome->flags & RUN_STEP_KILLED) || run_signal(run) == SIGKILL;
+    return ran_out_of_memory(run) || (run->outcome->flags & RUN_STEP_KILLED) || run_signal(run) == SIGKILL;
 }
 
 static double hours_of(const Run *run) {
@@ -39,7 +39,7 @@ static double bytes_used(const Run *run) {
     return bytes > 0 ? (double)bytes : NAN;
 }
 
-static int64_t bytes_asked(const Run *run) {
+int64_t symptoms_bytes_asked(const Run *run) {
     if (run_reserves_no_memory(run))
         return 0;
     return run->shape->mem_assumed ? UNKNOWN : run->shape->mem_bytes;
@@ -63,9 +63,9 @@ static Symptom idle_cpus(const AdviceContext *context, const Run *run) {
 }
 
 static Symptom spare_memory(const AdviceContext *context, const Run *run) {
-    Symptom symptom = {.request = bytes_asked(run), .use = bytes_used(run)};
+    Symptom symptom = {.request = symptoms_bytes_asked(run), .use = bytes_used(run)};
     symptom.applies = symptom.request > 0;
-    if (symptoms_ran_out_of_memory(run) && symptom.applies)
+    if (ran_out_of_memory(run) && symptom.applies)
         symptom.use = fmax(symptom.use, (double)symptom.request);
     if (!symptom.applies || isnan(symptom.use) || run->elapsed < POLLED_SECONDS ||
         !waste_memory_is_judged(context->waste, run))
@@ -106,7 +106,7 @@ static bool holds_something_scarce(const Thresholds *limits, const Run *run) {
     for (uint32_t i = 0; i < shape->holding_count; i++)
         if (g_str_has_prefix(shape->holdings[i].name, "license:"))
             return true;
-    return waste_has_gpus(shape) || (double)bytes_asked(run) >= limits->session_gib * GIB;
+    return waste_has_gpus(shape) || (double)symptoms_bytes_asked(run) >= limits->session_gib * GIB;
 }
 
 static bool is_idle_session(const Thresholds *limits, const Run *run) {
@@ -125,17 +125,17 @@ static bool is_idle_session(const Thresholds *limits, const Run *run) {
 /* For the kinds in which a run is lost whole or not at all. */
 static Symptom loss(const Run *run, int64_t request, bool lost) {
     const double hours = cpu_hours_of(run);
-    return (Symptom){!run_is_open(run), lost,          .request = request,
-                     .use = NAN,        .held = hours, .wasted = lost ? hours : 0};
+    const double wasted = lost ? hours : 0;
+    return (Symptom){!run_is_open(run), lost, .request = request, .use = NAN, .held = hours, .wasted = wasted};
 }
 
 static Symptom memory_over_request(const Run *run) {
-    Symptom symptom = {.request = bytes_asked(run), .use = bytes_used(run)};
+    Symptom symptom = {.request = symptoms_bytes_asked(run), .use = bytes_used(run)};
     const double asked = (double)symptom.request;
     /* Where memory is no reservation, asking for none gives a job all of the node's. */
     const bool is_limit = symptom.request > 0 || run_reserves_no_memory(run);
-    symptom.applies = symptom.shows = is_limit && symptom.use > fmax(FAR_OVER * asked, asked + FAR_OVER_BYTES) &&
-                                      !run_is_open(run) && !symptoms_ran_out_of_memory(run);
+    const bool is_far_over = symptom.use > fmax(FAR_OVER * asked, asked + FAR_OVER_BYTES);
+    symptom.applies = symptom.shows = is_limit && is_far_over && !run_is_open(run) && !ran_out_of_memory(run);
     symptom.held = symptom.wasted = (symptom.use - asked) / GIB * hours_of(run);
     return symptom;
 }
@@ -161,12 +161,12 @@ void symptoms_of(const AdviceContext *context, const Run *run, Symptom symptoms[
         return;
     }
     const State state = run->outcome->state;
-    const bool ran_out = state != STATE_COMPLETED && symptoms_ran_out_of_memory(run);
+    const bool ran_out = state != STATE_COMPLETED && ran_out_of_memory(run);
     symptoms[FINDING_IDLE_CPUS] = idle_cpus(context, run);
     symptoms[FINDING_SPARE_MEMORY] = spare_memory(context, run);
     symptoms[FINDING_IDLE_GPUS] = idle_gpus(context, run);
     symptoms[FINDING_STRANDED_CPUS] = symptoms[FINDING_IDLE_SESSION] = (Symptom){.use = NAN};
-    symptoms[FINDING_OUT_OF_MEMORY] = loss(run, bytes_asked(run), ran_out);
+    symptoms[FINDING_OUT_OF_MEMORY] = loss(run, symptoms_bytes_asked(run), ran_out);
     symptoms[FINDING_OUT_OF_MEMORY].applies = ran_out;
     symptoms[FINDING_OUT_OF_MEMORY].use = bytes_used(run);
     symptoms[FINDING_MEMORY_OVER_REQUEST] = memory_over_request(run);

@@ -17,6 +17,8 @@ typedef struct {
 /* Fills in one for each FindingKind. Stranded CPUs are a form of spare memory, and have none of their own. */
 void symptoms_of(const AdviceContext *context, const Run *run, Symptom symptoms[static FINDING_COUNT]);
 
-bool symptoms_ran_out_of_memory(const Run *run);
+/* 0 if the run reserved no memory. UNKNOWN if its request is not known, or rests on an assumption. */
+int64_t symptoms_bytes_asked(const Run *run);
+
 /* Without cgroups, a job that is killed for its memory just fails by SIGKILL. */
 bool symptoms_may_have_run_out(const Run *run);

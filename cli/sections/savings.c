@@ -1,6 +1,5 @@
 /* The review's pages on what users could change, and their part in a leader's or user's own document. */
 #include "analyze/advice/advice.h"
-#include "cli/lists.h"
 #include "cli/section.h"
 #include "core/base/multimap.h"
 #include "report/advice/words.h"
@@ -11,10 +10,8 @@ static const char *const RESOURCES[FINDING_CUT_COUNT] = {
     [FINDING_IDLE_CPUS] = "cpu", [FINDING_SPARE_MEMORY] = "mem_gib", [FINDING_IDLE_GPUS] = "gpu"};
 
 static double total_of(const Table *totals, FindingKind kind, const char *column) {
-    for (size_t row = 0; row < table_row_count(totals); row++)
-        if (g_str_equal(table_text(totals, row, "finding"), finding_titles[kind].word))
-            return table_real(totals, row, column);
-    return 0;
+    const size_t row = table_find(totals, "finding", finding_titles[kind].word);
+    return row < table_row_count(totals) ? table_real(totals, row, column) : 0;
 }
 
 /* What this period's suggestions should free, going by what earlier ones would have; NAN if there were none. */
@@ -84,37 +81,23 @@ static void tell_page_one(Review *review, const Advice *advice, const Table *tot
                        human_number(timeouts).text);
 }
 
-static void note_currency(Review *review, const Settings *settings) {
+static void note_currency(Review *review, const Table *table, const Settings *settings) {
     const char *currency = settings_text(settings, "billing.currency");
-    if (currency)
+    if (currency && table_knows(table, "amount"))
         document_note(review_body(review), tr(review_language(review), "Amounts are in %s."), currency);
 }
 
-/* A line of a script needs the width of the page. */
-static bool draw_lines(Review *review, const Table *table, const char *columns, size_t rows) {
+/* Those of the first `rows` findings, and under them the translated `note`. A line needs the width of the page. */
+static void draw_lines(Review *review, const Table *table, size_t rows, const char *note) {
     g_autoptr(Table) lines = table_new_like(table);
     for (size_t row = 0; row < MIN(table_row_count(table), rows); row++)
         if (table_text(table, row, "change"))
             table_add(lines, table_row(table, row));
     if (table_row_count(lines) == 0)
-        return false;
+        return;
     document_heading(review_body(review), 2, tr(review_language(review), "The lines to change"));
-    document_table(review_body(review), lines, columns, 0);
-    return true;
-}
-
-static void draw_findings(Review *review, const Table *table, bool priced) {
-    const Language *language = review_language(review);
-    Document *document = review_body(review);
-    document_heading(document, 2, tr(language, "Where to begin"));
-    document_table(document, table,
-                   priced ? "user,script,finding,use,wasted_hours,unit,amount"
-                          : "user,script,finding,use,wasted_hours,unit",
-                   COMMITTEE_FINDINGS);
-    if (draw_lines(review, table, "user,script,change", COMMITTEE_FINDINGS))
-        document_note(
-            document, "%s",
-            tr(language, "Before a line is used, read its hints in the user's mail or in the advice command."));
+    document_table(review_body(review), lines, "user,script,change", 0);
+    document_note(review_body(review), "%s", note);
 }
 
 static void state_method(Review *review, const Advice *advice, const Settings *settings) {
@@ -154,20 +137,19 @@ static void draw(Review *review, const Advice *advice, const Settings *settings)
                                : tr(language, "No job's use was measured, so there is nothing to judge."));
         return;
     }
-    const bool priced = findings_are_priced(advice->findings);
     document_paragraph(document, "%s",
                        tr(language, "What users could change. A family is one user's jobs with like names and the same "
                                     "request. It can have several findings, so the rows do not add up. \"Safe to "
                                     "free\" counts only the families whose past is steady enough for a number."));
-    document_table(document, totals,
-                   priced ? "finding,users,jobs,wasted_hours,freed_hours,unit,amount"
-                          : "finding,users,jobs,wasted_hours,freed_hours,unit",
-                   0);
-    if (priced)
-        note_currency(review, settings);
+    document_table(document, totals, "finding,users,jobs,wasted_hours,freed_hours,unit,amount", 0);
+    note_currency(review, table, settings);
     draw_hindsight(review, hindsight, &advice->backtest);
-    if (for_committee)
-        draw_findings(review, table, priced);
+    if (for_committee) {
+        document_heading(document, 2, tr(language, "Where to begin"));
+        document_table(document, table, "user,script,finding,use,wasted_hours,unit,amount", COMMITTEE_FINDINGS);
+        draw_lines(review, table, COMMITTEE_FINDINGS,
+                   tr(language, "Before a line is used, read its hints in the user's mail or in the advice command."));
+    }
     tell_page_one(review, advice, totals);
     state_method(review, advice, settings);
 }
@@ -184,46 +166,36 @@ static bool add(const Scope *scope, Review *review, GError **error) {
 /* The advice for all leaders or users. */
 typedef struct {
     Advice *advice;
-    const char *key;
-    GHashTable *by_value; /* of the key, to a GPtrArray of const Finding *; NULL without a key */
+    GHashTable *by_value; /* a multimap from the key's value, or "" without one, to its const Finding * */
 } OwnAdvice;
 
 static void own_advice_free(void *data) {
     OwnAdvice *own = data;
     advice_free(own->advice);
-    g_clear_pointer(&own->by_value, g_hash_table_unref);
+    g_hash_table_unref(own->by_value);
     g_free(own);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwnAdvice, own_advice_free)
-
-static const char *value_of(const Key *key, const Owner *owner) {
-    const char *value = key_of_owner(key, owner);
-    return g_intern_string(value ? value : "");
 }
 
 static void *gather(const Readership *who, GError **error) {
     const Scope *scope = who->scope;
-    const Key *key = who->key ? keys_find(scope->keys, span_of(who->key), false, error) : NULL;
-    g_autoptr(RateCard) card = key || !who->key ? lists_rate_card(scope, error) : NULL;
-    if (!card)
-        return NULL;
+    const Key *key = who->key ? keys_find(scope->keys, span_of(who->key), false, NULL) : NULL;
     const GPtrArray *owners = runs_owners(scope->runs);
-    g_autofree const void **parts = key ? g_new0(const void *, owners->len + 1) : NULL;
-    for (guint i = 0; parts && i < owners->len; i++)
-        parts[i] = value_of(key, owners->pdata[i]);
-    g_autoptr(OwnAdvice) own = g_new0(OwnAdvice, 1);
-    own->advice = advice_ask(scope, &(AdviceQuery){card, parts, .only_listed = true}, error);
-    if (!own->advice)
+    g_autofree const void **values = g_new0(const void *, owners->len + 1);
+    for (guint i = 0; i < owners->len; i++) {
+        const char *value = key ? key_of_owner(key, owners->pdata[i]) : NULL;
+        values[i] = g_intern_string(value ? value : "");
+    }
+    g_autoptr(RateCard) card = lists_rate_card(scope, error);
+    Advice *advice = card ? advice_ask(scope, &(AdviceQuery){card, values, .only_listed = true}, error) : NULL;
+    if (!advice)
         return NULL;
-    if (key) {
-        own->key = key->column.name;
-        own->by_value = multimap_new(g_str_hash, g_str_equal);
+    OwnAdvice *own = g_new(OwnAdvice, 1);
+    *own = (OwnAdvice){advice, multimap_new(g_str_hash, g_str_equal)};
+    for (guint i = 0; i < advice->findings->len; i++) {
+        const Finding *finding = advice->findings->pdata[i];
+        multimap_add(own->by_value, values[finding->example->owner->index], finding);
     }
-    for (guint i = 0; key && i < own->advice->findings->len; i++) {
-        Finding *finding = own->advice->findings->pdata[i];
-        multimap_add(own->by_value, value_of(key, finding->example->owner), finding);
-    }
-    return g_steal_pointer(&own);
+    return own;
 }
 
 static void explain(Review *review, const Finding *finding, const Settings *settings, bool with_hints) {
@@ -245,14 +217,13 @@ static void explain(Review *review, const Finding *finding, const Settings *sett
 
 static void add_own(const void *gathered, const Scope *scope, Review *review) {
     const OwnAdvice *own = gathered;
-    const char *value = own->key ? filter_value(scope->filter, own->key) : NULL;
-    const GPtrArray *findings =
-        own->key ? g_hash_table_lookup(own->by_value, value ? value : "") : own->advice->findings;
+    const Subject *subject = review_subject(review);
+    const GPtrArray *findings = g_hash_table_lookup(own->by_value, subject->key ? subject->value : "");
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     const Language *language = review_language(review);
     g_autoptr(Table) table = findings_table(findings ? findings : none, true, scope->settings, language);
     review_table(review, "advice", tr(language, "Advice"), table);
-    if (!findings || findings->len == 0)
+    if (!findings)
         return;
     Document *document = review_body(review);
     if (review_reader(review) == READER_USER) {
@@ -262,16 +233,10 @@ static void add_own(const void *gathered, const Scope *scope, Review *review) {
                     i < USER_EXPLAINED || ((const Finding *)findings->pdata[i])->suggested != UNKNOWN);
         return;
     }
-    const bool priced = findings_are_priced(findings);
     document_heading(document, 1, tr(language, "What your group could change"));
-    document_table(document, table,
-                   priced ? "user,script,finding,use,wasted_hours,unit,amount"
-                          : "user,script,finding,use,wasted_hours,unit",
-                   LEADER_FINDINGS);
-    if (priced)
-        note_currency(review, scope->settings);
-    if (draw_lines(review, table, "user,script,change", LEADER_FINDINGS))
-        document_note(document, "%s", tr(language, "Try a line on one job first."));
+    document_table(document, table, "user,script,finding,use,wasted_hours,unit,amount", LEADER_FINDINGS);
+    note_currency(review, table, scope->settings);
+    draw_lines(review, table, LEADER_FINDINGS, tr(language, "Try a line on one job first."));
 }
 
 const Section savings_section = {N_("Savings"), .place = 500,

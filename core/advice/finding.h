@@ -63,7 +63,6 @@ typedef struct {
     int64_t nodes, tasks, cpus_per_task;
     int64_t mem_per_node; /* bytes */
     int64_t gpus_per_node;
-
     int64_t array_task;
     bool tell_of_failure;
 } Change;

@@ -127,7 +127,6 @@ static void append_lsf(GString *line, const Finding *finding, const Settings *se
     g_string_replace(line, "\" -R \"", " ", 1);
     if (change->gpus_per_node != UNKNOWN)
         g_string_append_printf(line, " -gpu \"num=" NUMBER "\"", gpus_to_write(finding));
-
     if (change->array_task != UNKNOWN)
         g_string_append_printf(line, " -J \"trial[" NUMBER "]\"", change->array_task);
     if (change->tell_of_failure)

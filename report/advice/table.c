@@ -48,21 +48,11 @@ static void add_row(Table *table, const Finding *finding, bool with_hints, const
     TABLE_ADD(table, FINDING_COLUMNS);
 }
 
-bool findings_are_priced(const GPtrArray *findings) {
-    for (guint i = 0; i < findings->len; i++)
-        if (!isnan(((const Finding *)findings->pdata[i])->stake.amount))
-            return true;
-    return false;
-}
-
 Table *findings_table(const GPtrArray *ranked, bool with_hints, const Settings *settings, const Language *language) {
-    Column columns[TABLE_WIDTH(FINDING_COLUMNS)];
-    memcpy(columns, TABLE_COLUMNS(FINDING_COLUMNS), sizeof columns);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        if (columns[i].type == COLUMN_DECIMAL && !findings_are_priced(ranked))
-            columns[i].flags |= COLUMN_DETAIL;
-    Table *table = table_new(columns, G_N_ELEMENTS(columns));
+    Table *table = TABLE_NEW(FINDING_COLUMNS);
     for (guint i = 0; i < ranked->len; i++)
         add_row(table, ranked->pdata[i], with_hints, settings, language);
+    if (!table_knows(table, "amount"))
+        table_edit_column(table, "amount")->flags |= COLUMN_DETAIL;
     return table;
 }

@@ -1,7 +1,6 @@
 #include "report/advice/words.h"
 
 #include "core/run/holding.h"
-#include "report/advice/script.h"
 
 char *words_join(const char *const *words, size_t count) {
     GString *list = g_string_new(NULL);

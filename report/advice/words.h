@@ -33,7 +33,6 @@ GStrv finding_hints(const Finding *finding, const Language *language);
 /* The line to put in the script, or to take out of it; NULL if there is none. The caller frees it. */
 char *finding_change(const Finding *finding, const Settings *settings, const Language *language);
 
-/* These take a GPtrArray of const Finding *. */
-bool findings_are_priced(const GPtrArray *findings);
-/* The `advice` view. The hints are most of its size; without them their column is empty. */
+/* The `advice` view of a GPtrArray of const Finding *. The hints are most of its size; without them their column is
+ * empty. */
 Table *findings_table(const GPtrArray *ranked, bool with_hints, const Settings *settings, const Language *language);

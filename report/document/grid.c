@@ -55,6 +55,16 @@ size_t grid_rows_shown(const Table *table, size_t most) {
     return most == 0 || all <= most + CLAMP(most / 2, SPARE_ROWS_LEAST, SPARE_ROWS_MOST) ? all : most;
 }
 
+char *grid_rows_note(const Document *document, RowsShown which, size_t shown, size_t all) {
+    static const char *const NOTES[] = {
+        [ROWS_FIRST] = N_("The first %s of %s rows are shown."),
+        [ROWS_FIRST_OF_FILE] = N_("The first %s of %s rows are shown; the CSV file has them all."),
+        [ROWS_LARGEST_OF_FILE] = N_("The largest %s of %s rows are shown; the CSV file has them all."),
+    };
+    return g_strdup_printf(tr(document->language, NOTES[which]), human_count((int64_t)shown).text,
+                           human_count((int64_t)all).text);
+}
+
 bool grid_is_parent(const Table *table, size_t row) {
     return row + 1 < table_row_count(table) && human_depth(table, row + 1) > human_depth(table, row);
 }

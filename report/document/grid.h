@@ -19,5 +19,10 @@ GArray *grid_columns(const Document *document, const Table *table, const char *n
  * a note that they are missing. */
 size_t grid_rows_shown(const Table *table, size_t most);
 
+typedef enum { ROWS_FIRST, ROWS_FIRST_OF_FILE, ROWS_LARGEST_OF_FILE } RowsShown;
+
+/* Says which rows those are and, for the last two, that the CSV file has the others. The caller frees it. */
+char *grid_rows_note(const Document *document, RowsShown which, size_t shown, size_t all);
+
 /* Whether the row of a tree has rows below it. */
 bool grid_is_parent(const Table *table, size_t row);

@@ -1,7 +1,5 @@
 #include "report/document/plot.h"
 
-#include "report/document/grid.h"
-
 static size_t rows_drawn(const Table *table, const Chart *chart) {
     return chart->max_rows ? MIN(chart->max_rows, table_row_count(table)) : table_row_count(table);
 }
@@ -136,6 +134,7 @@ Plot *plot_new(const Document *document, const Block *block, Palette *palette) {
     g_assert(plot->series_count > 0); /* the document took it, so it says something */
     if (chart->colours == COLOURS_DISTINCT)
         colour_by_name(plot, palette);
+    plot->lanes = plot->stacked ? 1 : plot->series_count;
     plot->axis = fit_axis(plot);
     return plot;
 }

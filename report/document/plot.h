@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *labels; /* of char *, for each row */
     Series *series;
     size_t series_count; /* at least 1 */
+    size_t lanes;        /* the bars or columns that stand side by side in a row */
     Axis axis;
 } Plot;
 
@@ -41,6 +42,10 @@ typedef struct {
 } Extent;
 
 Extent plot_extent(const Plot *plot, size_t row, size_t series);
+
+static inline size_t plot_lane(const Plot *plot, size_t series) {
+    return plot->stacked ? 0 : series;
+}
 
 /* Whether the title alone does not say what the series are. */
 bool plot_needs_legend(const Plot *plot);

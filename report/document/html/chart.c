@@ -30,15 +30,14 @@ static double tick_percent(const Plot *plot, int tick) {
 }
 
 static void write_bar_row(HtmlPage *page, const Plot *plot, size_t row) {
-    const size_t lanes = plot->stacked ? 1 : plot->series_count;
     html_element(page, "span", plot->labels->pdata[row]);
-    g_string_append_printf(page->out, "<svg height=\"%zu\">", lanes * BAR_HEIGHT + 6);
+    g_string_append_printf(page->out, "<svg height=\"%zu\">", plot->lanes * BAR_HEIGHT + 6);
     for (int tick = 0; tick <= plot->axis.steps; tick++)
         g_string_append_printf(page->out, "<line class=\"grid\" x1=\"%.2f%%\" x2=\"%.2f%%\" y2=\"100%%\"/>",
                                tick_percent(plot, tick), tick_percent(plot, tick));
     for (size_t i = 0; i < plot->series_count; i++) {
         const Extent extent = plot_extent(plot, row, i);
-        const size_t top = 3 + (plot->stacked ? 0 : i * BAR_HEIGHT);
+        const size_t top = 3 + plot_lane(plot, i) * BAR_HEIGHT;
         if (extent.to > extent.from)
             g_string_append_printf(
                 page->out, "<rect x=\"%.2f%%\" y=\"%zu\" width=\"%.2f%%\" height=\"%d\" fill=\"#%06X\"/>",
@@ -70,7 +69,7 @@ static double middle_of(const Plot *plot, size_t row) {
 }
 
 static void write_columns(HtmlPage *page, const Plot *plot, size_t series) {
-    const double lanes = plot->stacked ? 1 : (double)plot->series_count, lane = plot->stacked ? 0 : (double)series;
+    const double lanes = (double)plot->lanes, lane = (double)plot_lane(plot, series);
     const double width = fmin(76.0 / (double)plot->rows / lanes, 9);
     for (size_t row = 0; row < plot->rows; row++) {
         const Extent extent = plot_extent(plot, row, series);
@@ -116,7 +115,10 @@ static void write_across(HtmlPage *page, const Plot *plot) {
     }
     for (size_t i = 0; i < plot->series_count; i++) {
         g_string_append_printf(page->out, "<g class=\"series\" color=\"#%06X\">", plot->series[i].colour);
-        (plot->chart->kind == CHART_LINES ? write_line : write_columns)(page, plot, i);
+        if (plot->chart->kind == CHART_LINES)
+            write_line(page, plot, i);
+        else
+            write_columns(page, plot, i);
         g_string_append(page->out, "</g>\n");
     }
     write_labels(page, plot);
@@ -142,6 +144,9 @@ void html_chart(HtmlPage *page, const Block *block) {
         html_element(page, "figcaption", plot->chart->title);
     if (plot_needs_legend(plot))
         write_legend(page, plot);
-    (plot->downward ? write_downward : write_across)(page, plot);
+    if (plot->downward)
+        write_downward(page, plot);
+    else
+        write_across(page, plot);
     g_string_append(page->out, "</figure>\n");
 }

@@ -38,8 +38,7 @@ static void write_rows(HtmlPage *page, const Table *table, const GArray *columns
 static void write_switch(HtmlPage *page, size_t shown, size_t rows) {
     g_autofree char *text =
         g_strdup_printf(tr(page->document->language, "Show all %s rows"), human_count((int64_t)rows).text);
-    g_autofree char *on_paper = g_strdup_printf(tr(page->document->language, "The first %s of %s rows are shown."),
-                                                human_count((int64_t)shown).text, human_count((int64_t)rows).text);
+    g_autofree char *on_paper = grid_rows_note(page->document, ROWS_FIRST, shown, rows);
     g_autofree char *tag = g_markup_printf_escaped("label for=\"b%u\" data-print=\"%s\"", page->block, on_paper);
     g_string_append_printf(page->out, "<input type=\"checkbox\" id=\"b%u\">", page->block);
     html_element(page, tag, text);
@@ -68,9 +67,7 @@ void html_table(HtmlPage *page, const Block *block) {
     g_string_append(page->out, "</table></div>\n</div>\n");
     if (all == whole)
         return;
-    g_autofree char *note =
-        g_strdup_printf(tr(language, "The first %s of %s rows are shown; the CSV file has them all."),
-                        human_count((int64_t)all).text, human_count((int64_t)whole).text);
+    g_autofree char *note = grid_rows_note(page->document, ROWS_FIRST_OF_FILE, all, whole);
     html_element(page, "p class=\"note\"", note);
 }
 

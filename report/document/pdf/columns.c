@@ -4,12 +4,12 @@
 enum { FIELD_HEIGHT = 118, SHORT_FIELD_HEIGHT = 80, LABEL_GAP = 6 };
 
 /* Draws the ticks, and returns the field that is left for the data. */
-static Area draw_grid(const PdfLayout *document, const Plot *plot, Box *box) {
+static Area draw_grid(const PdfLayout *layout, const Plot *plot, Box *box) {
     double left = 0;
     for (int tick = 0; tick <= plot->axis.steps; tick++)
-        left = fmax(left, pdf_text_width(document, axis_label(&plot->axis, tick).text, TICK_SIZE, 1));
-    const Area field = {left + LABEL_GAP, box->height + 11, document->frame.width - left - LABEL_GAP,
-                        document->source->most_pages ? SHORT_FIELD_HEIGHT : FIELD_HEIGHT};
+        left = fmax(left, pdf_text_width(layout, axis_label(&plot->axis, tick).text, TICK_SIZE, 1));
+    const Area field = {left + LABEL_GAP, box->height + 11, layout->frame.width - left - LABEL_GAP,
+                        layout->document->most_pages ? SHORT_FIELD_HEIGHT : FIELD_HEIGHT};
     for (int tick = 0; tick <= plot->axis.steps; tick++) {
         const double y = field.y + field.height * (1 - (double)tick / plot->axis.steps);
         box_line(box, (Area){field.x, y, field.width, 0}, 0.5, GRID);
@@ -20,13 +20,13 @@ static Area draw_grid(const PdfLayout *document, const Plot *plot, Box *box) {
 }
 
 /* Every row is named if the names fit on two lines; otherwise every second, third and so on. */
-static void draw_labels(const PdfLayout *document, const Plot *plot, Box *box, Area field) {
+static void draw_labels(const PdfLayout *layout, const Plot *plot, Box *box, Area field) {
     const double pitch = field.width / (double)plot->rows;
     const size_t skipped = plot_common_date_size(plot);
     double widest = 0;
     for (size_t row = 0; row < plot->rows; row++) {
         const char *label = plot->labels->pdata[row];
-        widest = fmax(widest, pdf_text_width(document, label + skipped, TICK_SIZE, 2));
+        widest = fmax(widest, pdf_text_width(layout, label + skipped, TICK_SIZE, 2));
     }
     const size_t stride = pitch >= 60 ? 1 : (size_t)ceil((fmin(widest, 60) + LABEL_GAP) / pitch);
     const double width = fmin(pitch * (double)stride - 2, 120);
@@ -41,17 +41,15 @@ static void draw_labels(const PdfLayout *document, const Plot *plot, Box *box, A
 }
 
 static void draw_columns(const Plot *plot, Box *box, Area field, size_t series) {
-    const double pitch = field.width / (double)plot->rows, across = plot->stacked ? 1 : (double)plot->series_count;
-    const double width = fmin(pitch * (pitch < 3 ? 1 : 0.76) / across, 44);
+    const double pitch = field.width / (double)plot->rows, lanes = (double)plot->lanes;
+    const double width = fmin(pitch * (pitch < 3 ? 1 : 0.76) / lanes, 44);
     for (size_t row = 0; row < plot->rows; row++) {
         const Extent extent = plot_extent(plot, row, series);
-        const double left =
-            field.x + ((double)row + 0.5) * pitch + ((plot->stacked ? 0 : (double)series) - across / 2) * width;
-        if (extent.to > extent.from)
-            box_rectangle(
-                box,
-                (Area){left, field.y + (1 - extent.to) * field.height, width, (extent.to - extent.from) * field.height},
-                plot->series[series].colour);
+        const double middle = field.x + ((double)row + 0.5) * pitch;
+        const Area column = {middle + ((double)plot_lane(plot, series) - lanes / 2) * width,
+                             field.y + (1 - extent.to) * field.height, width, (extent.to - extent.from) * field.height};
+        if (column.height > 0)
+            box_rectangle(box, column, plot->series[series].colour);
     }
 }
 
@@ -71,11 +69,14 @@ static void draw_line(const Plot *plot, Box *box, Area field, size_t series) {
     }
 }
 
-void pdf_plot_across(const PdfLayout *document, const Plot *plot, Box *box) {
-    const Area field = draw_grid(document, plot, box);
+void pdf_plot_across(const PdfLayout *layout, const Plot *plot, Box *box) {
+    const Area field = draw_grid(layout, plot, box);
     for (size_t series = 0; series < plot->series_count; series++)
-        (plot->chart->kind == CHART_LINES ? draw_line : draw_columns)(plot, box, field, series);
+        if (plot->chart->kind == CHART_LINES)
+            draw_line(plot, box, field, series);
+        else
+            draw_columns(plot, box, field, series);
     box_line(box, (Area){field.x, field.y + (1 - axis_position(&plot->axis, 0)) * field.height, field.width, 0}, 0.6,
              MUTED);
-    draw_labels(document, plot, box, field);
+    draw_labels(layout, plot, box, field);
 }

@@ -22,19 +22,19 @@ void box_free(Box *box) {
     g_free(box);
 }
 
-Box *pdf_add_box(PdfLayout *document, double gap) {
-    Box *box = box_new(document->font);
+Box *pdf_add_box(PdfLayout *layout, double gap) {
+    Box *box = box_new(layout->font);
     box->gap = gap;
-    box->room = document->page_ended ? INFINITY : 0;
-    document->page_ended = false;
-    g_ptr_array_add(document->boxes, box);
+    box->room = layout->page_ended ? INFINITY : 0;
+    layout->page_ended = false;
+    g_ptr_array_add(layout->boxes, box);
     return box;
 }
 
-void pdf_keep_introduction(PdfLayout *document) {
+void pdf_keep_introduction(PdfLayout *layout) {
     enum { LINES_KEPT = 6 };
-    for (size_t kept = 0; kept < MIN(document->boxes->len, LINES_KEPT); kept++) {
-        Box *box = document->boxes->pdata[document->boxes->len - 1 - kept];
+    for (size_t kept = 0; kept < MIN(layout->boxes->len, LINES_KEPT); kept++) {
+        Box *box = layout->boxes->pdata[layout->boxes->len - 1 - kept];
         if (box->role != ROLE_PARAGRAPH)
             return;
         box->keep = true;
@@ -64,6 +64,6 @@ double box_text(Box *box, Area area, Style style, const char *text) {
     return area.y;
 }
 
-double pdf_text_width(const PdfLayout *document, const char *text, double size, size_t lines) {
-    return wrap_narrowest(document->font, text, lines) * size;
+double pdf_text_width(const PdfLayout *layout, const char *text, double size, size_t lines) {
+    return wrap_narrowest(layout->font, text, lines) * size;
 }

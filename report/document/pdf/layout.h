@@ -56,7 +56,7 @@ struct Box {
 };
 
 typedef struct {
-    const Document *source;
+    const Document *document;
     const Font *font;
     double paper_width, paper_height;
     Area frame;       /* where boxes go, from the paper's top left */
@@ -66,13 +66,12 @@ typedef struct {
 
 Box *box_new(const Font *font);
 void box_free(Box *box);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Box, box_free)
 
 /* A new, empty box at the end of the document, which owns it. */
-Box *pdf_add_box(PdfLayout *document, double gap);
+Box *pdf_add_box(PdfLayout *layout, double gap);
 
 /* Keeps the few lines of text at the end of the document with the table or chart that comes next. */
-void pdf_keep_introduction(PdfLayout *document);
+void pdf_keep_introduction(PdfLayout *layout);
 
 /* These make the box tall enough for what they add. */
 void box_mark(Box *box, Mark mark);
@@ -82,4 +81,4 @@ void box_line(Box *box, Area area, double thickness, Colour colour);
 double box_text(Box *box, Area area, Style style, const char *text);
 
 /* How wide `text` is if it may take `lines` lines. */
-double pdf_text_width(const PdfLayout *document, const char *text, double size, size_t lines);
+double pdf_text_width(const PdfLayout *layout, const char *text, double size, size_t lines);

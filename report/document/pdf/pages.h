@@ -15,7 +15,7 @@ typedef struct {
 } Pages;
 
 /* There is at least one page. */
-Pages pages_cut(const PdfLayout *document);
+Pages pages_cut(const PdfLayout *layout);
 void pages_clear(Pages *pages);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pages, pages_clear)
 
@@ -23,4 +23,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pages, pages_clear)
 const PlacedBox *pages_find(const Pages *pages, const Box *box);
 
 /* The bytes of the PDF file; see write.c. */
-GBytes *pdf_write(const PdfLayout *document, const Pages *pages, GError **error);
+GBytes *pdf_write(const PdfLayout *layout, const Pages *pages, GError **error);

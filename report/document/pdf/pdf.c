@@ -24,7 +24,7 @@ static void add_table(PdfLayout *layout, const Block *block, Squeeze squeeze) {
 }
 
 static void add_chart(PdfLayout *layout, const Block *block, Palette *palette) {
-    g_autoptr(Plot) plot = plot_new(layout->source, block, palette);
+    g_autoptr(Plot) plot = plot_new(layout->document, block, palette);
     pdf_chart(layout, plot);
 }
 
@@ -52,7 +52,7 @@ static void add_block(PdfLayout *layout, const Block *block, Squeeze squeeze, Pa
 
 static void lay_out(PdfLayout *layout, Squeeze squeeze) {
     g_autoptr(Palette) palette = palette_new();
-    const GPtrArray *blocks = layout->source->blocks;
+    const GPtrArray *blocks = layout->document->blocks;
     int64_t contents = UNKNOWN; /* the place of its box, which is filled once the headings are known */
     g_ptr_array_set_size(layout->boxes, 0);
     layout->page_ended = false;

@@ -25,80 +25,80 @@ typedef struct {
 } ColumnTrack;
 
 typedef struct {
-    PdfLayout *document;
+    PdfLayout *layout;
     const Table *table;
     size_t rows;
     ColumnTrack *tracks;
     size_t count;
     double size; /* of the type */
-} TableLayout;
+} TablePlan;
 
-static double indent_of(const TableLayout *layout, const ColumnTrack *track, size_t row) {
-    const int64_t depth = track->column->flags & COLUMN_BRANCH ? human_depth(layout->table, row) : 0;
+static double indent_of(const TablePlan *plan, const ColumnTrack *track, size_t row) {
+    const int64_t depth = track->column->flags & COLUMN_BRANCH ? human_depth(plan->table, row) : 0;
     return (double)MIN(depth, TREE_LEVELS_SHOWN) * TREE_INDENT;
 }
 
-static ColumnTrack measure(const TableLayout *layout, const GridColumn *column, const ColumnTrack *before) {
-    const PdfLayout *document = layout->document;
+static ColumnTrack measure(const TablePlan *plan, const GridColumn *column, const ColumnTrack *before) {
+    const PdfLayout *layout = plan->layout;
     ColumnTrack track = {column->column, column->title, column->texts};
     track.gutter = before && human_aligns_right(before->column) && !human_aligns_right(track.column) ? GUTTER : 0;
     const double padding = 2 * PADDING + track.gutter;
     double cells = 0, unwrappable = 0;
-    for (size_t row = 0; row < layout->rows; row++) {
+    for (size_t row = 0; row < plan->rows; row++) {
         const char *text = track.texts->pdata[row];
-        const double indent = indent_of(layout, &track, row), whole = pdf_text_width(document, text, 1, 1);
+        const double indent = indent_of(plan, &track, row), whole = pdf_text_width(layout, text, 1, 1);
         const bool wraps = track.column->type == COLUMN_TEXT && whole > TEXT_FLOOR;
-        const double word = wraps ? pdf_text_width(document, text, 1, CELL_LINES) : whole;
+        const double word = wraps ? pdf_text_width(layout, text, 1, CELL_LINES) : whole;
         cells = fmax(cells, indent + whole);
         unwrappable = fmax(unwrappable, indent + (wraps ? CLAMP(word, TEXT_FLOOR, WORD_FLOOR) : whole));
     }
-    track.least = fmax(unwrappable, pdf_text_width(document, track.title, TITLE_SCALE, TITLE_LINES)) + padding;
-    track.wanted = fmax(track.least, fmax(cells, pdf_text_width(document, track.title, TITLE_SCALE, 2)) + padding);
-    track.titled = fmax(track.wanted, pdf_text_width(document, track.title, TITLE_SCALE, 1) + padding);
+    track.least = fmax(unwrappable, pdf_text_width(layout, track.title, TITLE_SCALE, TITLE_LINES)) + padding;
+    track.wanted = fmax(track.least, fmax(cells, pdf_text_width(layout, track.title, TITLE_SCALE, 2)) + padding);
+    track.titled = fmax(track.wanted, pdf_text_width(layout, track.title, TITLE_SCALE, 1) + padding);
     track.width = track.least;
     return track;
 }
 
-static double spare_width(const TableLayout *layout) {
-    double spare = layout->document->frame.width / layout->size;
-    for (size_t i = 0; i < layout->count; i++)
-        spare -= layout->tracks[i].width;
+static double spare_width(const TablePlan *plan) {
+    double spare = plan->layout->frame.width / plan->size;
+    for (size_t i = 0; i < plan->count; i++)
+        spare -= plan->tracks[i].width;
     return spare;
 }
 
 /* Equal shares for the columns that are still short, so that one very long cell cannot starve the others. */
-static void widen_to_wanted(TableLayout *layout) {
-    for (size_t round = 0; round < layout->count; round++) {
+static void widen_to_wanted(TablePlan *plan) {
+    for (size_t round = 0; round < plan->count; round++) {
         size_t short_count = 0;
-        for (size_t i = 0; i < layout->count; i++)
-            short_count += layout->tracks[i].width < layout->tracks[i].wanted;
-        const double share = fmax(spare_width(layout), 0) / (double)MAX(short_count, 1);
-        for (size_t i = 0; i < layout->count; i++)
-            layout->tracks[i].width = fmin(layout->tracks[i].width + share, layout->tracks[i].wanted);
+        for (size_t i = 0; i < plan->count; i++)
+            short_count += plan->tracks[i].width < plan->tracks[i].wanted;
+        const double share = fmax(spare_width(plan), 0) / (double)MAX(short_count, 1);
+        for (size_t i = 0; i < plan->count; i++)
+            plan->tracks[i].width = fmin(plan->tracks[i].width + share, plan->tracks[i].wanted);
     }
 }
 
-static void share_width(TableLayout *layout) {
-    const double points = layout->document->frame.width;
-    layout->size = fmin(TYPE_SIZE, points / (points / layout->size - spare_width(layout)));
-    widen_to_wanted(layout);
+static void share_width(TablePlan *plan) {
+    const double points = plan->layout->frame.width;
+    plan->size = fmin(TYPE_SIZE, points / (points / plan->size - spare_width(plan)));
+    widen_to_wanted(plan);
     double for_titles = 0;
-    for (size_t i = 0; i < layout->count; i++)
-        for_titles += layout->tracks[i].titled - layout->tracks[i].width;
-    const bool titles_fit = for_titles + TITLE_GAP * (double)layout->count <= spare_width(layout);
-    for (size_t i = 0; titles_fit && i < layout->count; i++)
-        layout->tracks[i].width = layout->tracks[i].titled;
-    const double share = fmax(spare_width(layout), 0) / (double)layout->count;
-    for (size_t i = 0; i < layout->count; i++)
-        layout->tracks[i].width += share;
+    for (size_t i = 0; i < plan->count; i++)
+        for_titles += plan->tracks[i].titled - plan->tracks[i].width;
+    const bool titles_fit = for_titles + TITLE_GAP * (double)plan->count <= spare_width(plan);
+    for (size_t i = 0; titles_fit && i < plan->count; i++)
+        plan->tracks[i].width = plan->tracks[i].titled;
+    const double share = fmax(spare_width(plan), 0) / (double)plan->count;
+    for (size_t i = 0; i < plan->count; i++)
+        plan->tracks[i].width += share;
 }
 
-static Area cell_area(const TableLayout *layout, size_t index, double indent) {
-    indent += layout->tracks[index].gutter;
+static Area cell_area(const TablePlan *plan, size_t index, double indent) {
+    indent += plan->tracks[index].gutter;
     double left = PADDING + indent;
     for (size_t i = 0; i < index; i++)
-        left += layout->tracks[i].width;
-    return (Area){left * layout->size, 2.2, (layout->tracks[index].width - 2 * PADDING - indent) * layout->size};
+        left += plan->tracks[i].width;
+    return (Area){left * plan->size, 2.2, (plan->tracks[index].width - 2 * PADDING - indent) * plan->size};
 }
 
 static Align alignment(const ColumnTrack *track) {
@@ -106,79 +106,76 @@ static Align alignment(const ColumnTrack *track) {
 }
 
 /* As narrow as the title's lines allow, so that they come out about equally long. */
-static Area title_area(const TableLayout *layout, size_t index, Style style) {
-    Area area = cell_area(layout, index, 0);
-    const char *title = layout->tracks[index].title;
-    double width = pdf_text_width(layout->document, title, style.size, 1);
+static Area title_area(const TablePlan *plan, size_t index, Style style) {
+    Area area = cell_area(plan, index, 0);
+    const char *title = plan->tracks[index].title;
+    double width = pdf_text_width(plan->layout, title, style.size, 1);
     if (width + (strchr(title, ' ') ? TITLE_GAP * style.size : 0) > area.width + 0.01)
-        width = pdf_text_width(layout->document, title, style.size, 2);
+        width = pdf_text_width(plan->layout, title, style.size, 2);
     if (width > area.width + 0.01)
-        width = pdf_text_width(layout->document, title, style.size, TITLE_LINES);
+        width = pdf_text_width(plan->layout, title, style.size, TITLE_LINES);
     area.x += style.align == ALIGN_RIGHT ? area.width - width : 0;
     area.width = width;
     return area;
 }
 
-static Box *add_titles(const TableLayout *layout) {
-    pdf_keep_introduction(layout->document);
-    Box *box = pdf_add_box(layout->document, 9);
-    g_autofree size_t *ends = g_new(size_t, layout->count);
-    for (size_t i = 0; i < layout->count; i++) {
-        const Style style = {layout->size * TITLE_SCALE, NAVY, true, alignment(&layout->tracks[i])};
-        box_text(box, title_area(layout, i, style), style, layout->tracks[i].title);
+static Box *add_titles(const TablePlan *plan) {
+    pdf_keep_introduction(plan->layout);
+    Box *box = pdf_add_box(plan->layout, 9);
+    g_autofree size_t *ends = g_new(size_t, plan->count);
+    for (size_t i = 0; i < plan->count; i++) {
+        const Style style = {plan->size * TITLE_SCALE, NAVY, true, alignment(&plan->tracks[i])};
+        box_text(box, title_area(plan, i, style), style, plan->tracks[i].title);
         ends[i] = box->marks->len;
     }
     /* Each title sinks to the rule. */
-    for (size_t i = 0, mark = 0; i < layout->count; i++) {
+    for (size_t i = 0, mark = 0; i < plan->count; i++) {
         const Area last = g_array_index(box->marks, Mark, ends[i] - 1).area;
         for (; mark < ends[i]; mark++)
             g_array_index(box->marks, Mark, mark).area.y += box->height - last.y - last.height;
     }
-    box_rectangle(box, (Area){0, box->height + 2.5, layout->document->frame.width, 0.7}, NAVY);
+    box_rectangle(box, (Area){0, box->height + 2.5, plan->layout->frame.width, 0.7}, NAVY);
     box->keep = true;
     return box;
 }
 
-static Box *add_row(const TableLayout *layout, size_t row) {
-    const bool parent = grid_is_parent(layout->table, row);
-    Box *box = pdf_add_box(layout->document, 0);
+static Box *add_row(const TablePlan *plan, size_t row) {
+    const bool parent = grid_is_parent(plan->table, row);
+    Box *box = pdf_add_box(plan->layout, 0);
     if (row % 2)
-        box_rectangle(box, (Area){0, 0, layout->document->frame.width, 0}, TINT);
-    for (size_t i = 0; i < layout->count; i++) {
-        const ColumnTrack *track = &layout->tracks[i];
+        box_rectangle(box, (Area){0, 0, plan->layout->frame.width, 0}, TINT);
+    for (size_t i = 0; i < plan->count; i++) {
+        const ColumnTrack *track = &plan->tracks[i];
         const bool bold = parent && track->column->flags & COLUMN_BRANCH;
-        box_text(box, cell_area(layout, i, indent_of(layout, track, row)),
-                 (Style){layout->size, INK, bold, alignment(track), CELL_LINES}, track->texts->pdata[row]);
+        box_text(box, cell_area(plan, i, indent_of(plan, track, row)),
+                 (Style){plan->size, INK, bold, alignment(track), CELL_LINES}, track->texts->pdata[row]);
     }
     box->height += 2.2;
     if (row % 2)
         g_array_index(box->marks, Mark, 0).area.height = box->height;
-    if (row + 1 == layout->rows)
-        box_rectangle(box, (Area){0, box->height, layout->document->frame.width, 0.5}, RULE);
+    if (row + 1 == plan->rows)
+        box_rectangle(box, (Area){0, box->height, plan->layout->frame.width, 0.5}, RULE);
     return box;
 }
 
-void pdf_table(PdfLayout *document, const Table *table, const char *columns, size_t rows, size_t all) {
-    g_autoptr(GArray) shown = grid_columns(document->source, table, columns, rows);
+void pdf_table(PdfLayout *layout, const Table *table, const char *columns, size_t rows, size_t all) {
+    g_autoptr(GArray) shown = grid_columns(layout->document, table, columns, rows);
     g_autofree ColumnTrack *tracks = g_new(ColumnTrack, shown->len);
-    TableLayout layout = {document, table, rows, tracks, shown->len, TYPE_SIZE};
+    TablePlan plan = {layout, table, rows, tracks, shown->len, TYPE_SIZE};
     if (all == 0) {
-        pdf_note(document, tr(document->source->language, "Nothing to show."));
+        pdf_note(layout, tr(layout->document->language, "Nothing to show."));
         return;
     }
-    for (size_t i = 0; i < layout.count; i++)
-        tracks[i] = measure(&layout, &g_array_index(shown, GridColumn, i), i ? &tracks[i - 1] : NULL);
-    share_width(&layout);
-    const Box *titles = add_titles(&layout);
-    for (size_t row = 0; row < layout.rows; row++) {
-        Box *box = add_row(&layout, row);
+    for (size_t i = 0; i < plan.count; i++)
+        tracks[i] = measure(&plan, &g_array_index(shown, GridColumn, i), i ? &tracks[i - 1] : NULL);
+    share_width(&plan);
+    const Box *titles = add_titles(&plan);
+    for (size_t row = 0; row < plan.rows; row++) {
+        Box *box = add_row(&plan, row);
         box->repeat = titles;
         /* Neither end of a table is left on a page with fewer than three rows. */
-        box->keep = row + 1 < layout.rows && (layout.rows <= ROWS_NEVER_SPLIT || row < 2 || row + 3 >= layout.rows);
+        box->keep = row + 1 < plan.rows && (plan.rows <= ROWS_NEVER_SPLIT || row < 2 || row + 3 >= plan.rows);
     }
-
-    if (rows < table_row_count(table))
-        pdf_note_rows(document, (int64_t)rows, (int64_t)all);
-    else if (rows < all)
-        pdf_note_excerpt(document, (int64_t)rows, (int64_t)all);
+    if (rows < all)
+        pdf_note_rows(layout, rows < table_row_count(table) ? ROWS_FIRST_OF_FILE : ROWS_LARGEST_OF_FILE, rows, all);
 }

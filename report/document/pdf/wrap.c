@@ -79,7 +79,10 @@ double wrap_narrowest(const Font *font, const char *text, size_t max_lines) {
     double wide = font_width(font, span_of(drawable)), narrow = wide / (double)max_lines / 2;
     while (max_lines > 1 && wide - narrow > 0.1) {
         const double middle = (narrow + wide) / 2;
-        *(fits(font, drawable, middle, max_lines) ? &wide : &narrow) = middle;
+        if (fits(font, drawable, middle, max_lines))
+            wide = middle;
+        else
+            narrow = middle;
     }
     return wide;
 }

@@ -11,7 +11,7 @@
 #define DENSE_BOLD_STROKE 0.024 /* any more fills in Chinese characters */
 
 typedef struct {
-    const PdfLayout *document;
+    const PdfLayout *layout;
     const Pages *pages;
     HPDF_Doc pdf;
     HPDF_Font font;
@@ -62,7 +62,7 @@ static void write_unicode_map(HPDF_Font font) {
 /* libharu 2.3 loads a font only from a file, which it keeps open. */
 static bool load_font(Writer *writer, GError **error) {
     g_autoptr(GString) text = all_text(writer->pages);
-    g_autoptr(GBytes) subset = font_subset(writer->document->font, (Span){text->str, text->len}, error);
+    g_autoptr(GBytes) subset = font_subset(writer->layout->font, (Span){text->str, text->len}, error);
     g_autofree char *path = NULL;
     const int file = subset ? g_file_open_tmp("jobledger-font-XXXXXX", &path, error) : -1;
     if (file < 0)
@@ -74,15 +74,17 @@ static bool load_font(Writer *writer, GError **error) {
     const char *name = written ? HPDF_LoadTTFontFromFile(writer->pdf, path, HPDF_TRUE) : NULL;
     g_unlink(path);
     writer->font = name ? HPDF_GetFont(writer->pdf, name, "UTF-8") : NULL;
-    return written && (writer->font || fail(error, "%s: this font cannot be embedded (libharu's error %#lx)",
-                                            font_path(writer->document->font), writer->failure));
+    if (written && !writer->font)
+        return fail(error, "%s: this font cannot be embedded (libharu's error %#lx)", font_path(writer->layout->font),
+                    writer->failure);
+    return written;
 }
 
 /* An area as PDF has it: from the paper's bottom left. */
 static HPDF_Rect on_paper(const Writer *writer, const PlacedBox *placement, Area area) {
-    const PdfLayout *document = writer->document;
-    const double left = document->frame.x + area.x;
-    const double top = document->paper_height - document->frame.y - placement->y - area.y;
+    const PdfLayout *layout = writer->layout;
+    const double left = layout->frame.x + area.x;
+    const double top = layout->paper_height - layout->frame.y - placement->y - area.y;
     g_assert(isfinite(left + top + area.width + area.height)); /* libharu would corrupt the page and say nothing */
     return (HPDF_Rect){(float)left, (float)(top - area.height), (float)(left + area.width), (float)top};
 }
@@ -105,8 +107,7 @@ static void draw_text(const Writer *writer, HPDF_Page sheet, HPDF_Rect rect, Sty
     HPDF_Page_BeginText(sheet);
     HPDF_Page_SetFontAndSize(sheet, writer->font, (float)style.size);
     HPDF_Page_SetTextRenderingMode(sheet, style.bold ? HPDF_FILL_THEN_STROKE : HPDF_FILL);
-    const float spare =
-        rect.right - rect.left - (float)(font_width(writer->document->font, span_of(text)) * style.size);
+    const float spare = rect.right - rect.left - (float)(font_width(writer->layout->font, span_of(text)) * style.size);
     static const float SPARE_AT_LEFT[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5F, [ALIGN_RIGHT] = 1};
     const float indent = spare * SPARE_AT_LEFT[style.align];
     HPDF_Page_TextOut(sheet, rect.left + indent, rect.top - (float)(style.size * BASELINE), text);
@@ -162,8 +163,8 @@ static void draw_mark(const Writer *writer, const PlacedBox *placement, const Ma
 static void add_sheets(Writer *writer) {
     for (size_t i = 0; i < writer->pages->footers->len && !writer->failure; i++) {
         HPDF_Page sheet = HPDF_AddPage(writer->pdf);
-        HPDF_Page_SetWidth(sheet, (float)writer->document->paper_width);
-        HPDF_Page_SetHeight(sheet, (float)writer->document->paper_height);
+        HPDF_Page_SetWidth(sheet, (float)writer->layout->paper_width);
+        HPDF_Page_SetHeight(sheet, (float)writer->layout->paper_height);
         HPDF_Page_SetLineCap(sheet, HPDF_ROUND_END);
         HPDF_Page_SetLineJoin(sheet, HPDF_ROUND_JOIN);
         g_ptr_array_add(writer->sheets, sheet);
@@ -190,11 +191,11 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     HPDF_SetCompressionMode(writer->pdf, HPDF_COMP_ALL);
     HPDF_UseUTFEncodings(writer->pdf);
     HPDF_SetCurrentEncoder(writer->pdf, "UTF-8");
-    const char *logo = settings_text(writer->document->source->settings, "report.logo");
+    const char *logo = settings_text(writer->layout->document->settings, "report.logo");
     if (!load_font(writer, error) || (logo && !(writer->logo = logo_load(writer->pdf, logo, error))))
         return NULL;
     write_unicode_map(writer->font);
-    g_autofree char *title = font_drawable(writer->document->font, writer->document->source->title);
+    g_autofree char *title = font_drawable(writer->layout->font, writer->layout->document->title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_TITLE, title);
     HPDF_SetInfoAttr(writer->pdf, HPDF_INFO_CREATOR, "jobledger");
     add_sheets(writer);
@@ -209,9 +210,9 @@ static GBytes *write_pdf(Writer *writer, GError **error) {
     return g_bytes_new_take(bytes, size);
 }
 
-GBytes *pdf_write(const PdfLayout *document, const Pages *pages, GError **error) {
+GBytes *pdf_write(const PdfLayout *layout, const Pages *pages, GError **error) {
     g_autoptr(GPtrArray) sheets = g_ptr_array_new();
-    Writer writer = {document, pages, .sheets = sheets};
+    Writer writer = {layout, pages, .sheets = sheets};
     writer.pdf = HPDF_New(remember_failure, &writer);
     GBytes *bytes = write_pdf(&writer, error);
     HPDF_Free(writer.pdf);

@@ -41,17 +41,14 @@ static void write_cluster(Review *review, const Table *clusters, size_t row) {
             name, human_count(unsettled).text);
 }
 
-static void assumptions_write(Review *review, const Table *clusters) {
+static bool add(const Scope *scope, Review *review, GError **error) {
+    g_autoptr(Table) clusters = assumptions_table(scope, error);
+    if (!clusters)
+        return false;
     review_table(review, "lsf-reservations", tr(review_language(review), "LSF requests"), clusters);
     for (size_t row = 0; row < table_row_count(clusters); row++)
         write_cluster(review, clusters, row);
-}
-
-static bool add(const Scope *scope, Review *review, GError **error) {
-    g_autoptr(Table) clusters = assumptions_table(scope, error);
-    if (clusters)
-        assumptions_write(review, clusters);
-    return clusters != NULL;
+    return true;
 }
 
 const Section assumptions_section = {N_("LSF requests"), .place = 700, .add = add};

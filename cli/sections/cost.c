@@ -36,13 +36,13 @@ static CostFigures *figures_new(const Scope *scope, Period before, GError **erro
     if (!settings_text(scope->settings, "billing.rates"))
         return g_steal_pointer(&figures);
     figures->cost = cost_new(scope, &figures->tariff, error);
+    if (!figures->cost)
+        return NULL;
+    if (before.from >= before.to)
+        return g_steal_pointer(&figures);
     figures->scope_before = scope_with_period(scope, before);
-    if (figures->cost && before.from < before.to) {
-        figures->before = cost_new(&figures->scope_before, &figures->tariff, error);
-        if (!figures->before)
-            return NULL;
-    }
-    return figures->cost ? g_steal_pointer(&figures) : NULL;
+    figures->before = cost_new(&figures->scope_before, &figures->tariff, error);
+    return figures->before ? g_steal_pointer(&figures) : NULL;
 }
 
 /* Those that the filter shows whole. A payer that is another project would give away that project's spending. */
@@ -190,9 +190,7 @@ static void draw_cost(Review *review, const CostFigures *figures, const Table *p
     if (table_row_count(cost->months) > 1)
         draw_months(review, cost);
     g_autoptr(Table) in_words = resources_for_document(resources, language);
-    document_table(document, in_words,
-                   figures->before ? "resource,hours,amount,share,before,idle_amount"
-                                   : "resource,hours,amount,share,idle_amount",
+    document_table(document, in_words, "resource,hours,amount,share,before,idle_amount",
                    for_director ? OWN_ROWS : TABLE_ROWS);
     if (for_director)
         return;
@@ -242,16 +240,21 @@ static void *gather(const Readership *readership, GError **error) {
     return figures_new(readership->scope, readership->before, error);
 }
 
-/* The allocation that needs the leader's attention most: the one of which the largest share is gone. */
+static bool is_tighter(const Balance *balance, const Balance *other) {
+    if (is_at_risk(balance) != is_at_risk(other))
+        return is_at_risk(balance);
+    if (balance->renews != other->renews)
+        return !balance->renews;
+    return balance_used_share(balance) > balance_used_share(other);
+}
+
+/* The allocation that needs the leader's attention most: one at risk, then one that does not renew, then the one of
+ * which the largest share is gone. */
 static const Balance *tightest(const GArray *balances) {
     const Balance *best = NULL;
     for (guint i = 0; i < balances->len; i++) {
         const Balance *balance = &g_array_index(balances, Balance, i);
-        if (!balance_is_known(balance) || balance->state == BALANCE_EXPIRED)
-            continue;
-        const int order = best ? is_at_risk(balance) - is_at_risk(best) : 1;
-        if (order > 0 || (order == 0 && best->renews && !balance->renews) ||
-            (order == 0 && best->renews == balance->renews && balance_used_share(balance) > balance_used_share(best)))
+        if (balance_is_known(balance) && balance->state != BALANCE_EXPIRED && (!best || is_tighter(balance, best)))
             best = balance;
     }
     return best;
@@ -313,8 +316,7 @@ static void add_own(const void *gathered, const Scope *own, Review *review) {
     } else {
         document_paragraph(review_body(review), tr(language, "Usage cost %s before tax and prepaid allocations."), now);
     }
-    document_table(review_body(review), in_words,
-                   figures->before ? "resource,hours,amount,before" : "resource,hours,amount", OWN_ROWS);
+    document_table(review_body(review), in_words, "resource,hours,amount,before", OWN_ROWS);
     review_table(review, "cost-by-resource", tr(language, "Cost by resource"), resources);
 }
 

@@ -55,7 +55,11 @@ static void write_clusters(Review *review, const Table *clusters) {
                             : tr(language, "For every other cluster, the imports cover the whole period."));
 }
 
-static void coverage_write(Review *review, const Table *clusters, const Table *gaps, int64_t rejected_rows) {
+static bool add(const Scope *scope, Review *review, GError **error) {
+    g_autoptr(Table) clusters = NULL, gaps = NULL;
+    int64_t rejected_rows;
+    if (!coverage_tables(scope, &clusters, &gaps, error) || !imports_open_rejects(scope->ledger, &rejected_rows, error))
+        return false;
     const Language *language = review_language(review);
     Document *closing = review_closing(review);
     review_table(review, "coverage", tr(language, "Coverage"), clusters);
@@ -73,21 +77,11 @@ static void coverage_write(Review *review, const Table *clusters, const Table *g
             human_count(rejected_rows).text);
     if (table_row_count(gaps) > 0)
         document_table(closing, gaps, "cluster,from,to,seconds", GAPS_SHOWN);
-}
-
-static bool add(const Scope *scope, Review *review, GError **error) {
-    g_autoptr(Table) clusters = NULL;
-    g_autoptr(Table) gaps = NULL;
-    int64_t rejected_rows;
-    if (!coverage_tables(scope, &clusters, &gaps, error) || !imports_open_rejects(scope->ledger, &rejected_rows, error))
-        return false;
-    coverage_write(review, clusters, gaps, rejected_rows);
     return true;
 }
 
 static void *gather(const Readership *readership, GError **error) {
-    g_autoptr(Table) clusters = NULL;
-    g_autoptr(Table) gaps = NULL;
+    g_autoptr(Table) clusters = NULL, gaps = NULL;
     return coverage_tables(readership->scope, &clusters, &gaps, error) ? g_steal_pointer(&clusters) : NULL;
 }
 

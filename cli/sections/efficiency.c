@@ -36,7 +36,6 @@ static void write_idle(Review *review, const Overview *overview) {
                      "Only these count towards any ranking. Nobody is blamed for whole nodes or hyper-threads "
                      "that a job had to take, for GPU jobs, or for a measurement that is in doubt."),
         human_number(idle).text, human_number(table_real(overview->summary, 0, "attributable_idle_cpu_hours")).text);
-
     if (table_row_count(overview->wasteful_users) > 1)
         document_chart(body, overview->wasteful_users,
                        (Chart){CHART_BARS, tr(language, "Avoidable idle CPU-hours by user"), "user",

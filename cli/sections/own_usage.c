@@ -114,7 +114,10 @@ static void write_page(const OwnPage *page) {
                          "Efficiency is the part of the allocated CPU time, or at the peak of the allocated "
                          "memory, that jobs used. It was measured for %s of the CPU time."),
                       human_ratio(table_real(page->tables[OWN_NOW], 0, "measured_share")).text);
-    (review_reader(page->review) == READER_USER ? write_user : write_group)(page);
+    if (review_reader(page->review) == READER_USER)
+        write_user(page);
+    else
+        write_group(page);
 }
 
 static void add_own(const void *usage, G_GNUC_UNUSED const Scope *own, Review *review) {

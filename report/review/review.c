@@ -5,6 +5,7 @@
 #include "report/review/workbook.h"
 #include "report/text/human.h"
 #include "report/text/render.h"
+
 #include <pthread.h>
 
 enum { FINDINGS_LEAST = 3, FINDINGS_MOST = 7, OWN_PAGES = 3 };
@@ -245,7 +246,8 @@ void review_next_story(Review *review) {
     for (; review->settled < review->findings->len; review->settled++) {
         Headline *finding = &g_array_index(review->findings, Headline, review->settled);
         finding->weight *= RUNNER_UP;
-        first = first && first->weight >= finding->weight ? first : finding;
+        if (!first || finding->weight > first->weight)
+            first = finding;
     }
     if (first)
         first->weight /= RUNNER_UP;
@@ -280,8 +282,11 @@ void review_join(Review *review, Review *part) {
 
 void review_end_section(Review *review, const char *topic) {
     review_next_story(review);
-    for (const char *label = tr(review->language, topic); review->glossary->len < review->methods->len; label = NULL)
-        g_array_append_vals(review->glossary, &(Figure){label, review->methods->pdata[review->glossary->len]}, 1);
+    const guint first = review->glossary->len;
+    for (guint i = first; i < review->methods->len; i++) {
+        const Figure entry = {i == first ? tr(review->language, topic) : NULL, review->methods->pdata[i]};
+        g_array_append_val(review->glossary, entry);
+    }
 }
 
 static void add_news(Review *review) {
@@ -331,7 +336,6 @@ void review_set_empty(Review *review) {
 static void bind_own_parts(Review *review) {
     document_limit_pages(review->title, OWN_PAGES);
     document_append(review->front, review->body);
-
     for (guint i = 0; i < review->methods->len; i++)
         document_note(review->front, "%s", (const char *)review->methods->pdata[i]);
 }
@@ -366,16 +370,19 @@ GArray *review_files(const Review *review, GError **error) {
     g_array_set_clear_func(files, clear_file);
     pthread_t beside;
     const bool is_beside = pthread_create(&beside, NULL, draw_workbook, (void *)review) == 0;
-    GBytes *pdf = review_pdf(review, error), *html = pdf ? html_render(review->title, error) : NULL;
+    GBytes *pdf = review_pdf(review, error);
+    GBytes *html = pdf ? html_render(review->title, error) : NULL;
     add_file(files, "review", ".pdf", pdf);
     add_file(files, "review", ".html", html);
     for (guint i = 0; i < review->tables->len; i++) {
         const TitledTable *titled = &g_array_index(review->tables, TitledTable, i);
         add_file(files, titled->name, ".csv", render_csv_bytes(titled->table, 0, review->zone));
     }
-    void *workbook = is_beside ? NULL : draw_workbook((void *)review);
+    void *workbook = NULL;
     if (is_beside)
         pthread_join(beside, &workbook);
+    else
+        workbook = draw_workbook((void *)review);
     add_file(files, "review", ".xlsx", workbook);
     return html ? g_steal_pointer(&files) : NULL;
 }

@@ -64,7 +64,7 @@ static bool is_ratio(const Tile *tile) {
     return tile->kind <= TILE_EFFICIENCY;
 }
 
-/* What grows with the part of a period that the ledger holds. */
+/* Volumes grow with the part of a period that the ledger holds. */
 static bool is_comparable(const Tiles *tiles, const Tile *tile) {
     return !isnan(tile->before) && !(tiles->partial && KINDS[tile->kind].story == STORY_VOLUME);
 }
@@ -136,11 +136,11 @@ void tiles_draw(Tiles *tiles, Document *document) {
     choose(tiles, chosen);
     for (guint i = 0; i < tiles->offered->len; i++) {
         const Tile *tile = tile_at(tiles, i);
+        if (!chosen[i])
+            continue;
+        const char *value = g_string_chunk_insert(tiles->texts, value_text(tiles, tile, tile->now).text);
         g_autofree char *remark = remark_on(tiles, tile);
-        if (chosen[i])
-            figures[count++] =
-                (Figure){tile->label, g_string_chunk_insert(tiles->texts, value_text(tiles, tile, tile->now).text),
-                         remark ? g_string_chunk_insert(tiles->texts, remark) : NULL};
+        figures[count++] = (Figure){tile->label, value, remark ? g_string_chunk_insert(tiles->texts, remark) : NULL};
     }
     document_figures(document, figures, count);
 }

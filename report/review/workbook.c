@@ -56,8 +56,8 @@ typedef struct {
     Look look;
 } SheetNumber;
 
-static SheetNumber date_number(Civil civil, Look look) {
-    return (SheetNumber){(double)civil_as_utc(civil) / DAY + DAYS_1900_TO_1970, look};
+static SheetNumber date_number(Time as_utc, Look look) {
+    return (SheetNumber){(double)as_utc / DAY + DAYS_1900_TO_1970, look};
 }
 
 /* Text columns that hold labels of the calendar. A project that is named like a date stays text. */
@@ -68,14 +68,16 @@ static bool holds_dates(const Column *column) {
 
 static SheetNumber date_of_label(const char *label) {
     const size_t size = strlen(label);
-    if (size != strlen("2026-11") && size != strlen("2026-11-05") && size != strlen("2026-11-05T14:00"))
+    Look look = LOOK_MONTH;
+    if (size == strlen("2026-11-05T14:00"))
+        look = LOOK_TIME;
+    else if (size == strlen("2026-11-05"))
+        look = LOOK_DAY;
+    else if (size != strlen("2026-11"))
         return (SheetNumber){0};
     g_autofree char *full = g_strconcat(label, &"2026-11-01T00:00:00Z"[size], NULL);
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(full, NULL);
-    if (!date)
-        return (SheetNumber){0};
-    const Look look = LOOK_MONTH + (size > strlen("2026-11")) + (size > strlen("2026-11-05"));
-    return (SheetNumber){(double)g_date_time_to_unix(date) / DAY + DAYS_1900_TO_1970, look};
+    return date ? date_number(g_date_time_to_unix(date), look) : (SheetNumber){0};
 }
 
 /* With as many decimals as the amount has. */
@@ -98,7 +100,7 @@ static SheetNumber number_of(const Workbook *workbook, const Table *table, size_
     case COLUMN_COUNT:   return (SheetNumber){value, LOOK_NUMBER};
     case COLUMN_SECONDS: return (SheetNumber){value / DAY, LOOK_SECONDS};
     case COLUMN_BYTES:   return (SheetNumber){value / GIB, LOOK_GIB};
-    case COLUMN_TIME:    return date_number(zone_civil(workbook->zone, cell.integer), LOOK_TIME);
+    case COLUMN_TIME:    return date_number(civil_as_utc(zone_civil(workbook->zone, cell.integer)), LOOK_TIME);
     case COLUMN_RATIO:   return (SheetNumber){value, LOOK_RATIO};
     case COLUMN_FACTOR:  return (SheetNumber){value, LOOK_FACTOR};
     default:             return (SheetNumber){value, LOOK_NUMBER + 1};

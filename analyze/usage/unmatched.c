@@ -39,15 +39,11 @@ static bool find_values(const Scope *scope, KeyValues *found, GError **error) {
     return shapes != NULL;
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Ends with NULL. The caller frees the array alone. */
 static const char **sorted_members(GHashTable *set) {
     guint count;
     const char **members = (const char **)g_hash_table_get_keys_as_array(set, &count);
-    qsort(members, count, sizeof *members, by_text);
+    qsort(members, count, sizeof *members, text_compare_at);
     return members;
 }
 

@@ -8,19 +8,8 @@ static BillItem *item_at(const Assessment *assessment, size_t index) {
     return &g_array_index(assessment->items, BillItem, index);
 }
 
-static Decimal item_price(const BillItem *item) {
-    return item->charge.rate ? item->charge.rate->price : NO_DECIMAL;
-}
-
 static int item_decimals(const BillItem *item) {
     return item->account->edition->terms->decimals;
-}
-
-static int compare_names(const char *const (*names)[2], size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (names[i][0] != names[i][1] && g_strcmp0(names[i][0], names[i][1]) != 0)
-            return g_strcmp0(names[i][0], names[i][1]);
-    return 0;
 }
 
 /* Items that compare equal share a discount. What a filter selects is rounded apart from the rest. */
@@ -41,10 +30,10 @@ static int compare_lines(const BillItem *a, const BillItem *b) {
                                     {a->charge.resource, b->charge.resource}};
     int order = compare_payers(a, b);
     if (order == 0)
-        order = compare_names(names, G_N_ELEMENTS(names));
+        order = lines_compare_names(names, G_N_ELEMENTS(names));
     if (order == 0)
         order = COMPARE(a->charge.doubt, b->charge.doubt);
-    return order ? order : COMPARE(item_price(a), item_price(b));
+    return order ? order : COMPARE(charge_price(&a->charge), charge_price(&b->charge));
 }
 
 /* The order decides who gets the odd cents, so it rests on names, never on the order in which runs were stored. */
@@ -56,7 +45,7 @@ static int compare_items(gconstpointer left, gconstpointer right) {
     int order = compare_lines(a, b);
     if (order == 0)
         order = COMPARE(a->cell->slice->period.from, b->cell->slice->period.from);
-    return order ? order : compare_names(names, G_N_ELEMENTS(names));
+    return order ? order : lines_compare_names(names, G_N_ELEMENTS(names));
 }
 
 static void list_usage(Assessment *assessment) {
@@ -75,9 +64,9 @@ static void list_usage(Assessment *assessment) {
     g_array_sort(assessment->items, compare_items);
 }
 
-static void list_one_offs(Assessment *assessment, const GArray *one_offs) {
-    for (guint i = 0; one_offs && i < one_offs->len; i++) {
-        const Line *line = &g_array_index(one_offs, Line, i);
+static void list_one_offs(Assessment *assessment) {
+    for (guint i = 0; i < assessment->one_offs->len; i++) {
+        const Line *line = &g_array_index(assessment->one_offs, Line, i);
         const BillItem item = {.one_off = line,
                                .account = charger_one_off_account(assessment->usage->charger, line),
                                .time = line->date,
@@ -99,7 +88,7 @@ static size_t end_of(const Assessment *assessment, size_t first, size_t count,
 /* The covered quantities come first in the running total, so that both the line and its prepaid part multiply out. */
 static void price_line(const Assessment *assessment, size_t first, size_t end) {
     const BillItem *head = item_at(assessment, first);
-    RunningProduct total = {item_price(head), quantity_per_hour(head->charge.resource), item_decimals(head)};
+    RunningProduct total = {charge_price(&head->charge), quantity_per_hour(head->charge.resource), item_decimals(head)};
     for (BillItem *item = item_at(assessment, first); item < item_at(assessment, end); item++)
         item->prepaid_hours = running_product_add(&total, item->covered);
     for (BillItem *item = item_at(assessment, first); item < item_at(assessment, end); item++)
@@ -147,7 +136,7 @@ static Line item_line(const BillItem *item, ItemKind kind, Period period) {
     line.reason = item->cell ? item->cell->reservation : NULL;
     line.doubt = item->charge.doubt;
     line.reserved = item->charge.reserved;
-    line.price = item_price(item);
+    line.price = charge_price(&item->charge);
     line.qos = rate ? rate->qos : NULL;
     line.price_from = rate && rate->from > period.from ? rate->from : 0;
     line.quantity = kind == ITEM_USAGE ? item->charge.quantity : -item->covered;
@@ -175,7 +164,8 @@ static bool gives_line(const BillItem *item, ItemKind kind) {
 /* Splits a line among funds. *total is what they have shared so far: each gets the growth of its part of that, so
  * that in the end it has its percentage of the whole, rounded once. The payer's own fund code takes what is left. */
 static void split_line(Line line, const FundSpan *span, Decimal *total, int decimals, LineSums *sums) {
-    const Decimal before = *total, after = *total += line_amount(&line);
+    const Decimal before = *total, after = before + line_amount(&line);
+    *total = after;
     Line rest = line;
     Decimal percent = 0, given = 0;
     for (guint i = 0; span->percent <= ALL_PERCENT && i < span->funds->len; i++) {
@@ -241,7 +231,7 @@ Assessment *assessment_new(const Scope *scope, const BillQuery *query, GArray *o
                                g_array_new(false, false, sizeof(BillItem))};
     list_usage(assessment);
     const size_t usage_count = assessment->items->len;
-    list_one_offs(assessment, one_offs);
+    list_one_offs(assessment);
     g_autoptr(GPtrArray) drawing = prepaid_order(assessment->items);
     prepaid_draw_hours(drawing, usage->period, scope->zone, meters);
     price_usage(assessment, usage_count);

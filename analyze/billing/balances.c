@@ -278,68 +278,27 @@ GArray *balances_of_filter(const Scope *scope, const Tariff *tariff, Time at, GE
     return balances ? balances_chosen(balances, scope, tariff->terms.projects) : NULL;
 }
 
-static void add_owner_names(GHashTable *const names[2], const Owner *owner, const ProjectList *list) {
-    const Payer *payer = project_list_find(list, owner);
-    if (owner->project)
-        g_hash_table_add(names[false], (void *)owner->project);
-    if (payer)
-        g_hash_table_add(names[true], (void *)payer->id);
-}
-
 GArray *balances_chosen(const GArray *balances, const Scope *scope, const ProjectList *projects) {
     const Filter *filter = scope->filter;
     g_autoptr(GHashTable) of_projects = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) of_payers = g_hash_table_new(g_str_hash, g_str_equal);
-    GHashTable *const names[] = {of_projects, of_payers};
     const GPtrArray *owners = runs_owners(scope->runs);
-    for (guint i = 0; i < owners->len; i++)
-        if (filter_passes_owner(filter, owners->pdata[i]))
-            add_owner_names(names, owners->pdata[i], projects);
+    for (guint i = 0; i < owners->len; i++) {
+        const Owner *owner = owners->pdata[i];
+        if (!filter_passes_owner(filter, owner))
+            continue;
+        const Payer *payer = project_list_find(projects, owner);
+        if (owner->project)
+            g_hash_table_add(of_projects, (void *)owner->project);
+        if (payer)
+            g_hash_table_add(of_payers, (void *)payer->id);
+    }
     GArray *chosen = g_array_new(false, false, sizeof(Balance));
     for (guint i = 0; i < balances->len; i++) {
         const Balance *balance = &g_array_index(balances, Balance, i);
         const bool is_named = !filter_goes_beyond(filter, "project") && filter_allows(filter, "project", balance->name);
-        if (is_named || g_hash_table_contains(names[balance->of_payer], balance->name))
+        if (is_named || g_hash_table_contains(balance->of_payer ? of_payers : of_projects, balance->name))
             g_array_append_vals(chosen, balance, 1);
     }
     return chosen;
-}
-
-#define BALANCE_COLUMNS(COLUMN)                                                                                        \
-    COLUMN(TEXT, "project", N_("Project"), balance->name)                                                              \
-    COLUMN(TEXT, "kind", N_("Kind"), allocation_kinds[balance->kind].word, 0, allocation_kinds)                        \
-    COLUMN(TEXT, "unit", N_("Unit"), balance->unit)                                                                    \
-    COLUMN(TEXT, "from", N_("First day"), term.from > 0 ? calendar_label(zone, BY_DAY, term.from, from) : NULL)        \
-    COLUMN(TEXT, "to", N_("Last day"), term.to < TIME_MAX ? calendar_label(zone, BY_DAY, term.to - 1, to) : NULL)      \
-    COLUMN(DECIMAL, "amount", N_("Awarded"), DECIMAL_TEXT(decimal_round(balance->amount, places), places))             \
-    COLUMN(DECIMAL, "used", N_("Used"), is_known ? DECIMAL_TEXT(used, places) : NULL)                                  \
-    COLUMN(DECIMAL, "left", N_("Left"),                                                                                \
-           is_known ? DECIMAL_TEXT(decimal_round(balance->amount, places) - used, places) : NULL)                      \
-    COLUMN(RATIO, "used_share", N_("Share used"), is_known ? balance_used_share(balance) : NAN)                        \
-    COLUMN(TEXT, "runs_out", N_("Runs out on"),                                                                        \
-           balance->runs_out != UNKNOWN ? calendar_label(zone, BY_DAY, balance->runs_out, out) : NULL)                 \
-    COLUMN(TEXT, "outlook", N_("Outlook"), is_known ? balance_states[balance->state].word : NULL, 0, balance_states)   \
-    COLUMN(TEXT, "payer", N_("Payer"), balance->payer, COLUMN_DETAIL)                                                  \
-    COLUMN(TEXT, "cluster", N_("Cluster"), balance->cluster, COLUMN_DETAIL)                                            \
-    COLUMN(TEXT, "queue", N_("Queue"), balance->queue, COLUMN_DETAIL)                                                  \
-    COLUMN(DECIMAL, "owns", N_("Owns"), DECIMAL_TEXT(balance->owned, 0), COLUMN_DETAIL)
-
-Table *balances_table(const GArray *balances, int decimals, const Zone *zone) {
-    Table *table = TABLE_NEW(BALANCE_COLUMNS);
-    for (guint i = 0; i < balances->len; i++) {
-        const Balance *balance = &g_array_index(balances, Balance, i);
-        const Period term = balance->period;
-        const int places = g_str_equal(balance->unit, UNIT_MONEY) ? decimals : 2;
-        const Decimal used = decimal_round(balance->used, places);
-        const bool is_known = balance_is_known(balance);
-        char from[TIME_TEXT_SIZE], to[TIME_TEXT_SIZE], out[TIME_TEXT_SIZE];
-        TABLE_ADD(table, BALANCE_COLUMNS);
-        if (balance->omitted & OMITTED_UNKNOWN)
-            table_note(table,
-                       "%s, %s: some usage is not counted, because it has no price or its export has no quantity.",
-                       balance->name, balance->unit);
-        if (balance->omitted & OMITTED_CURRENCY)
-            table_note(table, "%s: what was invoiced in another currency is not counted.", balance->name);
-    }
-    return table;
 }

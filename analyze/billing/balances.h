@@ -16,6 +16,3 @@ GArray *balances_after(const BillHistory *history, Period period, const GArray *
 
 /* A new GArray with those that the scope's filter lets anyone draw on. `projects` is today's list. */
 GArray *balances_chosen(const GArray *balances, const Scope *scope, const ProjectList *projects);
-
-/* The `balance` view. */
-Table *balances_table(const GArray *balances, int decimals, const Zone *zone);

@@ -48,7 +48,7 @@ void bill_history_free(BillHistory *history) {
     g_clear_pointer(&history->pending_one_offs, g_array_unref);
     g_array_unref(history->today);
     g_ptr_array_unref(history->unfound_jobs);
-    queue_limits_free(history->queue_limits);
+    g_clear_pointer(&history->queue_limits, g_hash_table_unref);
     meters_free(history->meters);
     g_array_unref(history->due);
     g_hash_table_unref(history->reached_payers);
@@ -135,7 +135,8 @@ static bool pass_through(BillHistory *history, const GArray *editions, Time unti
 }
 
 static void digest_text(GChecksum *digest, const char *text) {
-    g_checksum_update(digest, (const guchar *)(text ? text : ""), text ? (gssize)strlen(text) + 1 : 1);
+    const char *known = text ? text : "";
+    g_checksum_update(digest, (const guchar *)known, (gssize)strlen(known) + 1);
 }
 
 /* Where a period's stretch begins, and what was left of the prepaid allocations then. */
@@ -157,9 +158,10 @@ static const char *basis_of(const BillHistory *history, Opening opening, Period 
     digest_text(digest, head);
     digest_text(digest, today->currency);
     for (guint i = 0; i < today->cluster_settings->len; i++) {
-        digest_text(digest, g_array_index(today->cluster_settings, ClusterSetting, i).cluster);
-        digest_text(digest, g_array_index(today->cluster_settings, ClusterSetting, i).key);
-        digest_text(digest, g_array_index(today->cluster_settings, ClusterSetting, i).value);
+        const ClusterSetting *setting = &g_array_index(today->cluster_settings, ClusterSetting, i);
+        digest_text(digest, setting->cluster);
+        digest_text(digest, setting->key);
+        digest_text(digest, setting->value);
     }
     for (guint i = 0; i < today->allocations->rows->len; i++) {
         const Allocation *row = today->allocations->rows->pdata[i];
@@ -263,7 +265,6 @@ Assessment *bill_history_settle(BillHistory *history, IssuedPeriod *issued, cons
     g_clear_pointer(&issued->check.draws, g_array_unref);
     issued->check = check;
     issued->read_again = true;
-
     return g_steal_pointer(&assessment);
 }
 

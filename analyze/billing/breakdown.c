@@ -1,5 +1,7 @@
 #include "analyze/billing/breakdown.h"
 
+#include "analyze/billing/lines.h"
+
 /* The keys that lines have. */
 static const struct {
     Column column;
@@ -50,7 +52,7 @@ typedef struct {
 
 typedef struct {
     Cell *keys; /* their text lasts as long as the lines and the table of groups */
-    Decimal by_kind[ITEM_KIND_COUNT], adjustments;
+    LineTotals amounts;
     Decimal hours, cpu_hours, gpu_hours; /* NO_DECIMAL until there are some */
     bool priced, unpriced;
 } BreakdownRow;
@@ -125,13 +127,13 @@ static BreakdownRow *row_of(const Breakdown *breakdown, const Line *line) {
 }
 
 static void add_hours(Decimal *sum, const Line *line) {
-    const Decimal hours = decimal_scale(DECIMAL_ONE, line->quantity, quantity_per_hour(line->resource), DECIMAL_PLACES);
-    *sum = decimal_add(*sum, hours);
+    *sum = decimal_add(*sum, quantity_cost(line->resource, line->quantity, DECIMAL_ONE, DECIMAL_PLACES));
 }
 
 static void add_line(BreakdownRow *row, const Line *line) {
-    *(line->adjustment ? &row->adjustments : &row->by_kind[line->kind]) += line_amount(line);
-    *(line->amount == NO_DECIMAL ? &row->unpriced : &row->priced) = true;
+    line_totals_add(&row->amounts, line);
+    row->priced |= line->amount != NO_DECIMAL;
+    row->unpriced |= line->amount == NO_DECIMAL;
     const bool has_own_quantity = line->kind == ITEM_USAGE || line->kind == ITEM_ONE_OFF;
     if (!has_own_quantity || line->adjustment || line_hours(line) == NO_DECIMAL)
         return;
@@ -160,17 +162,18 @@ typedef struct {
     COLUMN(DECIMAL, "usage", N_("Usage"), MONEY(sums[ITEM_USAGE]), IF(HAS_MORE_THAN_USAGE))                            \
     COLUMN(DECIMAL, "discount", N_("Discount"), MONEY(sums[ITEM_DISCOUNT]), IF(HAS(ITEM_DISCOUNT)))                    \
     COLUMN(DECIMAL, "prepaid", N_("Prepaid"), MONEY(prepaid), IF(HAS(ITEM_PREPAID_HOURS) || HAS(ITEM_PREPAID_MONEY)))  \
-    COLUMN(DECIMAL, "adjustments", N_("Adjustments"), MONEY(row->adjustments), IF(has.adjusted))                       \
+    COLUMN(DECIMAL, "adjustments", N_("Adjustments"), MONEY(row->amounts.adjustments), IF(has.adjusted))               \
     COLUMN(DECIMAL, "one_offs", N_("One-offs"), MONEY(sums[ITEM_ONE_OFF]), IF(HAS(ITEM_ONE_OFF)))                      \
-    COLUMN(DECIMAL, "amount", N_("Amount"), MONEY(amount))                                                             \
+    COLUMN(DECIMAL, "amount", N_("Amount"), MONEY(row->amounts.total - sums[ITEM_TAX]))                                \
     COLUMN(DECIMAL, "tax", N_("Tax"), MONEY(sums[ITEM_TAX]), IF(HAS(ITEM_TAX)))                                        \
-    COLUMN(DECIMAL, "total", N_("Total"), MONEY(amount + sums[ITEM_TAX]), IF(HAS(ITEM_TAX)))                           \
+    COLUMN(DECIMAL, "total", N_("Total"), MONEY(row->amounts.total), IF(HAS(ITEM_TAX)))                                \
     COLUMN(TEXT, "note", N_("Note"), row->unpriced ? "some usage has no amount" : NULL, IF(has.unpriced))
 
 /* Adds a row of `count` keys and then `figures`, whose text lasts only to the end of the caller's statement. */
 static void add_row(Table *table, const Cell *keys, size_t count, const Cell *figures) {
     g_autofree Cell *cells = g_new(Cell, table_column_count(table));
-    memcpy(mempcpy(cells, keys, count * sizeof *cells), figures, (table_column_count(table) - count) * sizeof *cells);
+    memcpy(cells, keys, count * sizeof *cells);
+    memcpy(cells + count, figures, (table_column_count(table) - count) * sizeof *cells);
     table_add(table, cells);
 }
 
@@ -185,14 +188,14 @@ Table *breakdown_table(const GArray *lines, const Terms *terms, const Grouping *
         add_line(row_of(&breakdown, &line), &line);
         has.adjusted |= line.adjustment;
         has.unpriced |= line.amount == NO_DECIMAL;
-        has.kinds |= (unsigned)!line.adjustment << line.kind;
+        if (!line.adjustment)
+            has.kinds |= 1U << line.kind;
     }
     g_array_append_vals(breakdown.columns, TABLE_COLUMNS(BREAKDOWN_COLUMNS), TABLE_WIDTH(BREAKDOWN_COLUMNS));
     Table *table = table_new(&g_array_index(breakdown.columns, Column, 0), breakdown.columns->len);
     for (guint i = 0; i < breakdown.rows->len; i++) {
         const BreakdownRow *row = breakdown.rows->pdata[i];
-        const Decimal *sums = row->by_kind, prepaid = sums[ITEM_PREPAID_HOURS] + sums[ITEM_PREPAID_MONEY];
-        const Decimal amount = sums[ITEM_USAGE] + sums[ITEM_DISCOUNT] + prepaid + row->adjustments + sums[ITEM_ONE_OFF];
+        const Decimal *sums = row->amounts.by_kind, prepaid = sums[ITEM_PREPAID_HOURS] + sums[ITEM_PREPAID_MONEY];
         add_row(table, row->keys, breakdown.origins->len, TABLE_CELLS(BREAKDOWN_COLUMNS));
     }
     for (guint i = breakdown.origins->len; i-- > 0;)

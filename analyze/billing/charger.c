@@ -25,15 +25,14 @@ struct Charger {
 };
 
 static bool read_waived_states(const char *list, bool *waived, GError **error) {
-    g_autofree char *upper = g_strdelimit(g_ascii_strup(list ? list : "", -1), ",;", ' ');
-    Span rest = span_of(upper);
-    for (Span word = span_word(&rest); word.size; word = span_word(&rest)) {
-        const State state = state_from_name(word);
+    g_autofree char *upper = g_ascii_strup(list ? list : "", -1);
+    g_auto(GStrv) words = text_split(upper, ",; \t");
+    for (char **word = words; *word; word++) {
+        const State state = state_from_name(span_of(*word));
         if (state != STATE_OTHER)
             waived[state] = true;
-        else if (!span_is(word, "NONE"))
-            return fail(error, "waived_states under [billing]: " SPAN_FORMAT " is not a state such as NODE_FAIL",
-                        SPAN_ARGS(word));
+        else if (!g_str_equal(*word, "NONE"))
+            return fail(error, "waived_states under [billing]: %s is not a state such as NODE_FAIL", *word);
     }
     return true;
 }
@@ -78,7 +77,7 @@ Charger *charger_new(ChargerSpec spec, const Runs *runs, GError **error) {
         if (!read_waived_states(ready->terms->waived_states, ready->waived, error))
             return NULL;
     }
-    for (guint i = 0; spec.job_credits && i < spec.job_credits->len; i++)
+    for (guint i = 0; i < spec.job_credits->len; i++)
         index_job_credit(charger, &g_array_index(spec.job_credits, JobCredit, i));
     return g_steal_pointer(&charger);
 }
@@ -218,7 +217,7 @@ static bool credit_names_run(const JobCredit *credit, const Run *run) {
 
 /* The latest that names the run, or NULL. */
 static const CreditedJob *credited_job(const Charger *charger, const Run *run) {
-    if (!charger->spec.job_credits || charger->spec.job_credits->len == 0)
+    if (charger->spec.job_credits->len == 0)
         return NULL;
     const GArray *jobs = g_hash_table_lookup(charger->credited, GUINT_TO_POINTER(run->job));
     for (guint i = jobs ? jobs->len : 0; i-- > 0;)

@@ -51,10 +51,10 @@ typedef struct {
 } BillingAccount;
 
 typedef struct {
-    const GArray *editions;          /* of Edition */
-    const AllocationList *budgets;   /* today's list, of which only the budgets count; may be NULL */
-    const GArray *job_credits;       /* of JobCredit; may be NULL */
-    const QueueLimits *queue_limits; /* may be NULL */
+    const GArray *editions;        /* of Edition */
+    const AllocationList *budgets; /* today's list, of which only the budgets count; may be NULL */
+    const GArray *job_credits;     /* of JobCredit */
+    QueueLimits *queue_limits;
     Purpose purpose;
 } ChargerSpec;
 

@@ -139,7 +139,9 @@ static void add_memory(PricedSlice *slice, const Rate *rate) {
 static const Rate *holding_rate(const Pricing *pricing, const Allotment *holding) {
     const bool has_no_fallback = pricing->edition->terms->rules == RULES_OF_FORMAT_1 ||
                                  (holding->quantity == UNKNOWN && !price_set_find(pricing->set, holding->resource));
-    return (has_no_fallback ? price_set_find : price_set_rate)(pricing->set, holding->resource);
+    if (has_no_fallback)
+        return price_set_find(pricing->set, holding->resource);
+    return price_set_rate(pricing->set, holding->resource);
 }
 
 /* Nothing is free by accident: a card that prices one licence, or GPUs, was meant to price their like too. */

@@ -12,6 +12,11 @@ typedef struct {
     Wide quantity;
 } Charge;
 
+/* NO_DECIMAL if it has none. */
+static inline Decimal charge_price(const Charge *charge) {
+    return charge->rate ? charge->rate->price : NO_DECIMAL;
+}
+
 /* Whether it is for `resource`, in any letter case. `gpu` is all types together. */
 bool charge_is_for(const Charge *charge, const char *resource);
 

@@ -172,9 +172,9 @@ GHashTable *cost_idle_shares(const Scope *scope, GError **error) {
         const ResourceSums *sums = &totals_sums(totals, (int64_t)i)->resource;
         if (!(sums->measured > 0))
             continue;
-        double *share = g_new(double, 1);
-        *share = sums->idle / sums->allocated;
-        g_hash_table_insert(shares, g_ascii_strdown(grouping_group(totals_grouping(totals), i)->resource, -1), share);
+        const double share = sums->idle / sums->allocated;
+        const char *resource = grouping_group(totals_grouping(totals), i)->resource;
+        g_hash_table_insert(shares, g_ascii_strdown(resource, -1), g_memdup2(&share, sizeof share));
     }
     return shares;
 }

@@ -80,8 +80,7 @@ static Decimal cell_amount(const UsageCell *cell) {
     for (size_t i = 0; i < cell->charges->len; i++) {
         const Charge *charge = &g_array_index(cell->charges, Charge, i);
         if (charge->doubt == DOUBT_NONE)
-            sum += decimal_scale(charge->rate->price, charge->quantity, quantity_per_hour(charge->resource),
-                                 DECIMAL_PLACES);
+            sum += quantity_cost(charge->resource, charge->quantity, charge->rate->price, DECIMAL_PLACES);
     }
     return sum;
 }

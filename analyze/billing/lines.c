@@ -24,16 +24,17 @@ static int compare_lines(gconstpointer left, gconstpointer right) {
     const Line *a = left, *b = right;
     if (a->payer != b->payer)
         return g_strcmp0(a->payer, b->payer);
-    const int by_place[] = {COMPARE(place_of(a), place_of(b)), COMPARE(a->period.from, b->period.from),
-                            COMPARE(a->kind, b->kind)};
-    for (size_t i = 0; i < G_N_ELEMENTS(by_place); i++)
-        if (by_place[i])
-            return by_place[i];
+    if (place_of(a) != place_of(b))
+        return COMPARE(place_of(a), place_of(b));
+    if (a->period.from != b->period.from)
+        return COMPARE(a->period.from, b->period.from);
+    if (a->kind != b->kind)
+        return COMPARE(a->kind, b->kind);
     const char *const names[][2] = {{a->id, b->id},       {a->project, b->project}, {a->cluster, b->cluster},
                                     {a->queue, b->queue}, {a->reason, b->reason},   {a->resource, b->resource}};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (names[i][0] != names[i][1])
-            return g_strcmp0(names[i][0], names[i][1]);
+    const int by_name = lines_compare_names(names, G_N_ELEMENTS(names));
+    if (by_name)
+        return by_name;
     if (a->doubt != b->doubt)
         return COMPARE(a->doubt, b->doubt);
     if (a->price != b->price)
@@ -89,6 +90,12 @@ GArray *line_sums_finish(LineSums *sums) {
     g_hash_table_unref(sums);
     lines_sort(lines);
     return lines;
+}
+
+void line_totals_add(LineTotals *totals, const Line *line) {
+    Decimal *part = line->adjustment ? &totals->adjustments : &totals->by_kind[line->kind];
+    *part += line_amount(line);
+    totals->total += line_amount(line);
 }
 
 GArray *lines_folded(const GArray *lines) {

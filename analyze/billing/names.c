@@ -118,8 +118,8 @@ static void check_rates(NameCheck *check) {
     const RateCard *card = check->bill->tariff->terms.rates;
     for (guint i = 0; i < card->rates->len; i++) {
         const Rate *rate = &g_array_index(card->rates, Rate, i);
-        g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, card->file, rate->line);
-        const ListRow row = {"rate card", place, rate->from < check->bill->usage->period.to};
+        const ListRow row = {"rate card", text_place(card->file, rate->line),
+                             rate->from < check->bill->usage->period.to};
         check_name(check, row, NAME_CLUSTER, rate->cluster);
         check_name(check, row, NAME_QUEUE, rate->queue);
         check_name(check, row, NAME_QOS, rate->qos);
@@ -143,9 +143,8 @@ static void check_projects(NameCheck *check) {
         const Membership *member = members->pdata[i];
         if (g_hash_table_contains(used, member))
             continue;
-        g_autofree char *place = g_strdup_printf(
-            "%s:%" G_GINT64_FORMAT, settings_text(bill->scope->settings, "billing.projects"), member->line);
-        ListRow row = {"project list", place, true};
+        ListRow row = {"project list",
+                       text_place(settings_text(bill->scope->settings, "billing.projects"), member->line), true};
         check_name(check, row, NAME_CLUSTER, member->cluster);
         row.matters = user_lacks_row;
         check_name(check, row, NAME_USER, member->user);
@@ -217,10 +216,10 @@ static void check_gpu_types(NameCheck *check) {
         g_hash_table_add(types, g_ascii_strdown(grouping_group(totals_grouping(totals), i)->resource, -1));
     for (guint i = 0; totals && i < card->rates->len; i++) {
         const Rate *rate = &g_array_index(card->rates, Rate, i);
-        g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, card->file, rate->line);
         if (g_str_has_prefix(rate->resource, "gpu:") && rate->from < bill->usage->period.to &&
             g_hash_table_add(types, g_strdup(rate->resource)))
-            object_to_name(check, (ListRow){"rate card", place}, "resource", rate->resource);
+            object_to_name(check, (ListRow){"rate card", text_place(card->file, rate->line)}, "resource",
+                           rate->resource);
     }
 }
 

@@ -226,21 +226,16 @@ static bool object_to_adjustments(const Bill *bill, GArray *objections, GError *
 }
 
 static bool drop_those_accepted_for_good(Ledger *ledger, GArray *objections, GError **error) {
-    guint kept = 0;
-    bool read = true;
-    for (guint i = 0; i < objections->len; i++) {
-        Objection objection = g_array_index(objections, Objection, i);
-        g_array_index(objections, Objection, i).text = NULL;
+    for (guint i = objections->len; i-- > 0;) {
+        const Objection *objection = &g_array_index(objections, Objection, i);
         bool accepted = false;
-        if (read && (objection.kind == OBJECTION_NAMES || objection.kind == OBJECTION_CHANGED))
-            read = periods_was_accepted(ledger, objection_names[objection.kind], objection.record, &accepted, error);
+        if ((objection->kind == OBJECTION_NAMES || objection->kind == OBJECTION_CHANGED) &&
+            !periods_was_accepted(ledger, objection_names[objection->kind], objection->record, &accepted, error))
+            return false;
         if (accepted)
-            g_free(objection.text);
-        else
-            g_array_index(objections, Objection, kept++) = objection;
+            g_array_remove_index(objections, i);
     }
-    g_array_set_size(objections, kept);
-    return read;
+    return true;
 }
 
 GArray *bill_objections(const Bill *bill, GError **error) {

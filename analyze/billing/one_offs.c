@@ -214,11 +214,10 @@ GArray *one_offs_left_out(const BillHistory *history, Time start) {
     g_autoptr(GHashTable) applied = applied_by_id(history->one_offs);
     for (guint i = 0; i < history->tariff->credits->len; i++)
         add_row(&listing, &g_array_index(history->tariff->credits, Credit, i), listing.period, NULL);
-    GArray *lines = lines_new();
-    for (guint i = 0; i < listing.lines->len; i++)
-        if (!g_hash_table_contains(applied, g_array_index(listing.lines, Line, i).id))
-            g_array_append_vals(lines, &g_array_index(listing.lines, Line, i), 1);
-    return lines;
+    for (guint i = listing.lines->len; i-- > 0;)
+        if (g_hash_table_contains(applied, g_array_index(listing.lines, Line, i).id))
+            g_array_remove_index(listing.lines, i);
+    return g_steal_pointer(&listing.lines);
 }
 
 GArray *one_offs_standing(const GArray *settled) {

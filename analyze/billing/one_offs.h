@@ -1,5 +1,5 @@
 /* Credits, one-off charges and services, as a GArray of Line for an invoice for `period`. A row that recurs gives a
- * line for each time, with the date added to its id. */
+ * line for each time, with the month added to its id. */
 #pragma once
 
 #include "analyze/billing/bill_history.h"

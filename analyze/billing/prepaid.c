@@ -1,5 +1,7 @@
 #include "analyze/billing/prepaid.h"
 
+#include "analyze/billing/lines.h"
+
 /* Fractions of a quantity are counted in these, which keeps their products inside 128 bits. */
 #define WHOLE ((Wide)1000000000000000)
 
@@ -14,7 +16,7 @@ typedef struct {
 static int compare_terms(gconstpointer left, gconstpointer right) {
     const OpenTerm *a = left, *b = right;
     if (a->term.to != b->term.to)
-        return a->term.to < b->term.to ? -1 : 1;
+        return COMPARE(a->term.to, b->term.to);
     /* Hours are good for less than money is, so they go first. */
     const int by_unit = allocation_is_money(a->allocation) - allocation_is_money(b->allocation);
     return by_unit ? by_unit : strcmp(a->allocation->key, b->allocation->key);
@@ -50,8 +52,8 @@ static bool has_prepaid(const BillingAccount *account) {
 /* Items of one account and slice end up side by side. The sort is stable, so each keeps the order of its lines. */
 static int compare_times(gconstpointer left, gconstpointer right) {
     const BillItem *a = *(const BillItem *const *)left, *b = *(const BillItem *const *)right;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
+    if (a->time != b->time || a->account == b->account)
+        return COMPARE(a->time, b->time);
     const Owner *x = &a->account->owner, *y = &b->account->owner;
     const char *const names[][2] = {{x->project, y->project},
                                     {x->cluster->name, y->cluster->name},
@@ -60,12 +62,10 @@ static int compare_times(gconstpointer left, gconstpointer right) {
                                     {x->qos, y->qos},
                                     {x->wckey, y->wckey},
                                     {x->job_group, y->job_group}};
-    for (size_t i = 0; a->account != b->account && i < G_N_ELEMENTS(names); i++)
-        if (g_strcmp0(names[i][0], names[i][1]) != 0)
-            return g_strcmp0(names[i][0], names[i][1]);
-    if (x->index != y->index)
-        return x->index < y->index ? -1 : 1;
-    return COMPARE(a->account->index, b->account->index);
+    const int by_name = lines_compare_names(names, G_N_ELEMENTS(names));
+    if (by_name)
+        return by_name;
+    return x->index != y->index ? COMPARE(x->index, y->index) : COMPARE(a->account->index, b->account->index);
 }
 
 GPtrArray *prepaid_order(GArray *items) {
@@ -160,8 +160,8 @@ static Wide set_aside_money(const Visit *visit, Decimal left) {
         }
         if (!item->priced)
             continue;
-        const Decimal list = decimal_scale(item->charge.rate->price, visit->open[i],
-                                           quantity_per_hour(item->charge.resource), DECIMAL_PLACES);
+        const Decimal list =
+            quantity_cost(item->charge.resource, visit->open[i], item->charge.rate->price, DECIMAL_PLACES);
         const Decimal cost = decimal_scale(ALL_PERCENT - item->account->discount, list, ALL_PERCENT, DECIMAL_PLACES);
         const Decimal paid = MIN(cost, left - used);
         if (paid > 0)

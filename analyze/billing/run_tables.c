@@ -34,14 +34,10 @@ static double charge_hours(const Charge *charge) {
     return (double)charge->quantity / (double)quantity_per_hour(charge->resource);
 }
 
-static Decimal charge_price(const Charge *charge) {
-    return charge->rate ? charge->rate->price : NO_DECIMAL;
-}
-
 static Decimal charge_amount(const Charger *charger, const Charge *charge) {
     if (!charge->rate || !charger_prices_doubt(charger, charge->doubt))
         return NO_DECIMAL;
-    return decimal_scale(charge->rate->price, charge->quantity, quantity_per_hour(charge->resource), 6);
+    return quantity_cost(charge->resource, charge->quantity, charge->rate->price, 6);
 }
 
 /* What a run that is waived or held is shown with. */

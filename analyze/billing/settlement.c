@@ -34,7 +34,8 @@ static void subtract_settled(const SettlementInput *input, GHashTable *positions
         PayerPosition *position = position_of(positions, line.payer);
         if (line.kind == ITEM_ONE_OFF && amount < 0)
             continue;
-        *(issued->written_off ? &position->written_off : &position->invoiced) += amount;
+        Decimal *sum = issued->written_off ? &position->written_off : &position->invoiced;
+        *sum += amount;
         position->has_lines |= line.amount != NO_DECIMAL;
         if (!currency_continues(issued->currency, input->currency))
             position->currency = issued->currency;
@@ -62,7 +63,7 @@ static bool usage_has_changed(const GArray *differences, size_t first, size_t en
     for (size_t i = first; i < end; i++) {
         const Line *line = &g_array_index(differences, Line, i);
         if (line->kind == ITEM_USAGE && line->amount != NO_DECIMAL &&
-            decimal_scale(line->price, line->quantity, quantity_per_hour(line->resource), decimals) != 0)
+            quantity_cost(line->resource, line->quantity, line->price, decimals) != 0)
             return true;
     }
     return false;

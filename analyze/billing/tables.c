@@ -95,3 +95,42 @@ Table *bill_reconciliation_table(const Bill *bill) {
     }
     return table;
 }
+
+#define BALANCE_COLUMNS(COLUMN)                                                                                        \
+    COLUMN(TEXT, "project", N_("Project"), balance->name)                                                              \
+    COLUMN(TEXT, "kind", N_("Kind"), allocation_kinds[balance->kind].word, 0, allocation_kinds)                        \
+    COLUMN(TEXT, "unit", N_("Unit"), balance->unit)                                                                    \
+    COLUMN(TEXT, "from", N_("First day"), term.from > 0 ? calendar_label(zone, BY_DAY, term.from, from) : NULL)        \
+    COLUMN(TEXT, "to", N_("Last day"), term.to < TIME_MAX ? calendar_label(zone, BY_DAY, term.to - 1, to) : NULL)      \
+    COLUMN(DECIMAL, "amount", N_("Awarded"), DECIMAL_TEXT(decimal_round(balance->amount, places), places))             \
+    COLUMN(DECIMAL, "used", N_("Used"), is_known ? DECIMAL_TEXT(used, places) : NULL)                                  \
+    COLUMN(DECIMAL, "left", N_("Left"),                                                                                \
+           is_known ? DECIMAL_TEXT(decimal_round(balance->amount, places) - used, places) : NULL)                      \
+    COLUMN(RATIO, "used_share", N_("Share used"), is_known ? balance_used_share(balance) : NAN)                        \
+    COLUMN(TEXT, "runs_out", N_("Runs out on"),                                                                        \
+           balance->runs_out != UNKNOWN ? calendar_label(zone, BY_DAY, balance->runs_out, out) : NULL)                 \
+    COLUMN(TEXT, "outlook", N_("Outlook"), is_known ? balance_states[balance->state].word : NULL, 0, balance_states)   \
+    COLUMN(TEXT, "payer", N_("Payer"), balance->payer, COLUMN_DETAIL)                                                  \
+    COLUMN(TEXT, "cluster", N_("Cluster"), balance->cluster, COLUMN_DETAIL)                                            \
+    COLUMN(TEXT, "queue", N_("Queue"), balance->queue, COLUMN_DETAIL)                                                  \
+    COLUMN(DECIMAL, "owns", N_("Owns"), DECIMAL_TEXT(balance->owned, 0), COLUMN_DETAIL)
+
+Table *balances_table(const GArray *balances, int decimals, const Zone *zone) {
+    Table *table = TABLE_NEW(BALANCE_COLUMNS);
+    for (guint i = 0; i < balances->len; i++) {
+        const Balance *balance = &g_array_index(balances, Balance, i);
+        const Period term = balance->period;
+        const int places = g_str_equal(balance->unit, UNIT_MONEY) ? decimals : 2;
+        const Decimal used = decimal_round(balance->used, places);
+        const bool is_known = balance_is_known(balance);
+        char from[TIME_TEXT_SIZE], to[TIME_TEXT_SIZE], out[TIME_TEXT_SIZE];
+        TABLE_ADD(table, BALANCE_COLUMNS);
+        if (balance->omitted & OMITTED_UNKNOWN)
+            table_note(table,
+                       "%s, %s: some usage is not counted, because it has no price or its export has no quantity.",
+                       balance->name, balance->unit);
+        if (balance->omitted & OMITTED_CURRENCY)
+            table_note(table, "%s: what was invoiced in another currency is not counted.", balance->name);
+    }
+    return table;
+}

@@ -1,4 +1,4 @@
-/* A bill's lines and its reconciliation as tables. */
+/* A bill's lines, its reconciliation and the balances as tables. */
 #pragma once
 
 #include "analyze/billing/bill.h"
@@ -7,3 +7,5 @@
 Table *bill_lines_table(const Bill *bill, const GArray *lines);
 /* For each cluster and project, where its CPU-hours went. */
 Table *bill_reconciliation_table(const Bill *bill);
+/* The `balance` view of a GArray of Balance. */
+Table *balances_table(const GArray *balances, int decimals, const Zone *zone);

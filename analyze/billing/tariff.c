@@ -46,7 +46,7 @@ bool tariff_read_settings(Tariff *tariff, const Scope *scope, GError **error) {
 bool tariff_without_lists(Tariff *tariff, const Scope *scope, GError **error) {
     if (!tariff_read_settings(tariff, scope, error))
         return false;
-    tariff->terms.rates = rate_card_new("", NULL);
+    tariff->terms.rates = rate_card_new(NULL, NULL);
     tariff->terms.projects = project_list_new();
     tariff->terms.funds = fund_list_new(NULL);
     tariff->terms.allocations = allocation_list_new();
@@ -67,14 +67,13 @@ static void add_payers_budgets(Terms *terms, const char *path) {
         const Payer *payer = member->payer;
         if (payer->budget == NO_DECIMAL || !g_hash_table_add(seen, (void *)payer))
             continue;
-        g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, path, member->line);
         allocation_list_add(terms->allocations, (Allocation){.name = g_intern_string(payer->id),
                                                              .of_payer = true,
                                                              .unit = g_intern_string(UNIT_MONEY),
                                                              .currency = terms->currency,
                                                              .amount = payer->budget,
                                                              .period = payer->budget_period,
-                                                             .place = g_intern_string(place)});
+                                                             .place = text_place(path, member->line)});
     }
 }
 

@@ -154,16 +154,6 @@ static void cell_free(void *cell) {
     g_free(cell);
 }
 
-static bool add_runs(UsageScan *scan, bool from_summaries, bool *answered, GError **error) {
-    *answered = true;
-    if (!from_summaries)
-        return scan_runs(scan, error);
-    const RunSelection open = {.job = UNKNOWN, .only_open = true};
-    return usage_scan_summaries(scan, answered, error) &&
-           (!*answered ||
-            runs_select(scan->scope->runs, scan->query->period, WITHOUT_TEXT, open, add_batch, scan, error));
-}
-
 static BillUsage *usage_new(const Scope *scope, const BillQuery *query, bool from_summaries, GError **error) {
     g_autoptr(BillUsage) usage = g_new(BillUsage, 1);
     *usage = (BillUsage){.period = query->period,
@@ -172,12 +162,16 @@ static BillUsage *usage_new(const Scope *scope, const BillQuery *query, bool fro
                          .cells = g_ptr_array_new_with_free_func(cell_free),
                          .runaways = TABLE_NEW(RUNAWAY_COLUMNS)};
     g_auto(UsageScan) scan = usage_scan_begin(scope, query, usage);
-    bool answered;
-    if (!usage->charger || !add_runs(&scan, from_summaries, &answered, error))
+    bool answered = true;
+    if (!usage->charger || (from_summaries && !usage_scan_summaries(&scan, &answered, error)))
         return NULL;
     if (!answered)
         return usage_new(scope, query, false, error);
-    if (!usage_scan_reservations(&scan, error) || !check_reconciles(usage, error))
+    const RunSelection open = {.job = UNKNOWN, .only_open = true};
+    const bool read = from_summaries
+                          ? runs_select(scope->runs, query->period, WITHOUT_TEXT, open, add_batch, &scan, error)
+                          : scan_runs(&scan, error);
+    if (!read || !usage_scan_reservations(&scan, error) || !check_reconciles(usage, error))
         return NULL;
     table_sort(usage->runaways, "cpu_hours", LARGEST_FIRST);
     return g_steal_pointer(&usage);

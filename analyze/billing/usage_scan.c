@@ -64,7 +64,8 @@ static AccountCuts *cuts_of(UsageScan *scan, const BillingAccount *account) {
     const Period whole = scan->usage->period;
     Period period = {whole.from, whole.from};
     do {
-        period = (Period){period.to, period.to < whole.to ? next_cut(scan, account, period.to) : whole.to};
+        period.from = period.to;
+        period.to = period.from < whole.to ? next_cut(scan, account, period.from) : whole.to;
         g_array_append_val(cuts->periods, period);
     } while (period.to < whole.to);
     cuts->slices = g_new0(AccountSlice *, cuts->periods->len);

@@ -220,7 +220,7 @@ bool usage_scan_summaries(UsageScan *scan, bool *answered, GError **error) {
     const Period period = scan->query->period;
     const GArray *credits = scan->query->terms.job_credits;
     JobSighting credited = {0};
-    for (guint i = 0; credits && i < credits->len && !credited.ran; i++) {
+    for (guint i = 0; i < credits->len && !credited.ran; i++) {
         credited.job = g_array_index(credits, JobCredit, i).job;
         if (!runs_select(scan->scope->runs, period, WITHOUT_TEXT, (RunSelection){NULL, credited.job}, sight_job,
                          &credited, error))

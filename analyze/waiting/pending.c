@@ -21,8 +21,8 @@ Table *pending_table(const Totals *totals) {
     COLUMN(RATIO, "sampled", N_("Sampled"), by_evidence[category][EVIDENCE_SAMPLED] / waited[category])                \
     COLUMN(RATIO, "recorded", N_("Recorded"), by_evidence[category][EVIDENCE_RECORDED] / waited[category])             \
     COLUMN(RATIO, "inferred", N_("Inferred"), by_evidence[category][EVIDENCE_INFERRED] / waited[category])             \
-    COLUMN(TEXT, "cure", N_("What to do"), wait_cures[category].title)                                                 \
-    COLUMN(TEXT, "actor", N_("Who can"), wait_actors[category].title)
+    COLUMN(TEXT, "cure", N_("What to do"), wait_remedies[category].cure)                                               \
+    COLUMN(TEXT, "actor", N_("Who can"), wait_remedies[category].actor)
 
 static Evidence evidence_named(const char *word) {
     Evidence evidence = 0;
@@ -126,8 +126,8 @@ Table *pending_view(const Scope *scope, PendingQuery query, GError **error) {
     g_autoptr(Table) summary = pending_summary(table);
     for (size_t i = 0; i < MIN(table_row_count(summary), CURES_SHOWN); i++) {
         const WaitCategory category = wait_category_named(table_text(summary, i, "category"));
-        table_note(table, "%s (%s): %s", wait_titles[category].title, wait_actors[category].title,
-                   wait_cures[category].title);
+        table_note(table, "%s (%s): %s", wait_titles[category].title, wait_remedies[category].actor,
+                   wait_remedies[category].cure);
     }
     return table;
 }

@@ -1,5 +1,6 @@
 #include "analyze/billing/balances.h"
 #include "analyze/billing/enforcement.h"
+#include "analyze/billing/tables.h"
 #include "cli/command.h"
 #include "cli/lists.h"
 

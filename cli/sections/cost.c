@@ -1,5 +1,6 @@
 /* The review's pages on cost, revenue and allocations. */
 #include "analyze/billing/cost.h"
+#include "analyze/billing/tables.h"
 #include "cli/section.h"
 #include "report/invoice/words.h"
 #include "report/text/human.h"

@@ -6,6 +6,8 @@
 
 /* The quantity that has the price on the rate card. */
 Wide quantity_per_hour(const char *resource);
+/* What it costs at `price`, rounded to `places`. */
+Decimal quantity_cost(const char *resource, Wide quantity, Decimal price, int places);
 /* With six decimals. */
 Decimal quantity_hours(const char *resource, Wide quantity);
 Wide quantity_of_hours(const char *resource, Decimal hours);

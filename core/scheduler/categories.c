@@ -20,43 +20,25 @@ const Label wait_titles[] = {
     [WAIT_CATEGORY_COUNT] = {NULL, NULL},
 };
 
-const Label wait_cures[] = {
-    [WAIT_RESOURCES] = {"resources", N_("Ask only for the CPUs, GPUs and time that jobs use, or add capacity.")},
-    [WAIT_PRIORITY] = {"priority", N_("Shorten time limits so that jobs fit into gaps, or review the shares.")},
-    [WAIT_RESOURCES_OR_PRIORITY] = {"resources_or_priority",
+const WaitRemedy wait_remedies[WAIT_CATEGORY_COUNT] = {
+    [WAIT_RESOURCES] = {N_("User or admin"),
+                        N_("Ask only for the CPUs, GPUs and time that jobs use, or add capacity.")},
+    [WAIT_PRIORITY] = {N_("User or admin"),
+                       N_("Shorten time limits so that jobs fit into gaps, or review the shares.")},
+    [WAIT_RESOURCES_OR_PRIORITY] = {N_("User or admin"),
                                     N_("Smaller, shorter requests start sooner. Queue samples tell the two apart.")},
-    [WAIT_MEMORY] = {"memory", N_("Ask for the memory that jobs use at their peak, plus a margin.")},
-    [WAIT_LIMIT] = {"limit", N_("Keep requests within the limit, or raise it if the cluster has room.")},
-    [WAIT_DEPENDENCY] = {"dependency", N_("Check the earlier job, and cancel jobs whose dependency has failed.")},
-    [WAIT_HOLD] = {"hold", N_("Release the job, or cancel it.")},
-    [WAIT_BEGIN_TIME] = {"begin_time", N_("Nothing, unless the start time was set by mistake.")},
-    [WAIT_LICENSE] = {"license", N_("Reserve licences only while they are used, or buy more.")},
-    [WAIT_RESERVATION] = {"reservation", N_("Pick a time limit that ends before the reservation, or shrink it.")},
-    [WAIT_GUARANTEE] = {"guarantee", N_("Lend unused guaranteed slots, or lower the guarantee.")},
-    [WAIT_NODE_UNAVAILABLE] = {"node_unavailable", N_("Bring the nodes or the queue back, or submit elsewhere.")},
-    [WAIT_OTHER] = {"other", N_("Read the scheduler's own text with pending --reasons.")},
-    [WAIT_UNEXPLAINED] = {"unexplained", N_("There was room. Run collect to import the limits and sample the queue.")},
-    [WAIT_NOT_RECORDED] = {"not_recorded", N_("Run collect every few minutes to sample the queue.")},
-    [WAIT_CATEGORY_COUNT] = {NULL, NULL},
-};
-
-const Label wait_actors[] = {
-    [WAIT_RESOURCES] = {"resources", N_("User or admin")},
-    [WAIT_PRIORITY] = {"priority", N_("User or admin")},
-    [WAIT_RESOURCES_OR_PRIORITY] = {"resources_or_priority", N_("User or admin")},
-    [WAIT_MEMORY] = {"memory", N_("User")},
-    [WAIT_LIMIT] = {"limit", N_("User or admin")},
-    [WAIT_DEPENDENCY] = {"dependency", N_("User")},
-    [WAIT_HOLD] = {"hold", N_("Whoever held it")},
-    [WAIT_BEGIN_TIME] = {"begin_time", N_("User")},
-    [WAIT_LICENSE] = {"license", N_("User or admin")},
-    [WAIT_RESERVATION] = {"reservation", N_("User or admin")},
-    [WAIT_GUARANTEE] = {"guarantee", N_("Admin")},
-    [WAIT_NODE_UNAVAILABLE] = {"node_unavailable", N_("User or admin")},
-    [WAIT_OTHER] = {"other", N_("Admin")},
-    [WAIT_UNEXPLAINED] = {"unexplained", N_("Admin")},
-    [WAIT_NOT_RECORDED] = {"not_recorded", N_("Admin")},
-    [WAIT_CATEGORY_COUNT] = {NULL, NULL},
+    [WAIT_MEMORY] = {N_("User"), N_("Ask for the memory that jobs use at their peak, plus a margin.")},
+    [WAIT_LIMIT] = {N_("User or admin"), N_("Keep requests within the limit, or raise it if the cluster has room.")},
+    [WAIT_DEPENDENCY] = {N_("User"), N_("Check the earlier job, and cancel jobs whose dependency has failed.")},
+    [WAIT_HOLD] = {N_("Whoever held it"), N_("Release the job, or cancel it.")},
+    [WAIT_BEGIN_TIME] = {N_("User"), N_("Nothing, unless the start time was set by mistake.")},
+    [WAIT_LICENSE] = {N_("User or admin"), N_("Reserve licences only while they are used, or buy more.")},
+    [WAIT_RESERVATION] = {N_("User or admin"), N_("Pick a time limit that ends before the reservation, or shrink it.")},
+    [WAIT_GUARANTEE] = {N_("Admin"), N_("Lend unused guaranteed slots, or lower the guarantee.")},
+    [WAIT_NODE_UNAVAILABLE] = {N_("User or admin"), N_("Bring the nodes or the queue back, or submit elsewhere.")},
+    [WAIT_OTHER] = {N_("Admin"), N_("Read the scheduler's own text with pending --reasons.")},
+    [WAIT_UNEXPLAINED] = {N_("Admin"), N_("There was room. Run collect to import the limits and sample the queue.")},
+    [WAIT_NOT_RECORDED] = {N_("Admin"), N_("Run collect every few minutes to sample the queue.")},
 };
 
 const Label evidence_titles[] = {
@@ -95,7 +77,7 @@ const char *wait_user_cure(WaitCategory category) {
     case WAIT_DEPENDENCY:
     case WAIT_HOLD:
     case WAIT_BEGIN_TIME:
-        return wait_cures[category].title;
+        return wait_remedies[category].cure;
     default:
         return N_("No change to the jobs is known to help.");
     }

@@ -169,7 +169,7 @@ const char *reason_licence(const Run *run, const char *text) {
     if (opens) {
         Span rest = span_of(opens + strlen("resource ("));
         const Span feature = span_cut(&rest, ')');
-        g_autofree char *name = g_strdup_printf("license:%.*s", (int)feature.size, feature.at);
+        g_autofree char *name = g_strdup_printf("license:" SPAN_FORMAT, SPAN_ARGS(feature));
         return g_intern_string(name);
     }
     const char *only = NULL;

@@ -27,12 +27,17 @@ typedef enum {
 /* Best first. */
 typedef enum { EVIDENCE_SAMPLED, EVIDENCE_RECORDED, EVIDENCE_INFERRED, EVIDENCE_NONE, EVIDENCE_COUNT } Evidence;
 
-/* Indexed by WaitCategory, and ending with a NULL word. All three have the same words. */
+/* Indexed by WaitCategory, and ending with a NULL word. */
 extern const Label wait_titles[];
-extern const Label wait_cures[];  /* one sentence on what to do */
-extern const Label wait_actors[]; /* who can do it */
 /* Indexed by Evidence, and ending with a NULL word. */
 extern const Label evidence_titles[];
+
+typedef struct {
+    const char *actor; /* N_(): who can do something about it */
+    const char *cure;  /* N_(): one sentence on what */
+} WaitRemedy;
+
+extern const WaitRemedy wait_remedies[WAIT_CATEGORY_COUNT];
 
 /* In any letter case; WAIT_CATEGORY_COUNT if there is none. */
 WaitCategory wait_category_named(const char *word);

@@ -1,8 +1,6 @@
 /* Local hours, days, weeks, months, quarters and years. */
 #include "core/time/clock.h"
 
-#include <time.h>
-
 static Time midnight(const Zone *zone, Civil day) {
     if (day.year < 1970 || day.year > 2099)
         return day.year < 1970 ? 0 : TIME_MAX;
@@ -19,10 +17,7 @@ static int months_into_year(const Zone *zone, Civil civil) {
 }
 
 static Civil days_later(Civil day, int days) {
-    const time_t noon = civil_as_utc((Civil){day.year, day.month, day.day, 12}) + days * DAY;
-    struct tm parts;
-    gmtime_r(&noon, &parts);
-    return (Civil){parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday};
+    return civil_of_utc(civil_as_utc((Civil){day.year, day.month, day.day}) + days * DAY);
 }
 
 static int days_since_monday(Civil day) {
@@ -76,12 +71,16 @@ char *calendar_label(const Zone *zone, CalendarUnit unit, Time time, char text[s
     return text;
 }
 
+bool period_is_in_whole(Period period, const Zone *zone, CalendarUnit unit) {
+    return calendar_period(zone, unit, period.from).from == period.from &&
+           calendar_period(zone, unit, period.to).from == period.to;
+}
+
 Period period_previous(Period period, const Zone *zone) {
     static const CalendarUnit units[] = {BY_MONTH, BY_DAY};
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         const CalendarUnit unit = units[i];
-        if (calendar_period(zone, unit, period.from).from != period.from ||
-            calendar_period(zone, unit, period.to).from != period.to)
+        if (!period_is_in_whole(period, zone, unit))
             continue;
         Time from = period.from;
         for (Time at = period.from; at < period.to && from > 0; at = calendar_period(zone, unit, at).to)

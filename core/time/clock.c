@@ -54,10 +54,12 @@ static bool take_date(Span *text, Civil *civil) {
 }
 
 static bool take_clock(Span *text, Civil *civil) {
-    int64_t fraction = 0;
-    if (!take_part(text, 2, &civil->hour) || !span_take(text, ":") || !take_part(text, 2, &civil->minute) ||
-        (span_take(text, ":") &&
-         (!take_part(text, 2, &civil->second) || (span_take(text, ".") && !parse_leading_count(text, &fraction)))))
+    if (!take_part(text, 2, &civil->hour) || !span_take(text, ":") || !take_part(text, 2, &civil->minute))
+        return false;
+    const bool has_seconds = span_take(text, ":");
+    if (has_seconds && !take_part(text, 2, &civil->second))
+        return false;
+    if (has_seconds && span_take(text, ".") && !parse_leading_count(text, &(int64_t){0}))
         return false;
     const bool afternoon = span_take(text, " PM");
     if (!afternoon && !span_take(text, " AM"))
@@ -65,6 +67,13 @@ static bool take_clock(Span *text, Civil *civil) {
     const bool on_the_dial = civil->hour >= 1 && civil->hour <= 12;
     civil->hour = civil->hour % 12 + (afternoon ? 12 : 0);
     return on_the_dial;
+}
+
+static bool take_date_and_clock(Span *text, Civil *civil) {
+    if (!take_date(text, civil))
+        return false;
+    const bool has_clock = span_take(text, "T") || span_take(text, "t") || span_take(text, " ");
+    return has_clock ? take_clock(text, civil) : text->size == 0;
 }
 
 /* "Z", "+08", "+0800" or "+08:00". */
@@ -114,9 +123,7 @@ bool time_parse(Span text, const Zone *zone, Reading *reading) {
         /* Fewer digits are a year, a date without marks or a spreadsheet's day number, not a moment before 1973. */
         *reading = (Reading){time, time};
         return text.size >= 9 && time < TIME_MAX;
-    } else if (!take_date(&text, &civil) ||
-               (text.size && !((span_take(&text, "T") || span_take(&text, "t") || span_take(&text, " ")) &&
-                               take_clock(&text, &civil)))) {
+    } else if (!take_date_and_clock(&text, &civil)) {
         return false;
     }
     int64_t offset = 0;
@@ -159,16 +166,21 @@ bool time_settle_readings(const Reading *readings, size_t count, int64_t last_ga
     }
     if (!doubtful)
         return true;
-    unsigned best = 0, ties = 0;
+    unsigned best = 0;
+    bool is_tied = false;
     int64_t least = INT64_MAX;
     for (unsigned choice = 0; choice <= doubtful; choice++) {
-        const int64_t misfit = choice & ~doubtful ? INT64_MAX : try_choice(readings, count, choice, last_gap, times);
-        ties = misfit < least ? 0 : ties + (misfit == least);
-        best = misfit < least ? choice : best;
-        least = MIN(least, misfit);
+        if (choice & ~doubtful)
+            continue;
+        const int64_t misfit = try_choice(readings, count, choice, last_gap, times);
+        is_tied = misfit == least || (misfit > least && is_tied);
+        if (misfit < least) {
+            best = choice;
+            least = misfit;
+        }
     }
     try_choice(readings, count, best, last_gap, times);
-    return ties == 0;
+    return !is_tied;
 }
 
 char *time_format(Time time, const Zone *zone, char text[static TIME_TEXT_SIZE]) {

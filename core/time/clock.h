@@ -38,6 +38,8 @@ typedef struct {
 bool civil_is_valid(Civil civil);
 /* The moment at which clocks in UTC showed it. */
 Time civil_as_utc(Civil civil);
+/* The reverse. */
+Civil civil_of_utc(Time time);
 /* 0 is Sunday. */
 int civil_weekday(Civil civil);
 
@@ -85,6 +87,8 @@ Period calendar_period(const Zone *zone, CalendarUnit unit, Time time);
 /* "2026-11-05T14:00", "2026-11-05", "2026-W45", "2026-11", "2026-Q4" or "2026". A fiscal year has the number of the
  * calendar year in which it begins. Returns `text`. */
 char *calendar_label(const Zone *zone, CalendarUnit unit, Time time, char text[static TIME_TEXT_SIZE]);
+/* Whether both its ends are the beginning of such a unit. */
+bool period_is_in_whole(Period period, const Zone *zone, CalendarUnit unit);
 /* The period before: as many whole months or days if `period` is made of those, else as many seconds. */
 Period period_previous(Period period, const Zone *zone);
 

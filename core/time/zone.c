@@ -82,6 +82,12 @@ Time civil_as_utc(Civil civil) {
     return days * DAY + civil.hour * HOUR + civil.minute * MINUTE + civil.second;
 }
 
+Civil civil_of_utc(Time time) {
+    struct tm parts = {0};
+    gmtime_r(&(time_t){time}, &parts);
+    return (Civil){parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec};
+}
+
 int civil_weekday(Civil civil) {
     return (int)((civil_as_utc(civil) / DAY + 4) % 7);
 }
@@ -111,8 +117,5 @@ Civil zone_civil(const Zone *zone, Time time) {
     int offset = 0;
     if (!steady_offset(zone, time, &offset))
         offset = offset_at(zone, time);
-    const time_t local = time + offset;
-    struct tm parts = {0};
-    gmtime_r(&local, &parts);
-    return (Civil){parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec};
+    return civil_of_utc(time + offset);
 }

@@ -22,11 +22,6 @@ G_GNUC_PRINTF(2, 3) static const char *format(const InvoicePage *page, const cha
     return g_string_chunk_insert(page->text, text);
 }
 
-/* NULL for NO_DECIMAL. */
-static const char *plain(const InvoicePage *page, Decimal value, int places) {
-    return value == NO_DECIMAL ? NULL : format(page, "%s", decimal_format(value, places).text);
-}
-
 /* Frees `text`, and gives a copy that lasts as long as the page. */
 static const char *keep(const InvoicePage *page, char *text) {
     const char *copy = g_string_chunk_insert(page->text, text);
@@ -36,23 +31,6 @@ static const char *keep(const InvoicePage *page, char *text) {
 
 static const char *money(const InvoicePage *page, Decimal amount) {
     return keep(page, billing_money_text(amount, page->invoice->currency, page->invoice->decimals));
-}
-
-static const char *date_text(const InvoicePage *page, Time time) {
-    return format(page, "%s", human_date(time, page->zone).text);
-}
-
-static const char *period_text(const InvoicePage *page, Period period) {
-    return format(page, "%s", human_period(period, page->zone, page->language).text);
-}
-
-/* Leaves out the facts that have no value. */
-static void draw_facts(const InvoicePage *page, Figure *facts, size_t count, FactsStyle style) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (facts[i].value && *facts[i].value)
-            facts[kept++] = facts[i];
-    document_facts(page->document, facts, kept, style);
 }
 
 /* NULL if there are several, which get a table. */
@@ -73,6 +51,8 @@ static void draw_parties(const InvoicePage *page) {
     for (size_t i = 0; i < G_N_ELEMENTS(more); i++)
         if (more[i])
             g_string_append_printf(recipient, "\n%s", more[i]);
+    const Human date = human_date(invoice->date, page->zone), due = human_date(invoice->due, page->zone);
+    const Human period = human_period(invoice->period, page->zone, language);
     Figure facts[] = {
         {tr(language, "Issued by"), issuer},
         {tr(language, "Billed to"), recipient->str},
@@ -80,11 +60,15 @@ static void draw_parties(const InvoicePage *page) {
         {tr(language, "Fund code"), only_fund(invoice)},
         {tr(language, "Cancels invoice"), invoice->cancels},
         {tr(language, "Replaces invoice"), invoice->replaces},
-        {tr(language, "Period"), format(page, "%s (%s)", period_text(page, invoice->period), zone_name(page->zone))},
-        {tr(language, "Date"), date_text(page, invoice->date)},
-        {tr(language, "Due"), invoice->due == UNKNOWN || invoice->total <= 0 ? NULL : date_text(page, invoice->due)},
+        {tr(language, "Period"), format(page, "%s (%s)", period.text, zone_name(page->zone))},
+        {tr(language, "Date"), date.text},
+        {tr(language, "Due"), invoice->due == UNKNOWN || invoice->total <= 0 ? NULL : due.text},
     };
-    draw_facts(page, facts, G_N_ELEMENTS(facts), FACTS_LEFT);
+    size_t kept = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (facts[i].value && *facts[i].value)
+            facts[kept++] = facts[i];
+    document_facts(page->document, facts, kept, FACTS_LEFT);
 }
 
 static const char *usage_text(const InvoicePage *page, const Line *line) {
@@ -106,7 +90,7 @@ static const char *usage_text(const InvoicePage *page, const Line *line) {
 
 static const char *description(const InvoicePage *page, const Line *line) {
     if (line->kind == ITEM_DISCOUNT)
-        return format(page, tr(page->language, "Discount, %s%%"), plain(page, line->price, 0));
+        return format(page, tr(page->language, "Discount, %s%%"), decimal_format(line->price, 0).text);
     if (line->kind == ITEM_WRITTEN_OFF)
         return tr(page->language, "Set against what was written off");
     const char *text = tr(page->language, "Paid from allocations");
@@ -145,26 +129,26 @@ static bool same_group(const Line *a, const Line *b) {
     COLUMN(TEXT, "description", N_("Description"), text)                                                               \
     COLUMN(TEXT, "cluster", N_("Cluster"), is_counted ? line->cluster : "")                                            \
     COLUMN(TEXT, "queue", N_("Queue"), is_counted ? line->queue : "")                                                  \
-    COLUMN(DECIMAL, "quantity", N_("Quantity"), is_counted ? quantity : "")                                            \
-    COLUMN(DECIMAL, "rate", N_("Unit price"), is_counted ? plain(page, line->price, page->invoice->decimals) : "")     \
-    COLUMN(DECIMAL, "amount", N_("Amount"), plain(page, line->amount, page->invoice->decimals))
+    COLUMN(DECIMAL, "quantity", N_("Quantity"), is_counted ? DECIMAL_TEXT(hours, places) : "")                         \
+    COLUMN(DECIMAL, "rate", N_("Unit price"), is_counted ? DECIMAL_TEXT(line->price, page->invoice->decimals) : "")    \
+    COLUMN(DECIMAL, "amount", N_("Amount"), DECIMAL_TEXT(line->amount, page->invoice->decimals))
 
 static void add_line(const InvoicePage *page, Table *table, const Line *line, const char *text, int places) {
     const bool is_counted = line->quantity != 0;
-    const Decimal hours = is_counted ? line_hours(line) : NO_DECIMAL;
-    const char *quantity = hours == NO_DECIMAL ? NULL : plain(page, decimal_round(hours, places), places);
+    const Decimal exact = is_counted ? line_hours(line) : NO_DECIMAL;
+    const Decimal hours = exact == NO_DECIMAL ? exact : decimal_round(exact, places);
     TABLE_ADD(table, INVOICE_LINE_COLUMNS);
 }
 
 static const char *group_heading(const InvoicePage *page, const Line *head) {
-    const char *period = period_text(page, head->period);
+    const Human period = human_period(head->period, page->zone, page->language);
     if (head->kind == ITEM_ONE_OFF)
         return tr(page->language, "Credits and other charges");
     if (head->brought_forward)
-        return format(page, tr(page->language, "Brought forward from %s"), period);
+        return format(page, tr(page->language, "Brought forward from %s"), period.text);
     if (head->adjustment)
-        return format(page, tr(page->language, "Adjustment to %s"), period);
-    return format(page, tr(page->language, "Usage in %s"), period);
+        return format(page, tr(page->language, "Adjustment to %s"), period.text);
+    return format(page, tr(page->language, "Usage in %s"), period.text);
 }
 
 /* Draws the lines from `first` that stand under the heading of `head`, and returns the index after them. */
@@ -214,7 +198,8 @@ static void draw_totals(const InvoicePage *page) {
         Figure figure = {.value = money(page, line->amount)};
         if (line->kind == ITEM_TAX) {
             g_array_append_val(totals, subtotal);
-            figure.label = format(page, "%s %s%%", name ? name : tr(language, "Tax"), plain(page, line->price, 0));
+            figure.label =
+                format(page, "%s %s%%", name ? name : tr(language, "Tax"), decimal_format(line->price, 0).text);
         } else {
             figure.label = description(page, line);
         }
@@ -241,7 +226,7 @@ static void draw_remarks(const InvoicePage *page) {
 
 #define FUND_COLUMNS(COLUMN)                                                                                           \
     COLUMN(TEXT, "fund", N_("Fund code"), share->code)                                                                 \
-    COLUMN(DECIMAL, "total", N_("Total"), plain(page, share->total, page->invoice->decimals))
+    COLUMN(DECIMAL, "total", N_("Total"), DECIMAL_TEXT(share->total, page->invoice->decimals))
 
 static void draw_funds(const InvoicePage *page) {
     const GArray *funds = page->invoice->funds;
@@ -281,9 +266,9 @@ static bool invoice_adjusts(const Invoice *invoice) {
 
 #define USER_COLUMNS(COLUMN)                                                                                           \
     COLUMN(TEXT, "user", N_("User"), share->user)                                                                      \
-    COLUMN(DECIMAL, "cpu", N_("CPU-hours"), plain(page, decimal_round(share->cpu_hours, 2), 2))                        \
-    COLUMN(DECIMAL, "gpu", N_("GPU-hours"), plain(page, decimal_round(share->gpu_hours, 2), 2))                        \
-    COLUMN(DECIMAL, "amount", N_("Amount"), plain(page, share->amount, invoice->decimals))
+    COLUMN(DECIMAL, "cpu", N_("CPU-hours"), DECIMAL_TEXT(decimal_round(share->cpu_hours, 2), 2))                       \
+    COLUMN(DECIMAL, "gpu", N_("GPU-hours"), DECIMAL_TEXT(decimal_round(share->gpu_hours, 2), 2))                       \
+    COLUMN(DECIMAL, "amount", N_("Amount"), DECIMAL_TEXT(share->amount, invoice->decimals))
 
 static void draw_users(const InvoicePage *page) {
     const Invoice *invoice = page->invoice;

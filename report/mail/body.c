@@ -4,8 +4,6 @@
 #include "report/text/markup.h"
 #include "report/text/terminal.h"
 
-#include <string.h>
-
 /* What stands around a block, and between its lines. */
 static const struct {
     const char *html_open, *html_between, *html_close;

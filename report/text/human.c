@@ -45,8 +45,15 @@ Human human_fixed(double number, int decimals) {
     return number_format_real(number, decimals, NUMBER_GROUPED);
 }
 
+/* Two below `small`, one below `large`, and none from there on or for 0. */
+static int decimals_for(double size, double small, double large) {
+    if (size == 0 || size >= large)
+        return 0;
+    return size < small ? 2 : 1;
+}
+
 Human human_number(double number) {
-    return human_fixed(number, number == 0 ? 0 : (fabs(number) < 9.995) + (fabs(number) < 99.95));
+    return human_fixed(number, decimals_for(fabs(number), 9.995, 99.95));
 }
 
 Human human_ratio(double fraction) {
@@ -111,10 +118,6 @@ Human human_time(Time time, const Zone *zone) {
     return human;
 }
 
-static bool is_midnight(Time time, const Zone *zone) {
-    return calendar_period(zone, BY_DAY, time).from == time;
-}
-
 Human human_period(Period period, const Zone *zone, const Language *language) {
     static const char *const MONTHS[] = {
         N_("January %d"), N_("February %d"), N_("March %d"),     N_("April %d"),   N_("May %d"),      N_("June %d"),
@@ -128,7 +131,7 @@ Human human_period(Period period, const Zone *zone, const Language *language) {
         return human_printf(tr(language, MONTHS[civil.month - 1]), civil.year);
     }
     const Civil start = zone_civil(zone, period.from), end = zone_civil(zone, period.to);
-    const bool days = is_midnight(period.from, zone) && is_midnight(period.to, zone);
+    const bool days = period_is_in_whole(period, zone, BY_DAY);
     if (days && start.month == 1 && start.day == 1 && end.month == 1 && end.day == 1 && end.year == start.year + 1)
         return human_printf("%d", start.year);
     const Human first = days ? human_date(period.from, zone) : human_time(period.from, zone);
@@ -174,7 +177,7 @@ static int hours_decimals(const Table *table, size_t column, size_t rows) {
     double largest = 0;
     for (size_t row = 0; row < rows; row++)
         largest = fmax(largest, fabs(table_row(table, row)[column].real));
-    return largest == 0 ? 0 : (largest < 1000) + (largest < 100);
+    return decimals_for(largest, 100, 1000);
 }
 
 GPtrArray *human_column(const Table *table, size_t column, size_t rows, const Zone *zone, const Language *language) {

@@ -23,5 +23,7 @@ void markup_append_number(GString *out, double number, int decimals) {
     size_t size = strlen(digits.text);
     while (decimals > 0 && digits.text[size - 1] == '0' && !strchr(digits.text, 'e'))
         size--;
-    g_string_append_len(out, digits.text, (gssize)size - (digits.text[size - 1] == '.'));
+    if (digits.text[size - 1] == '.')
+        size--;
+    g_string_append_len(out, digits.text, (gssize)size);
 }

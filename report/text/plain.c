@@ -43,13 +43,7 @@ static void append_csv_text(GString *out, const char *text, bool printable) {
     csv_write(out->str + start, out->len - start, text, size);
 }
 
-void plain_csv_header(const Table *table, GString *out) {
-    for (size_t i = 0; i < table_column_count(table); i++)
-        g_string_append_printf(out, "%s%s", i ? "," : "", table_columns(table)[i].name);
-    g_string_append_c(out, '\n');
-}
-
-void plain_csv_row(const Table *table, size_t row, const Zone *zone, bool printable, GString *out) {
+static void append_csv_row(const Table *table, size_t row, const Zone *zone, bool printable, GString *out) {
     const Cell *cells = table_row(table, row);
     const Column *columns = table_columns(table);
     for (size_t i = 0, count = table_column_count(table); i < count; i++) {
@@ -63,6 +57,13 @@ void plain_csv_row(const Table *table, size_t row, const Zone *zone, bool printa
             append_value(out, cells[i], &columns[i], zone);
     }
     g_string_append_c(out, '\n');
+}
+
+void plain_csv(const Table *page, size_t rows_before, const Zone *zone, bool printable, GString *out) {
+    for (size_t i = 0, count = table_column_count(page); rows_before == 0 && i < count; i++)
+        g_string_append_printf(out, "%s%c", table_columns(page)[i].name, i + 1 < count ? ',' : '\n');
+    for (size_t row = 0; row < table_row_count(page); row++)
+        append_csv_row(page, row, zone, printable, out);
 }
 
 static bool needs_json_escapes(const char *text) {
@@ -103,7 +104,7 @@ static void append_json_value(GString *out, Cell cell, const Column *column, con
     }
 }
 
-void plain_json_row(const Table *table, size_t row, const Zone *zone, GString *out) {
+static void append_json_row(const Table *table, size_t row, const Zone *zone, GString *out) {
     const Cell *cells = table_row(table, row);
     const Column *columns = table_columns(table);
     for (size_t i = 0, count = table_column_count(table); i < count; i++) {
@@ -113,4 +114,13 @@ void plain_json_row(const Table *table, size_t row, const Zone *zone, GString *o
         append_json_value(out, cells[i], &columns[i], zone);
     }
     g_string_append_c(out, '}');
+}
+
+void plain_json(const Table *page, size_t rows_before, bool last, const Zone *zone, GString *out) {
+    g_string_append(out, rows_before ? "" : "[");
+    for (size_t row = 0; row < table_row_count(page); row++) {
+        g_string_append(out, rows_before + row ? ",\n" : "\n");
+        append_json_row(page, row, zone, out);
+    }
+    g_string_append(out, last ? "\n]\n" : "");
 }

@@ -4,7 +4,8 @@
 #include "core/table/table.h"
 #include "core/time/clock.h"
 
-void plain_csv_header(const Table *table, GString *out);
+/* Each appends a page of rows, as render_page() has them. */
+
 /* With `printable`, control characters are made visible, as a terminal needs. */
-void plain_csv_row(const Table *table, size_t row, const Zone *zone, bool printable, GString *out);
-void plain_json_row(const Table *table, size_t row, const Zone *zone, GString *out);
+void plain_csv(const Table *page, size_t rows_before, const Zone *zone, bool printable, GString *out);
+void plain_json(const Table *page, size_t rows_before, bool last, const Zone *zone, GString *out);

@@ -23,37 +23,17 @@ static void write_terminal(const Table *page, size_t rows_before, bool last, con
     }
 }
 
-static void append_json(const Table *page, size_t rows_before, bool last, const Zone *zone, GString *text) {
-    g_string_append(text, rows_before ? "" : "[");
-    for (size_t row = 0; row < table_row_count(page); row++) {
-        g_string_append(text, rows_before + row ? ",\n" : "\n");
-        plain_json_row(page, row, zone, text);
-    }
-    g_string_append(text, last ? "\n]\n" : "");
-}
-
-static GString *plain_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
-                           bool for_terminal) {
-    GString *text = g_string_new(format == FORMAT_SPREADSHEET && !rows_before ? BYTE_ORDER_MARK : "");
-    if (format == FORMAT_JSON) {
-        append_json(page, rows_before, last, zone, text);
-        return text;
-    }
-    if (!rows_before)
-        plain_csv_header(page, text);
-    for (size_t row = 0; row < table_row_count(page); row++)
-        plain_csv_row(page, row, zone, for_terminal, text);
-    return text;
-}
-
 void render_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
                  const Language *language, FILE *out) {
     if (format == FORMAT_TABLE) {
         write_terminal(page, rows_before, last, zone, language, out);
         return;
     }
-    g_autoptr(GString) text =
-        plain_page(page, rows_before, last, format, zone, fileno(out) >= 0 && isatty(fileno(out)));
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (format == FORMAT_JSON)
+        plain_json(page, rows_before, last, zone, text);
+    else
+        plain_csv(page, rows_before, zone, fileno(out) >= 0 && isatty(fileno(out)), text);
     fwrite(text->str, 1, text->len, out);
 }
 
@@ -62,5 +42,7 @@ void render_table(const Table *table, Format format, const Zone *zone, FILE *out
 }
 
 GBytes *render_csv_bytes(const Table *page, size_t rows_before, const Zone *zone) {
-    return g_string_free_to_bytes(plain_page(page, rows_before, true, FORMAT_SPREADSHEET, zone, false));
+    GString *text = g_string_new(rows_before ? "" : BYTE_ORDER_MARK);
+    plain_csv(page, rows_before, zone, false, text);
+    return g_string_free_to_bytes(text);
 }

@@ -7,12 +7,7 @@
 
 #include <stdio.h>
 
-typedef enum {
-    FORMAT_TABLE,
-    FORMAT_CSV,
-    FORMAT_JSON,
-    FORMAT_SPREADSHEET, /* CSV with the byte-order mark that Excel needs, for files */
-} Format;
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } Format;
 
 /* Writes the rows, and for FORMAT_TABLE the notes. The caller checks `out` for write errors. */
 void render_table(const Table *table, Format format, const Zone *zone, FILE *out);
@@ -22,5 +17,5 @@ void render_table(const Table *table, Format format, const Zone *zone, FILE *out
 void render_page(const Table *page, size_t rows_before, bool last, Format format, const Zone *zone,
                  const Language *language, FILE *out);
 
-/* A page of FORMAT_SPREADSHEET, in memory. */
+/* A page of CSV for a file, with the byte-order mark that Excel needs. */
 GBytes *render_csv_bytes(const Table *page, size_t rows_before, const Zone *zone);

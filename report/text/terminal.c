@@ -57,7 +57,8 @@ static void draw_branches(GPtrArray *texts, const Table *table) {
         GString *text = g_string_new("");
         for (size_t level = 1; level < depth; level++)
             g_string_append(text, below[level] ? "│ " : "  ");
-        g_string_append(text, depth == 0 ? "" : below[depth] ? "├─" : "└─");
+        if (depth > 0)
+            g_string_append(text, below[depth] ? "├─" : "└─");
         g_string_append(text, texts->pdata[row]);
         g_free(texts->pdata[row]);
         texts->pdata[row] = g_string_free(text, false);

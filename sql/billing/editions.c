@@ -66,15 +66,14 @@ static void read_setting(Row *row, void *settings) {
 static bool read_lists(Ledger *ledger, int64_t period, Edition *edition, GError **error) {
     const Arg *id = ARGS(ARG_INT(edition->id));
     Terms *terms = &edition->terms;
-    g_autoptr(GArray) funds = g_array_new(false, false, sizeof(Fund));
-    g_autoptr(GArray) rates = g_array_new(false, false, sizeof(Rate));
-    if (!query_each(ledger, SQL_INVOICE_FUNDS, id, read_fund, funds, error) ||
-        !query_each(ledger, SQL_INVOICE_RATES, id, read_rate, rates, error))
+    g_autoptr(GArray) funds = rows_read(ledger, SQL_INVOICE_FUNDS, id, read_fund, sizeof(Fund), error);
+    GArray *rates = funds ? rows_read(ledger, SQL_INVOICE_RATES, id, read_rate, sizeof(Rate), error) : NULL;
+    if (!rates)
         return false;
     fund_list_free(terms->funds);
     terms->funds = fund_list_new(g_steal_pointer(&funds));
     rate_card_free(terms->rates);
-    terms->rates = rate_card_new("the frozen rate card", g_steal_pointer(&rates));
+    terms->rates = rate_card_new("the frozen rate card", rates);
     return query_each(ledger, SQL_INVOICE_PROJECTS, id, read_project, terms->projects, error) &&
            query_each(ledger, SQL_INVOICE_ALLOCATIONS, id, read_allocation, terms->allocations, error) &&
            query_each(ledger, SQL_INVOICE_SETTINGS, id, read_setting, terms->cluster_settings, error) &&

@@ -119,17 +119,13 @@ static void read_issued_line(Row *row, void *lines) {
     g_array_append_val(lines, line);
 }
 
-static GArray *issued_lines(Ledger *ledger, QueryName query, const Arg *args, GError **error) {
-    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(IssuedLine));
-    return query_each(ledger, query, args, read_issued_line, lines, error) ? g_steal_pointer(&lines) : NULL;
-}
-
 GArray *invoices_settled_lines(Ledger *ledger, Period period, GError **error) {
-    return issued_lines(ledger, SQL_INVOICE_SETTLED_LINES, ARGS(ARG_INT(period.from)), error);
+    return rows_read(ledger, SQL_INVOICE_SETTLED_LINES, ARGS(ARG_INT(period.from)), read_issued_line,
+                     sizeof(IssuedLine), error);
 }
 
 GArray *invoices_one_offs(Ledger *ledger, GError **error) {
-    return issued_lines(ledger, SQL_INVOICE_ONE_OFFS, NULL, error);
+    return rows_read(ledger, SQL_INVOICE_ONE_OFFS, NULL, read_issued_line, sizeof(IssuedLine), error);
 }
 
 GPtrArray *invoices_forgiven(Ledger *ledger, int64_t period, GError **error) {

@@ -49,10 +49,10 @@ static void read_draw(Row *row, void *draws) {
 }
 
 bool periods_read_draws(Ledger *ledger, IssuedPeriod *issued, GError **error) {
-    if (issued->check.draws)
-        return true;
-    issued->check.draws = g_array_new(false, false, sizeof(Draw));
-    return query_each(ledger, SQL_INVOICE_DRAWS, ARGS(ARG_INT(issued->id)), read_draw, issued->check.draws, error);
+    if (!issued->check.draws)
+        issued->check.draws =
+            rows_read(ledger, SQL_INVOICE_DRAWS, ARGS(ARG_INT(issued->id)), read_draw, sizeof(Draw), error);
+    return issued->check.draws != NULL;
 }
 
 static bool store_check(Ledger *ledger, int64_t period, const PeriodCheck *check, GError **error) {
@@ -106,10 +106,7 @@ static void read_job_credit(Row *row, void *credits) {
 }
 
 GArray *periods_job_credits(Ledger *ledger, GError **error) {
-    g_autoptr(GArray) credits = g_array_new(false, false, sizeof(JobCredit));
-    if (!query_each(ledger, SQL_INVOICE_JOB_CREDITS, NULL, read_job_credit, credits, error))
-        return NULL;
-    return g_steal_pointer(&credits);
+    return rows_read(ledger, SQL_INVOICE_JOB_CREDITS, NULL, read_job_credit, sizeof(JobCredit), error);
 }
 
 bool periods_store_job_credit(Ledger *ledger, const JobCredit *credit, GError **error) {

@@ -18,3 +18,10 @@ static inline int row_choice(Row *row, int column, const char *const *words, int
 static inline void row_add_name(Row *row, void *names) {
     g_ptr_array_add(names, (void *)row_name(row, 0));
 }
+
+/* A GArray of the records of `size` bytes that `read` appends to it. NULL on failure. */
+static inline GArray *rows_read(Ledger *ledger, QueryName name, const Arg *args, RowVisitor *read, size_t size,
+                                GError **error) {
+    g_autoptr(GArray) records = g_array_new(false, false, (guint)size);
+    return query_each(ledger, name, args, read, records, error) ? g_steal_pointer(&records) : NULL;
+}

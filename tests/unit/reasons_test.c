@@ -68,10 +68,8 @@ START_TEST(every_known_text_has_a_row) {
 }
 
 START_TEST(every_category_says_what_to_do_and_who_can) {
-    for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++) {
-        ck_assert_str_eq(wait_cures[category].word, wait_titles[category].word);
-        ck_assert_str_eq(wait_actors[category].word, wait_titles[category].word);
-    }
+    for (WaitCategory category = 0; category < WAIT_CATEGORY_COUNT; category++)
+        ck_assert(wait_remedies[category].actor && wait_remedies[category].cure);
 }
 
 SUITE(reasons, every_known_text_has_a_row, texts_have_their_categories, every_category_says_what_to_do_and_who_can)

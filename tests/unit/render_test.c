@@ -42,7 +42,9 @@ START_TEST(csv_and_json_hold_plain_values) {
     g_autoptr(Table) table = sample();
 #define CSV "name,jobs,share,start,amount\n芯片,1200,0.666667,1970-01-01T08:00:00,-1.50\n,,,,\n"
     expect_rendered(table, FORMAT_CSV, CSV);
-    expect_rendered(table, FORMAT_SPREADSHEET, "\uFEFF" CSV);
+    g_autoptr(Zone) zone = zone_new("Asia/Shanghai", NULL);
+    g_autoptr(GBytes) file = render_csv_bytes(table, 0, zone);
+    ck_assert(span_is(span_of_bytes(file), "\uFEFF" CSV));
     expect_rendered(table, FORMAT_JSON,
                     "[\n {\"name\": \"芯片\", \"jobs\": 1200, \"share\": 0.666667, \"start\": \"1970-01-01T08:00:00\", "
                     "\"amount\": -1.50},\n"

@@ -4,7 +4,6 @@
 #include "cli/import/importer.h"
 #include "cli/lists.h"
 #include "cli/period_options.h"
-#include "core/base/text.h"
 #include "core/site/gpu_cards.h"
 
 bool view_top(const Session *session, int64_t *top, GError **error) {

@@ -3,9 +3,7 @@
 
 static bool run(Session *session, GError **error) {
     const Scope *scope = view_scope(session, error);
-    if (!scope)
-        return false;
-    g_autoptr(Table) table = usage_efficiency_table(scope, view_keys(session, "user"), error);
+    g_autoptr(Table) table = scope ? usage_efficiency_table(scope, view_keys(session, "user"), error) : NULL;
     return view_print(session, table);
 }
 
@@ -16,10 +14,6 @@ const Command efficiency_command = {
     .summary = "Show how much of the CPUs, memory and time that jobs were given they used",
     .example = "jobledger efficiency --month last --by project",
     .shared = TAKES_VIEW,
-    .options =
-        (const Option[]){
-            VIEW_BY_OPTION("user"),
-            {NULL},
-        },
+    .options = (const Option[]){VIEW_BY_OPTION("user"), {NULL}},
     .run = run,
 };

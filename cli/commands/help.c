@@ -2,8 +2,6 @@
 #include "cli/help/help.h"
 #include "cli/help/manual.h"
 
-#include <stdio.h>
-
 static bool run(Session *session, GError **error) {
     const bool man = session_flag(session, "man"), completion = session_flag(session, "completion");
     const bool options = session_flag(session, "options");

@@ -17,9 +17,8 @@ const Command import_command = {
     .run = run_import,
     .details =
         "The kind of each file, plain or compressed with gzip, xz, zstd or bzip2, is told from its content; - is "
-        "standard input. Jobs: sacct "
-        "(delimited, fixed-width or --json), lsb.acct, bacct -l and bhist -l. Shares and settings: sshare, sacctmgr, "
-        "scontrol, sinfo, bqueues, bugroup, bhosts, bresources, bsla, LSF's lsb.* files, or a CSV of shares. The "
-        "queue: squeue and bjobs. Each file goes in whole or not at all, and a run counts once however often it is "
-        "imported.",
+        "standard input. Jobs: sacct (delimited, fixed-width or --json), lsb.acct, bacct -l and bhist -l. Shares and "
+        "settings: sshare, sacctmgr, scontrol, sinfo, bqueues, bugroup, bhosts, bresources, bsla, LSF's lsb.* files, "
+        "or a CSV of shares. The queue: squeue and bjobs. Each file goes in whole or not at all, and a run counts once "
+        "however often it is imported.",
 };

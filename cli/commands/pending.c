@@ -3,10 +3,10 @@
 #include "cli/command.h"
 
 static bool run(Session *session, GError **error) {
-    const char *keys = session_option(session, "by"), *category = session_option(session, "category");
-    const PendingQuery query = {keys ? keys : "user", category || session_flag(session, "reasons"), category};
+    const char *category = session_option(session, "category");
+    const PendingQuery query = {view_keys(session, "user"), category || session_flag(session, "reasons"), category};
     const bool percentiles = session_flag(session, "percentiles");
-    if (percentiles && (keys || query.reasons))
+    if (percentiles && (session_flag(session, "by") || query.reasons))
         return fail_usage(error,
                           "--percentiles is always by queue and job size; leave out --by, --reasons and --category");
     const Scope *scope = view_scope(session, error);

@@ -291,8 +291,9 @@ bool issuing_cancel(Issuing *issuing, const char *number, GError **error) {
     Invoice *note = bill_credit_note(invoice, session->now, rebill);
     g_autoptr(GPtrArray) documents = documents_new();
     g_ptr_array_add(documents, note);
-    if (!issuing->draft && (!invoices_store(ledger, session->settings, issuing->period, note, error) ||
-                            (rebill && !periods_release(ledger, issuing->period, invoice->payer.id, error))))
+    if (!issuing->draft && !invoices_store(ledger, session->settings, issuing->period, note, error))
+        return false;
+    if (!issuing->draft && rebill && !periods_release(ledger, issuing->period, invoice->payer.id, error))
         return false;
     if (!publish(issuing, NULL, documents, (FileSet){issuing->period, note->id}, error))
         return false;

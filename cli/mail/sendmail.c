@@ -2,7 +2,6 @@
 
 #include "core/base/child.h"
 #include "core/base/new_file.h"
-#include "core/base/span.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -73,7 +73,13 @@ static void add_rate(RateCard *card, Rate *rate) {
         *group = (RateGroup){*rate, g_ptr_array_new(), multimap_new(resource_hash, resource_equal), g_ptr_array_new()};
         g_hash_table_add(card->groups, group);
     }
-    if (is_holding(rate->resource) && !g_hash_table_contains(group->resources, rate->resource))
+    const GPtrArray *earlier = g_hash_table_lookup(group->resources, rate->resource);
+    const Rate *latest = earlier ? earlier->pdata[earlier->len - 1] : NULL;
+    if (latest && latest->from == rate->from && !card->tie[0]) {
+        card->tie[0] = latest;
+        card->tie[1] = rate;
+    }
+    if (!earlier && is_holding(rate->resource))
         g_ptr_array_add(group->holdings, (void *)rate->resource);
     multimap_add(group->resources, rate->resource, rate);
     g_ptr_array_add(group->rates, rate);

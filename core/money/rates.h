@@ -19,11 +19,12 @@ typedef struct {
 /* It never changes, so threads can share it. */
 typedef struct {
     const char *file;       /* NULL if there is none */
-    GArray *rates;          /* of Rate; no two tie */
+    GArray *rates;          /* of Rate */
     GArray *terms;          /* of Period: all time, in slices within which no price changes */
     GHashTable *groups;     /* a set of RateGroup */
     unsigned specificities; /* a bit for each that some row has */
     GHashTable *resources;  /* a set */
+    const Rate *tie[2];     /* two rows for the same usage and date, which make the card unfit for use; else NULL */
 } RateCard;
 
 /* Takes over `rates`, a GArray of Rate; NULL for none. */

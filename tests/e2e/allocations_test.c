@@ -41,7 +41,6 @@ START_TEST(prepaid_money_is_drawn_in_order_of_time) {
     view("bill " APRIL);
     expect("* : sum(amount)=200");
 }
-END_TEST
 
 START_TEST(a_late_run_draws_what_a_later_month_had) {
     set_up();
@@ -61,7 +60,6 @@ START_TEST(a_late_run_draws_what_a_later_month_had) {
     view("invoice --month 2026-06 --out out");
     expect("* : total=-99");
 }
-END_TEST
 
 START_TEST(an_allocation_that_is_edited_is_not_filled_up_again) {
     set_up();
@@ -75,7 +73,6 @@ START_TEST(an_allocation_that_is_edited_is_not_filled_up_again) {
     view("balance");
     expect("* : used=300 left=0 outlook=used_up");
 }
-END_TEST
 
 START_TEST(the_one_that_ends_first_goes_first) {
     set_up();
@@ -87,7 +84,6 @@ START_TEST(the_one_that_ends_first_goes_first) {
     expect("unit=money : used=130");
     expect("to=2026-12-31 : used=700");
 }
-END_TEST
 
 START_TEST(hours_renew_and_are_not_spent_on_what_is_free) {
     set_up();
@@ -101,7 +97,6 @@ START_TEST(hours_renew_and_are_not_spent_on_what_is_free) {
     view("balance --at 2026-04-30");
     expect("* : from=2026-04-15 to=2026-07-14 left=0");
 }
-END_TEST
 
 START_TEST(service_units_pay_for_whole_jobs) {
     set_up();
@@ -114,7 +109,6 @@ START_TEST(service_units_pay_for_whole_jobs) {
     view("bill " MARCH " --project lab_c");
     expect("* : sum(amount)=22");
 }
-END_TEST
 
 /* Two CPUs for the 744 hours of March, in one queue. */
 START_TEST(an_owner_sees_what_they_own_against_what_they_used) {
@@ -126,7 +120,6 @@ START_TEST(an_owner_sees_what_they_own_against_what_they_used) {
     expect("queue=big : amount=0");
     expect("queue=cpu : amount=100");
 }
-END_TEST
 
 /* From 1 March to 20 April, 10:00, lab_a used 4,000 in 1,210 hours. 1,000 more last 302.5 hours. */
 START_TEST(a_balance_says_when_it_runs_out) {
@@ -144,7 +137,6 @@ START_TEST(a_balance_says_when_it_runs_out) {
         "\nsacctmgr -i modify account where name=lab_a cluster=alder set GrpTRESMins=billing=300000,gres/gpu=2400");
     expect_output("# lab_b: Slurm cannot limit money");
 }
-END_TEST
 
 /* In minutes: 100 hours are 6,000, and 30 + 20 are 3,000. */
 START_TEST(a_limit_is_the_smallest_budget_or_all_that_is_prepaid) {
@@ -156,7 +148,6 @@ START_TEST(a_limit_is_the_smallest_budget_or_all_that_is_prepaid) {
     expect_output("name=lab_a cluster=alder set GrpTRESMins=cpu=6000  # counted from 2026-07-01\n");
     expect_output("name=lab_b cluster=alder set GrpTRESMins=cpu=3000\n");
 }
-END_TEST
 
 /* Three jobs each leave 8 of 10 CPUs idle for 10 hours, which costs 8.00. One is refunded, and one moved to lab_b. */
 START_TEST(the_cost_of_idle_cpus_follows_refunded_and_moved_jobs) {
@@ -174,7 +165,6 @@ START_TEST(the_cost_of_idle_cpus_follows_refunded_and_moved_jobs) {
     expect("project=lab_a : amount=10 idle_amount=8");
     expect("project=lab_b : amount=10 idle_amount=8");
 }
-END_TEST
 
 START_TEST(the_longest_pattern_wins_and_then_the_first) {
     set_up();
@@ -187,7 +177,6 @@ START_TEST(the_longest_pattern_wins_and_then_the_first) {
     view("bill " APRIL);
     expect("period=2026-03 : payer=first amount=30");
 }
-END_TEST
 
 START_TEST(a_trial_issues_nothing) {
     set_up();
@@ -202,7 +191,6 @@ START_TEST(a_trial_issues_nothing) {
     view("bill --show invoices");
     expect("* : rows=2");
 }
-END_TEST
 
 /* A run that is altered behind the program's back shows whether its period is read. */
 START_TEST(a_balance_does_not_read_invoiced_months_again) {
@@ -216,7 +204,6 @@ START_TEST(a_balance_does_not_read_invoiced_months_again) {
     view("balance");
     expect("unit=billing : used=3500");
 }
-END_TEST
 
 START_TEST(funds_share_a_bill_to_the_cent) {
     set_up();
@@ -243,7 +230,6 @@ START_TEST(funds_share_a_bill_to_the_cent) {
     expect("fund_code=NEW resource=node : total=3.33 revenue_account=4000");
     expect("fund_code=NEW resource=cpu : total=100.01 revenue_account=4010");
 }
-END_TEST
 
 START_TEST(charges_need_funds_that_make_a_whole) {
     set_up();
@@ -255,7 +241,6 @@ START_TEST(charges_need_funds_that_make_a_whole) {
     expect("fund_code=B : total=70");
     expect("fund_code= : sum(total)=130");
 }
-END_TEST
 
 START_TEST(a_user_outranks_a_project_and_a_name_a_pattern) {
     set_up();
@@ -268,7 +253,6 @@ START_TEST(a_user_outranks_a_project_and_a_name_a_pattern) {
     ck_assert_str_eq(last_output(),
                      "Total for a: 100.00\nTotal for design: 100.00\nTotal for labs: 100.00\nTotal: 300.00\n");
 }
-END_TEST
 
 START_TEST(any_key_adds_up_to_the_bill) {
     static const char *const keys[] = {"day", "user,state", "payer,fund,resource", "size,week", "name,qos,cluster"};
@@ -286,7 +270,6 @@ START_TEST(any_key_adds_up_to_the_bill) {
     expect("* : rows=1 month=2026-04 cpu_hours=2000");
     shell(2, "jobledger bill --by colour");
 }
-END_TEST
 
 START_TEST(storage_is_priced_recurs_and_draws_on_what_is_prepaid) {
     set_up();
@@ -303,7 +286,6 @@ START_TEST(storage_is_priced_recurs_and_draws_on_what_is_prepaid) {
     view("bill --month 2026-06");
     expect("* : rows=1 resource=storage amount=60");
 }
-END_TEST
 
 START_TEST(a_small_amount_waits_for_the_next_invoice) {
     set_up();
@@ -317,7 +299,6 @@ START_TEST(a_small_amount_waits_for_the_next_invoice) {
     shell(0, "pdftotext out/*lab_b.pdf -");
     expect_output("Brought forward from March 2026");
 }
-END_TEST
 
 START_TEST(an_invoice_is_short_and_a_run_takes_one_row) {
     set_up();
@@ -330,7 +311,6 @@ START_TEST(an_invoice_is_short_and_a_run_takes_one_row) {
     expect("* : rows=2");
     expect("job_id=5 : amount=30 gpu_hours=10 working='cpu 100 h x 0.10 + node 10 h x 0.00 + gpu 10 h x 2.00'");
 }
-END_TEST
 
 START_TEST(invoices_are_mailed_once_to_each_address) {
     set_up();
@@ -355,7 +335,6 @@ START_TEST(invoices_are_mailed_once_to_each_address) {
     shell(0, "cat delivered && grep -q INV-000003-lab_b.pdf last.eml");
     ck_assert_str_eq(last_output(), "pi@example.org\noffice@example.org\nb@example.org\nb@example.org\n");
 }
-END_TEST
 
 /* 8 CPUs for 10 hours are reserved, and a job uses 2 of them. */
 START_TEST(unused_reserved_time_is_charged_on_request) {
@@ -380,7 +359,6 @@ START_TEST(unused_reserved_time_is_charged_on_request) {
     view("bill --month 2026-06");
     expect("* : rows=0");
 }
-END_TEST
 
 START_TEST(slips_in_the_new_lists_are_refused) {
     static const char *const cases[][3] = {
@@ -404,7 +382,6 @@ START_TEST(slips_in_the_new_lists_are_refused) {
              "allocations.csv funds.csv credits.csv");
     view("bill " MARCH " --funds funds.csv --credits credits.csv");
 }
-END_TEST
 
 SUITE(allocations, the_longest_pattern_wins_and_then_the_first, a_limit_is_the_smallest_budget_or_all_that_is_prepaid,
       the_cost_of_idle_cpus_follows_refunded_and_moved_jobs, a_trial_issues_nothing,

@@ -28,7 +28,6 @@ START_TEST(runs_are_split_at_period_ends_and_price_changes) {
     shell(1, "jobledger bill --job 9 --rates" CASE("rates-dated.csv"));
     expect_errors("no job 9");
 }
-END_TEST
 
 START_TEST(node_failures_are_waived_and_runaways_held) {
     const char *arguments = JUNE "--rates" CASE("rates-dated.csv") CASE("requeue.txt") CASE("runaway.txt");
@@ -44,7 +43,6 @@ START_TEST(node_failures_are_waived_and_runaways_held) {
     shell(1, "jobledger %s --config my.conf", arguments);
     expect_errors("NODEFAIL is not a state");
 }
-END_TEST
 
 START_TEST(each_resource_is_priced_once) {
     view(JUNE "--rates" CASE("rates-gpu.csv") CASE("typed-gpu.txt"));
@@ -61,13 +59,11 @@ START_TEST(each_resource_is_priced_once) {
     shell(1, "jobledger " JUNE "--rates rates.csv" CASE("billing-tres.txt"));
     expect_errors("rates.csv:2: job 3401 would be charged twice");
 }
-END_TEST
 
 START_TEST(lines_are_rounded_and_not_jobs) {
     view(JUNE "--rates" CASE("rates-dated.csv") CASE("many-tiny-jobs.txt.gz"));
     expect("* : rows=1 amount=0.60");
 }
-END_TEST
 
 START_TEST(the_most_specific_price_wins) {
     write_jobs();
@@ -85,7 +81,6 @@ START_TEST(the_most_specific_price_wins) {
     view(JUNE "--rates rates.csv jobs.txt");
     expect("* : rows=4 resource=node sum(amount)=50");
 }
-END_TEST
 
 START_TEST(what_is_unknown_is_not_free) {
     write_file("jobs.txt", "JobID|User|Account|State|Submit|Start|End|Elapsed|Timelimit|AllocCPUS\n"
@@ -97,7 +92,6 @@ START_TEST(what_is_unknown_is_not_free) {
     view(JUNE "--rates" CASE("rates-cpu-queue.csv") CASE("unpriced-partition.txt"));
     expect("queue=newgpu : hours=8 price= amount=");
 }
-END_TEST
 
 START_TEST(lists_give_payers_discounts_credits_and_tax) {
     write_jobs();
@@ -116,7 +110,6 @@ START_TEST(lists_give_payers_discounts_credits_and_tax) {
     expect("resource=cpu : rows=1 amount=40");
     ck_assert(!strstr(last_errors(), "default"));
 }
-END_TEST
 
 START_TEST(slips_in_lists_are_refused) {
     static const char *const cases[][3] = {
@@ -129,6 +122,8 @@ START_TEST(slips_in_lists_are_refused) {
         {"projects", "project\nchem\nchem\n", ":3: project \"chem\" is listed twice"},
         {"projects", "project,payer,budget\na,p,1\nb,p,2\n", ":3: budget \"2\" differs from line 2"},
         {"credits", "id,date,project,credit,reason\nA,2025-06-01,chem,-1,x\n", ":2: credit \"-1\" is negative"},
+        {"credits", "id,date,project,credit,reason\nA,2025-06-01,chem,1,x\nA,2025-06-02,chem,1,x\n",
+         ":3: id \"A\" is used twice"},
         {"credits", "id,date,project,credit,reason\nA,2025-06-01,chme,1,x\n", ":2: project \"chme\" is not known"},
         {"credits", "id,date,project,credit,reason\nA,2025-06-01,chem,0.001,x\n", ":2: the amount has more"},
     };
@@ -139,7 +134,6 @@ START_TEST(slips_in_lists_are_refused) {
         expect_errors(cases[i][2]);
     }
 }
-END_TEST
 
 START_TEST(dates_and_accents_are_read_as_spreadsheets_save_them) {
     static const char *const dates[][2] = {
@@ -158,7 +152,6 @@ START_TEST(dates_and_accents_are_read_as_spreadsheets_save_them) {
     view("bill --config my.conf --rates rates.csv --projects projects.csv jobs.txt");
     expect("* : amount=1.20");
 }
-END_TEST
 
 START_TEST(the_templates_work_as_they_are) {
     write_jobs();
@@ -166,7 +159,6 @@ START_TEST(the_templates_work_as_they_are) {
     view(JUNE "--rates rates.csv --projects projects.csv --credits credits.csv jobs.txt");
     expect("* : sum(amount)=12");
 }
-END_TEST
 
 /* chem spends 20 in June's 30 days, so the 10 that are left last 15 more. */
 START_TEST(the_review_foresees_when_budgets_run_out) {
@@ -182,7 +174,6 @@ START_TEST(the_review_foresees_when_budgets_run_out) {
     expect("project=chem : amount=20 idle_amount=15 spent=90 runs_out=2025-07-16 outlook=runs_out");
     expect("project=bio : amount=8 budget_left=-3 outlook=overspent");
 }
-END_TEST
 
 SUITE(bill, runs_are_split_at_period_ends_and_price_changes, node_failures_are_waived_and_runaways_held,
       each_resource_is_priced_once, lines_are_rounded_and_not_jobs, the_most_specific_price_wins,

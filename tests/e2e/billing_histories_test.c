@@ -251,17 +251,14 @@ static void try_histories(guint32 first_seed, bool writes_off, long minimum) {
 START_TEST(corrections_add_up_to_the_bill) {
     try_histories(1000, false, 0);
 }
-END_TEST
 
 START_TEST(write_offs_are_neither_charged_again_nor_refunded) {
     try_histories(2000, true, 0);
 }
-END_TEST
 
 START_TEST(small_amounts_are_carried_forward) {
     try_histories(3000, true, 2000);
 }
-END_TEST
 
 SUITE(billing_histories, corrections_add_up_to_the_bill, write_offs_are_neither_charged_again_nor_refunded,
       small_amounts_are_carried_forward)

@@ -44,7 +44,6 @@ START_TEST(twelve_months_make_the_year) {
     expect("resource=gpu : sum(hours)=%f~0.00002", gpu);
     expect("resource=mem_gib : sum(hours)=%f~0.00002", memory);
 }
-END_TEST
 
 START_TEST(the_order_of_imports_changes_no_amount) {
     write_year(2);
@@ -56,7 +55,6 @@ START_TEST(the_order_of_imports_changes_no_amount) {
     view(YEAR " --db b.db");
     ck_assert_str_eq(last_output(), first);
 }
-END_TEST
 
 /* Each quarter is invoiced before some of its jobs have arrived. */
 START_TEST(invoices_and_adjustments_make_a_fresh_bill) {
@@ -74,7 +72,6 @@ START_TEST(invoices_and_adjustments_make_a_fresh_bill) {
     /* Half a cent for each of at most 8 lines in 4 quarters, 5 adjustments and the fresh bill. */
     expect("* : sum(amount)=%f~0.4", invoiced);
 }
-END_TEST
 
 SUITE(billing_laws, twelve_months_make_the_year, the_order_of_imports_changes_no_amount,
       invoices_and_adjustments_make_a_fresh_bill)

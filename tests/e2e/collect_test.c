@@ -78,7 +78,6 @@ START_TEST(slurm_is_collected_in_windows_and_resumed) {
     expect_output("1.000000");
     ck_assert_ptr_null(strstr(last_output(), "sacct"));
 }
-END_TEST
 
 START_TEST(a_failed_window_is_fetched_by_the_next_run) {
     static const char *const FAULTS[] = {
@@ -111,7 +110,6 @@ START_TEST(a_failed_window_is_fetched_by_the_next_run) {
     expect_calls(0, "--starttime 2026");
     expect_calls(2, "--starttime 2027-01-01T10:13");
 }
-END_TEST
 
 /* As sacct does, the stand-in gives a window only its own steps, and adds up those. Job 7's first step ended before it.
  */
@@ -138,7 +136,6 @@ START_TEST(a_run_that_crosses_an_edge_is_fetched_whole) {
     expect("job_id=7 : rows=1 cpu_seconds=3000 mem_used_bytes=8192");
     expect("job_id=8 : cpu_seconds=60");
 }
-END_TEST
 
 /* Root sees every job, so there `collect` runs as another user of a namespace of its own. */
 static const char *as_plain_user(void) {
@@ -193,7 +190,6 @@ START_TEST(time_is_covered_only_with_proof_that_all_jobs_are_seen) {
     expect_calls(0, "show assoc");
     expect_calls(1, "--starttime 2027-01-01T10:28:18 --endtime 2027-01-01T22:28:18$");
 }
-END_TEST
 
 START_TEST(nothing_is_covered_unless_the_database_is_seen_to_be_current) {
     install_slurm("history_days = 1\n");
@@ -207,7 +203,6 @@ START_TEST(nothing_is_covered_unless_the_database_is_seen_to_be_current) {
     collect(0, "end", SLURM_END, "");
     expect_calls(2, "--starttime 2027-01-01T10:26:48");
 }
-END_TEST
 
 /* Of four days that are kept, the older two are in doubt. */
 START_TEST(time_that_may_have_been_purged_is_read_once_and_not_covered) {
@@ -221,7 +216,6 @@ START_TEST(time_that_may_have_been_purged_is_read_once_and_not_covered) {
     collect(0, "end", SLURM_END + 300, "");
     expect_calls(0, "--starttime 2026");
 }
-END_TEST
 
 /* The first day's answer ends well and in a line end, but holds an error. Then only that for its cancelled jobs does.
  */
@@ -241,7 +235,6 @@ START_TEST(a_gap_is_asked_for_until_it_is_filled) {
     collect(0, "end", SLURM_END + 900, "");
     expect_calls(0, "--starttime 2026");
 }
-END_TEST
 
 START_TEST(each_export_has_a_delimiter_of_its_own) {
     install_slurm("history_days = 2\n");
@@ -249,7 +242,6 @@ START_TEST(each_export_has_a_delimiter_of_its_own) {
     shell(0, "grep -o -e '--delimiter=<[A-Za-z0-9]\\{8,\\}>' calls >used && test $(sort -u used | wc -l) = $(grep -c "
              "'^sacct ' calls)");
 }
-END_TEST
 
 /* Job 7 is named after a row that would charge bio, and one that would waive its own charge. Its owner knows the
  * delimiter of the call before. */
@@ -268,7 +260,6 @@ START_TEST(a_jobs_name_cannot_become_a_row) {
     view("jobs");
     expect("* : rows=1 project=evil state=COMPLETED cpus=4");
 }
-END_TEST
 
 START_TEST(a_listing_that_is_withheld_is_mentioned_once_a_day) {
     install_slurm("history_days = 1\nwindow_hours = 48\n");
@@ -282,7 +273,6 @@ START_TEST(a_listing_that_is_withheld_is_mentioned_once_a_day) {
     collect(0, "end", SLURM_END + 86400, "");
     expect_errors("AdminLevel=Operator");
 }
-END_TEST
 
 START_TEST(from_fills_in_earlier_time) {
     install_slurm("history_days = 1\n");
@@ -291,7 +281,6 @@ START_TEST(from_fills_in_earlier_time) {
     expect_calls(1, "show event .*start=2027-01-01T00:00:00");
     expect_calls(1, "--starttime 2027-01-01T00:00:00 --endtime 2027-01-01T10:28:..$");
 }
-END_TEST
 
 START_TEST(it_needs_a_named_ledger_and_runs_alone) {
     shell(2, "jobledger collect");
@@ -301,7 +290,6 @@ START_TEST(it_needs_a_named_ledger_and_runs_alone) {
     expect_errors("another collect is still running");
     expect_calls(0, ".");
 }
-END_TEST
 
 /* Stand-ins print in UTC, as collect asks; the recording is eight hours ahead. */
 static void install_lsf(void) {
@@ -338,7 +326,6 @@ START_TEST(lsf_is_collected_across_rotation) {
     expect("* : rows=21");
     expect("job_id=101 : state=COMPLETED cpu_seconds=10.618248");
 }
-END_TEST
 
 /* Two tasks on one host, that each reserve 3 GB. */
 START_TEST(lsf_gives_its_own_memory_unit_and_scope) {
@@ -366,7 +353,6 @@ START_TEST(lsf_gives_its_own_memory_unit_and_scope) {
     view("jobs --job 7");
     expect_errors("assumed LSF unit");
 }
-END_TEST
 
 START_TEST(only_the_new_part_of_a_log_is_read) {
     install_lsf();
@@ -390,7 +376,6 @@ START_TEST(only_the_new_part_of_a_log_is_read) {
     view("jobs --db l.db --project bulk");
     expect("* : rows=123 job_id>1376");
 }
-END_TEST
 
 /* As one that borrows hosts from a cloud does. */
 START_TEST(a_cluster_may_lose_most_of_its_hosts) {
@@ -405,7 +390,6 @@ START_TEST(a_cluster_may_lose_most_of_its_hosts) {
     view("load --from %d --to %d", LSF_END + 400, LSF_END + 500);
     expect("* : capacity_cpus=16");
 }
-END_TEST
 
 SUITE(collect, slurm_is_collected_in_windows_and_resumed, a_failed_window_is_fetched_by_the_next_run,
       a_run_that_crosses_an_edge_is_fetched_whole, time_is_covered_only_with_proof_that_all_jobs_are_seen,

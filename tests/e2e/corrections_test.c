@@ -40,9 +40,8 @@ static void expect_net(const char *payer, double total) {
 
 START_TEST(a_free_queue_outranks_the_price_of_a_gpu_type) {
     write_lists();
-    import("1|alpha|ann|chem|condo|normal|COMPLETED|" ONE_HOUR("06") "|cpu=1,gres/gpu:h100=4,gres/gpu=4\n"
-                                                                     "2|alpha|ann|bio|gpu|normal|COMPLETED|" ONE_HOUR(
-                                                                         "06") "|cpu=1,gres/gpu:h100=4,gres/gpu=4\n");
+#define FOUR_H100S "|normal|COMPLETED|" ONE_HOUR("06") "|cpu=1,gres/gpu:h100=4,gres/gpu=4\n"
+    import("1|alpha|ann|chem|condo" FOUR_H100S "2|alpha|ann|bio|gpu" FOUR_H100S);
     write_file("rates.csv", "resource,price,queue\ncpu,0\ngpu,1\ngpu:h100,2\ngpu,0,condo\n");
     view("bill --month 2025-06");
     expect("project=chem : sum(amount)=0");
@@ -50,7 +49,6 @@ START_TEST(a_free_queue_outranks_the_price_of_a_gpu_type) {
     view("usage --month 2025-06 --by project --resource gpu:h100");
     expect("project=chem : amount=0");
 }
-END_TEST
 
 START_TEST(shards_and_licences_are_not_free_by_accident) {
     write_lists();
@@ -64,7 +62,6 @@ START_TEST(shards_and_licences_are_not_free_by_accident) {
     view(JUNE);
     expect("* : total=2.50");
 }
-END_TEST
 
 START_TEST(a_name_that_matches_nothing_is_accepted_once) {
     set_up();
@@ -75,7 +72,6 @@ START_TEST(a_name_that_matches_nothing_is_accepted_once) {
     write_file("rates.csv", "resource,price,queue\ncpu,0,debgu\ncpu,1\n");
     view(JULY);
 }
-END_TEST
 
 START_TEST(a_slip_in_any_list_stands_against_issuing) {
     static const char *const cases[][3] = {
@@ -98,7 +94,6 @@ START_TEST(a_slip_in_any_list_stands_against_issuing) {
     write_file("list.csv", "project\nchem\nbio\nnew_group\n");
     view(JUNE " --projects list.csv");
 }
-END_TEST
 
 START_TEST(an_open_run_without_a_limit_is_held_by_its_queues) {
     write_lists();
@@ -116,7 +111,6 @@ START_TEST(an_open_run_without_a_limit_is_held_by_its_queues) {
     view("bill --month 2025-06 --show reconciliation");
     expect("* : held_cpu_hours=240");
 }
-END_TEST
 
 START_TEST(a_wrong_price_is_mended_for_one_payer_or_all) {
     set_up();
@@ -138,7 +132,6 @@ START_TEST(a_wrong_price_is_mended_for_one_payer_or_all) {
     expect_net("bio", 114);
     shell(0, "jobledger invoice --month 2025-06 --out again && cmp out/INV-000004-bio.pdf again/INV-000004-bio.pdf");
 }
-END_TEST
 
 START_TEST(a_rebill_goes_to_the_payer_of_the_day) {
     set_up();
@@ -152,7 +145,6 @@ START_TEST(a_rebill_goes_to_the_payer_of_the_day) {
     shell(0, "tail -c +4 out/INV-000003-bio+2025-06.csv");
     expect("* : rows=1 job_id=2");
 }
-END_TEST
 
 START_TEST(a_rebill_keeps_a_charge_whose_row_is_gone) {
     set_up();
@@ -168,7 +160,6 @@ START_TEST(a_rebill_keeps_a_charge_whose_row_is_gone) {
     view(AUGUST);
     expect_net("bio", 80);
 }
-END_TEST
 
 START_TEST(what_was_written_off_is_not_refunded) {
     set_up();
@@ -182,7 +173,6 @@ START_TEST(what_was_written_off_is_not_refunded) {
     shell(0, "pdftotext -layout out/INV-000005-bio.pdf - | tr -s ' '");
     expect_output("written off 20.00");
 }
-END_TEST
 
 START_TEST(a_job_is_refunded_or_moved) {
     set_up();
@@ -204,7 +194,6 @@ START_TEST(a_job_is_refunded_or_moved) {
     view("bill --month 2025-06 --by project,user");
     expect("* : rows=1 project=bio amount=150");
 }
-END_TEST
 
 START_TEST(runs_that_were_taken_out_are_not_refunded_unawares) {
     write_lists();
@@ -216,7 +205,6 @@ START_TEST(runs_that_were_taken_out_are_not_refunded_unawares) {
     shell(1, "jobledger undo --force && jobledger " JULY);
     expect_errors("An invoiced period would be refunded");
 }
-END_TEST
 
 /* Two slots for an hour, with one licence that LSF reserves for a minute. */
 static void import_licensed_job(void) {
@@ -242,7 +230,6 @@ START_TEST(a_period_keeps_its_rule_for_licences) {
     view(AUGUST " --accept changed");
     expect("* : adjustments=60");
 }
-END_TEST
 
 /* The terms of a ledger of format 1 are marked like this when it is opened. Its last cent is as that release left it.
  */
@@ -264,7 +251,6 @@ START_TEST(an_upgrade_alone_changes_no_period) {
     view("bill --month 2025-06 --db old.db");
     expect("kind=adjustment : rows=0");
 }
-END_TEST
 
 START_TEST(currencies_are_never_added) {
     set_up();
@@ -279,7 +265,6 @@ START_TEST(currencies_are_never_added) {
     expect("* : rows=1 total=20 currency=SU");
     expect_errors("it was invoiced in USD");
 }
-END_TEST
 
 START_TEST(a_restored_backup_issues_no_number_twice) {
     set_up();
@@ -294,7 +279,6 @@ START_TEST(a_restored_backup_issues_no_number_twice) {
     view("invoice --month 2025-06 --out third");
     expect("project=bio : number=INV-000003");
 }
-END_TEST
 
 START_TEST(an_invoice_from_bacct_alone_says_that_suspended_time_is_in_it) {
     write_lists();
@@ -309,7 +293,6 @@ START_TEST(an_invoice_from_bacct_alone_says_that_suspended_time_is_in_it) {
     shell(0, "jobledger import " COVERS " bacct.txt && jobledger " JUNE " && pdftotext out/*.pdf - | tr '\\n' ' '");
     expect_output("could not be left out");
 }
-END_TEST
 
 START_TEST(a_former_payer_is_still_addressed_and_usage_without_one_is_named) {
     set_up();
@@ -324,14 +307,12 @@ START_TEST(a_former_payer_is_still_addressed_and_usage_without_one_is_named) {
     expect_net("old", 0);
     expect_net("bio", 50);
 }
-END_TEST
 
 START_TEST(a_failed_output_does_not_deny_what_was_issued) {
     set_up();
     shell(3, "jobledger " JUNE " >/dev/full");
     expect_net("chem", 100);
 }
-END_TEST
 
 SUITE(corrections, a_free_queue_outranks_the_price_of_a_gpu_type, shards_and_licences_are_not_free_by_accident,
       a_name_that_matches_nothing_is_accepted_once, a_slip_in_any_list_stands_against_issuing,

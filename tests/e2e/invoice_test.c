@@ -40,7 +40,6 @@ START_TEST(an_invoice_shows_its_own_project) {
     shell(0, "tail -c +4 june/books-2025-06.csv");
     expect("* : rows=2 sum(total)=140");
 }
-END_TEST
 
 START_TEST(tax_and_the_due_date_are_printed) {
     set_up();
@@ -51,7 +50,6 @@ START_TEST(tax_and_the_due_date_are_printed) {
     expect_output("VAT 8.25%");
     expect_output("2025-11-01");
 }
-END_TEST
 
 /* May was never invoiced, but its 200 less 10 % came out of the budget too. */
 START_TEST(the_budget_counts_what_was_used_before_invoicing_began) {
@@ -63,7 +61,6 @@ START_TEST(the_budget_counts_what_was_used_before_invoicing_began) {
     shell(0, "pdftotext -layout july/INV-000003-chem.pdf - | tr -s ' '");
     expect_output("1,000.00 9.00 279.00 721.00");
 }
-END_TEST
 
 /* Of June, only the second half of job 1 (45 after discount) and the credit of the 20th are inside the budget. */
 START_TEST(a_budget_that_begins_inside_a_period_takes_only_its_part) {
@@ -83,7 +80,6 @@ START_TEST(a_budget_that_begins_inside_a_period_takes_only_its_part) {
     expect_output("1,000.00 40.00 40.00 960.00");
     expect_output("1,000.00 18.00 58.00 942.00");
 }
-END_TEST
 
 START_TEST(a_draft_stores_nothing) {
     set_up();
@@ -91,7 +87,6 @@ START_TEST(a_draft_stores_nothing) {
     shell(0, "pdftotext june/draft-chem.pdf -");
     expect_output("草稿");
 }
-END_TEST
 
 START_TEST(issuing_freezes) {
     set_up();
@@ -104,7 +99,6 @@ START_TEST(issuing_freezes) {
     shell(2, "jobledger invoice --out x");
     shell(2, "jobledger " JULY " --project chem");
 }
-END_TEST
 
 START_TEST(late_data_is_adjusted_once_on_its_own_terms) {
     set_up();
@@ -131,7 +125,6 @@ START_TEST(late_data_is_adjusted_once_on_its_own_terms) {
     view(AUGUST);
     expect("* : rows=0");
 }
-END_TEST
 
 START_TEST(held_usage_is_released_when_its_project_is_listed) {
     set_up();
@@ -146,7 +139,6 @@ START_TEST(held_usage_is_released_when_its_project_is_listed) {
     view(AUGUST);
     expect("* : rows=0");
 }
-END_TEST
 
 START_TEST(a_credit_applies_once) {
     set_up();
@@ -160,7 +152,6 @@ START_TEST(a_credit_applies_once) {
     shell(1, "sed -i s/,5,/,6,/ credits.csv && jobledger " AUGUST);
     expect_errors("credits.csv:2: id \"A\" is on invoice INV-000001");
 }
-END_TEST
 
 START_TEST(objections_stop_it_until_each_is_accepted) {
     set_up();
@@ -177,7 +168,6 @@ START_TEST(objections_stop_it_until_each_is_accepted) {
     expect_errors("accepted gaps: No import is known to cover 2025-10");
     shell(0, "jobledger invoice --month 2025-11 --out x --accept rejects,gaps,unfinished");
 }
-END_TEST
 
 START_TEST(lsf_memory_waits_for_its_unit_and_scope) {
     shell(0, "cp $SAMPLES/cases/rates-eda.csv rates.csv && "
@@ -190,7 +180,6 @@ START_TEST(lsf_memory_waits_for_its_unit_and_scope) {
     view(JULY " --rates rates.csv");
     expect("* : adjustments=1.05");
 }
-END_TEST
 
 START_TEST(only_a_credit_note_cancels) {
     set_up();
@@ -207,7 +196,6 @@ START_TEST(only_a_credit_note_cancels) {
     view("bill --show invoices");
     expect("* : rows=5 sum(total)=90");
 }
-END_TEST
 
 /* July refunded all of bio's June, so a credit note for June as well would pay it back twice. */
 START_TEST(a_refund_and_a_credit_note_do_not_add_up) {
@@ -222,7 +210,6 @@ START_TEST(a_refund_and_a_credit_note_do_not_add_up) {
     view("bill --show invoices --project bio");
     expect("* : rows=4 sum(total)=0");
 }
-END_TEST
 
 START_TEST(a_skipped_month_is_named_and_its_credits_apply) {
     set_up();
@@ -240,7 +227,6 @@ START_TEST(a_skipped_month_is_named_and_its_credits_apply) {
     view(JULY);
     expect("* : rows=1 total=30");
 }
-END_TEST
 
 /* A run that is altered behind the program's back shows whether its period is read. */
 START_TEST(an_invoiced_period_is_read_again_only_after_a_change) {
@@ -257,7 +243,6 @@ START_TEST(an_invoiced_period_is_read_again_only_after_a_change) {
     view("invoice --month 2025-09 --out september");
     expect("* : rows=1 adjustments=-7");
 }
-END_TEST
 
 START_TEST(a_price_under_a_clusters_old_name_stops_it) {
     set_up();
@@ -265,7 +250,6 @@ START_TEST(a_price_under_a_clusters_old_name_stops_it) {
     shell(1, "jobledger rename-cluster alpha beta && jobledger " JUNE);
     expect_errors("names cluster alpha, which is now called beta");
 }
-END_TEST
 
 START_TEST(gpus_by_type_are_not_free_when_the_export_lacks_them) {
     set_up();
@@ -276,7 +260,6 @@ START_TEST(gpus_by_type_are_not_free_when_the_export_lacks_them) {
     shell(1, "jobledger import thin.txt && jobledger " JUNE);
     expect_errors("does not say how much they held: gpu:a100");
 }
-END_TEST
 
 START_TEST(a_long_list_of_runs_is_whole_and_in_order) {
     set_up();
@@ -289,7 +272,6 @@ START_TEST(a_long_list_of_runs_is_whole_and_in_order) {
     view("bill --month 2025-06 --show runs --project bio");
     expect("* : rows=15000 sum(amount)=275000");
 }
-END_TEST
 
 START_TEST(a_name_cannot_steer_a_path) {
     set_up();
@@ -298,7 +280,6 @@ START_TEST(a_name_cannot_steer_a_path) {
     view(JUNE);
     shell(0, "test $(ls june/*.pdf | wc -l) = 3 && test $(find . -name '*.pdf' | wc -l) = 3");
 }
-END_TEST
 
 START_TEST(files_that_cannot_be_written_stay_in_the_ledger) {
     set_up();
@@ -306,7 +287,20 @@ START_TEST(files_that_cannot_be_written_stay_in_the_ledger) {
     expect_errors("run the same command again");
     shell(0, "rm june && jobledger " JUNE " && test -s june/INV-000001-bio.pdf");
 }
-END_TEST
+
+START_TEST(a_file_with_other_content_is_kept_and_the_rest_are_written) {
+    static const char *const changes[] = {"echo more >>", "truncate -s -1 ", "sed -i s/user2/userX/ ", ": >"};
+    set_up();
+    view(JUNE);
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        shell(0,
+              "rm -rf again && mkdir again && cp june/*bio.csv again && %sagain/INV-000001-bio.csv && cp again/* kept",
+              changes[i]);
+        shell(1, "jobledger invoice --month 2025-06 --out again");
+        expect_errors("again/INV-000001-bio.csv exists and is not the file that was issued");
+        shell(0, "cmp kept again/INV-000001-bio.csv && diff -r -x '*bio.csv' june again");
+    }
+}
 
 START_TEST(two_at_once_issue_once) {
     set_up();
@@ -314,7 +308,6 @@ START_TEST(two_at_once_issue_once) {
     view("bill --show invoices");
     expect("* : rows=2");
 }
-END_TEST
 
 START_TEST(a_ledger_that_cannot_grow_issues_nothing) {
     set_up();
@@ -322,7 +315,6 @@ START_TEST(a_ledger_that_cannot_grow_issues_nothing) {
     shell(1, "trap '' XFSZ; prlimit --fsize=$(stat -c %%s jobledger.db) jobledger " JUNE);
     shell(0, "test ! -e june && cmp before jobledger.db");
 }
-END_TEST
 
 /* Wherever it is killed, a second go gives the files of an undisturbed one, and nothing is issued twice. */
 START_TEST(kill_leaves_all_or_nothing) {
@@ -343,7 +335,6 @@ START_TEST(kill_leaves_all_or_nothing) {
         shell(0, "jobledger " JUNE " && for file in whole/*; do cmp $file june/${file#whole/} || exit 1; done");
     }
 }
-END_TEST
 
 SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printed,
       the_budget_counts_what_was_used_before_invoicing_began, a_budget_that_begins_inside_a_period_takes_only_its_part,
@@ -353,5 +344,6 @@ SUITE(invoice, an_invoice_shows_its_own_project, tax_and_the_due_date_are_printe
       a_refund_and_a_credit_note_do_not_add_up, a_skipped_month_is_named_and_its_credits_apply,
       an_invoiced_period_is_read_again_only_after_a_change, a_price_under_a_clusters_old_name_stops_it,
       gpus_by_type_are_not_free_when_the_export_lacks_them, a_long_list_of_runs_is_whole_and_in_order,
-      a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger, two_at_once_issue_once,
+      a_name_cannot_steer_a_path, files_that_cannot_be_written_stay_in_the_ledger,
+      a_file_with_other_content_is_kept_and_the_rest_are_written, two_at_once_issue_once,
       a_ledger_that_cannot_grow_issues_nothing, kill_leaves_all_or_nothing)

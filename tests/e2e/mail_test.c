@@ -1,8 +1,6 @@
 #include "tests/support/job_family.h"
 #include "tests/support/program.h"
 
-#include <string.h>
-
 #define FAMILY(...) write_family("jobs.txt", (JobFamily){__VA_ARGS__})
 #define MAIL "jobledger mail --domain example.org --from-address hpc@example.org --format csv "
 #define JUNE MAIL "--month 2025-06 "
@@ -51,7 +49,6 @@ START_TEST(a_preview_goes_to_those_with_findings_and_records_nothing) {
     shell(0, JUNE "--out one --user ann");
     expect("* : rows=1");
 }
-END_TEST
 
 START_TEST(runs_that_only_reach_into_the_export_are_not_last_month) {
     FAMILY(.busy = 8, .jobs = 1, .day = "2025-05-31", .hours = 30, .limit_hours = 48);
@@ -60,7 +57,6 @@ START_TEST(runs_that_only_reach_into_the_export_are_not_last_month) {
     read_mail("out/user-ann.eml");
     expect_output("Jobs-11");
 }
-END_TEST
 
 START_TEST(lost_use_and_hyper_threads_are_not_shown_as_low_efficiency) {
     FAMILY(.user = "killed", .busy = 0.001, .state = "TIMEOUT");
@@ -72,7 +68,6 @@ START_TEST(lost_use_and_hyper_threads_are_not_shown_as_low_efficiency) {
     read_mail("out/user-sibling.eml");
     expect_output("CPU efficiency-90.0%");
 }
-END_TEST
 
 START_TEST(the_folder_holds_only_this_runs_messages) {
     set_up();
@@ -80,7 +75,6 @@ START_TEST(the_folder_holds_only_this_runs_messages) {
     shell(0, "cd out && echo *.eml earlier/user*");
     expect_output("mine.eml user-bob.eml earlier/user-ann.eml earlier/user-cy.eml\n");
 }
-END_TEST
 
 START_TEST(the_user_list_gives_addresses_languages_and_opt_outs) {
     FAMILY(.user = "ann2", .name = "second", .busy = 1);
@@ -99,7 +93,6 @@ START_TEST(the_user_list_gives_addresses_languages_and_opt_outs) {
     expect_output("這看起來是單執行緒程式");
     expect_output("Hello eve,");
 }
-END_TEST
 
 START_TEST(a_doubtful_user_list_stops_everything) {
     static const char *const LISTS[][2] = {
@@ -117,7 +110,6 @@ START_TEST(a_doubtful_user_list_stops_everything) {
     }
     expect_delivered("");
 }
-END_TEST
 
 START_TEST(names_stay_text) {
     FAMILY(.user = "../x y", .name = "<script>{{name}}</p>&\rBcc: b@example.org", .busy = 1);
@@ -132,7 +124,6 @@ START_TEST(names_stay_text) {
     expect_no("\nBcc:");
     expect_no(" script ");
 }
-END_TEST
 
 START_TEST(a_wrong_template_is_an_error_before_anything_is_written) {
     static const char *const TEMPLATES[][2] = {
@@ -154,7 +145,6 @@ START_TEST(a_wrong_template_is_an_error_before_anything_is_written) {
     }
     shell(1, "test -e out");
 }
-END_TEST
 
 START_TEST(digests_show_leaders_only_their_own_projects) {
     set_up();
@@ -168,7 +158,6 @@ START_TEST(digests_show_leaders_only_their_own_projects) {
     read_mail("out/admin-boss@example.org.eml");
     expect_output("bob, secret_*: Idle CPUs");
 }
-END_TEST
 
 /* ann's project chip used 800 CPU-hours in June, and cy's jobs in it as many. */
 static void set_up_allocations(const char *rows) {
@@ -192,7 +181,6 @@ START_TEST(a_leaders_digest_opens_with_the_balance_and_carries_the_report) {
     write_file("projects.csv", "project,user,payer,email\nchip,,,lead@example.org\nchip,cy,other,\nbio,,,\n");
     shell(0, JUNE "--out out && ! grep -l application/pdf out/leader-lead*");
 }
-END_TEST
 
 START_TEST(each_alert_goes_once) {
     set_up_allocations("chip,budget,2000,cpu,2025-01-01,2025-12-31\nbio,prepaid,9000,cpu,2025-01-01,2025-07-31\n");
@@ -212,7 +200,6 @@ START_TEST(each_alert_goes_once) {
     expect_output("Subject: The allocation of bio expires on 2025-07-31");
     expect_output("That leaves 8,200 CPU-hours.");
 }
-END_TEST
 
 START_TEST(mail_goes_only_where_the_stake_reaches_the_threshold) {
     FAMILY(.user = "dee", .queue = "teaching", .busy = 1);
@@ -232,7 +219,6 @@ START_TEST(mail_goes_only_where_the_stake_reaches_the_threshold) {
     shell(1, JUNE "--out out --config my.conf");
     expect_errors("mail_threshold");
 }
-END_TEST
 
 START_TEST(every_resource_is_among_the_figures_which_agree_with_the_review_or_say_why_not) {
     FAMILY(.user = "dee", .busy = 2, .gpus = 1, .gpu_use = "50", .gres = ",license/matlab=2");
@@ -246,7 +232,6 @@ START_TEST(every_resource_is_among_the_figures_which_agree_with_the_review_or_sa
     read_mail("out/user-ann.eml");
     expect_no("review shows");
 }
-END_TEST
 
 #define OVER_SMTP                                                                                                      \
     "python3 $JOBLEDGER_SOURCE/tests/support/with_smtp.py '" JUNE                                                      \
@@ -263,7 +248,6 @@ START_TEST(msmtp_delivers_each_message_once_and_a_failure_is_retried) {
     read_mail("ann@example.org.eml");
     expect_output("--cpus-per-task=1");
 }
-END_TEST
 
 START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
     set_up();
@@ -277,7 +261,6 @@ START_TEST(a_trial_records_nothing_and_a_new_address_brings_nothing_again) {
     shell(2, JUNE SEND "jobs.txt");
     shell(1, JUNE SEND "--db none.db");
 }
-END_TEST
 
 START_TEST(a_month_that_is_not_imported_yet_keeps_its_digest) {
     set_up();
@@ -287,7 +270,6 @@ START_TEST(a_month_that_is_not_imported_yet_keeps_its_digest) {
     shell(0, "jobledger import jobs.txt && " MAIL SEND "--month 2025-07 --admins boss@example.org");
     expect_delivered("boss@example.org");
 }
-END_TEST
 
 START_TEST(a_cooldown_holds_and_advice_is_followed_up) {
     FAMILY(.cpus = 1, .busy = 1, .day = "2025-07-10", .jobs = 8);
@@ -306,7 +288,6 @@ START_TEST(a_cooldown_holds_and_advice_is_followed_up) {
     read_mail("out/admin-*.eml");
     expect_output("acted on 1 of 2");
 }
-END_TEST
 
 START_TEST(a_delivery_cut_off_by_a_crash_is_listed_and_not_resent) {
     set_up();
@@ -318,7 +299,6 @@ START_TEST(a_delivery_cut_off_by_a_crash_is_listed_and_not_resent) {
     shell(0, JUNE SEND "--resend ann@example.org");
     expect_delivered("ann@example.org bob@example.org");
 }
-END_TEST
 
 START_TEST(output_that_fails_after_sending_does_not_say_that_nothing_changed) {
     set_up();
@@ -326,7 +306,6 @@ START_TEST(output_that_fails_after_sending_does_not_say_that_nothing_changed) {
     shell(3, JUNE SEND ">/dev/full");
     expect_delivered("ann@example.org bob@example.org");
 }
-END_TEST
 
 START_TEST(a_sendmail_that_hangs_stops_the_run) {
     set_up();
@@ -336,7 +315,6 @@ START_TEST(a_sendmail_that_hangs_stops_the_run) {
     expect("about=ann : result=uncertain");
     expect("about=bob : result=not_tried");
 }
-END_TEST
 
 START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
     enum { USERS = 40, KILLS = 12 };
@@ -362,7 +340,6 @@ START_TEST(kills_at_random_moments_and_two_runs_at_once_mail_nobody_twice) {
     ck_assert_str_eq(last_output(), "ok\n");
     read_mail("out/*.eml");
 }
-END_TEST
 
 SUITE(mail, a_preview_goes_to_those_with_findings_and_records_nothing,
       runs_that_only_reach_into_the_export_are_not_last_month,

@@ -21,7 +21,6 @@ START_TEST(spellings_of_one_moment) {
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         ck_assert_msg(!time_parse(span_of(bad[i]), zone, &reading), "%s", bad[i]);
 }
-END_TEST
 
 START_TEST(times_agree_with_glib_and_read_back) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -40,7 +39,6 @@ START_TEST(times_agree_with_glib_and_read_back) {
         }
     }
 }
-END_TEST
 
 START_TEST(days_and_months_tile_the_year) {
     for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
@@ -59,7 +57,6 @@ START_TEST(days_and_months_tile_the_year) {
         ck_assert_int_eq(period_previous(year, zone).from, zone_resolve(zone, (Civil){2027, 1, 1}).first);
     }
 }
-END_TEST
 
 /* As `date +%G-W%V` gives them. */
 START_TEST(weeks_follow_iso_8601) {
@@ -80,7 +77,6 @@ START_TEST(weeks_follow_iso_8601) {
         ck_assert_int_eq(civil_weekday(zone_civil(zone, week.from)), 1);
     }
 }
-END_TEST
 
 START_TEST(the_repeated_hour_is_settled_by_order_and_length) {
     Time times[2];
@@ -90,7 +86,6 @@ START_TEST(the_repeated_hour_is_settled_by_order_and_length) {
     ck_assert_int_eq(times[0], 3900);
     ck_assert(!time_settle_readings((Reading[]){{600, 4200}, {1200, 4800}}, 2, 600, times));
 }
-END_TEST
 
 SUITE(clock, spellings_of_one_moment, times_agree_with_glib_and_read_back, days_and_months_tile_the_year,
       weeks_follow_iso_8601, the_repeated_hour_is_settled_by_order_and_length)

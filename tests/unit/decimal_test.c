@@ -35,7 +35,6 @@ START_TEST(reads_and_writes) {
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
         ck_assert_msg(!decimal_parse(span_of(wrong[i]), &value), "%s", wrong[i]);
 }
-END_TEST
 
 START_TEST(halves_round_away_from_zero) {
     assert_decimal(decimal_round(number("1.005"), 2), 2, "1.01");
@@ -45,7 +44,6 @@ START_TEST(halves_round_away_from_zero) {
     assert_decimal(decimal_scale(number("0.05"), 360, 3600, 2), 2, "0.01");
     assert_decimal(decimal_scale(number("0.05"), 359999999999, 3600000000000, 2), 2, "0.00");
 }
-END_TEST
 
 /* Ten PiB for a year are 10 x 2^20 x 8760 = 91,855,257,600 GiB-hours. */
 START_TEST(a_national_centre_does_not_overflow) {
@@ -53,7 +51,6 @@ START_TEST(a_national_centre_does_not_overflow) {
     assert_decimal(decimal_scale(number("999999999.5"), per * 91855257600 + per / 2, per, 2), 2,
                    "91855257554572371199.75");
 }
-END_TEST
 
 START_TEST(scaling_agrees_with_whole_number_arithmetic) {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
@@ -66,7 +63,6 @@ START_TEST(scaling_agrees_with_whole_number_arithmetic) {
         ck_assert(number(decimal_format(-amount, i % 4).text) == -amount);
     }
 }
-END_TEST
 
 SUITE(decimal, reads_and_writes, halves_round_away_from_zero, a_national_centre_does_not_overflow,
       scaling_agrees_with_whole_number_arithmetic)

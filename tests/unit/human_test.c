@@ -16,7 +16,6 @@ START_TEST(numbers_are_grouped_and_rounded) {
     ck_assert_str_eq(human_duration(2 * DAY + 3 * HOUR, NULL).text, "2d 03h");
     ck_assert_str_eq(human_duration(61, NULL).text, "1m 01s");
 }
-END_TEST
 
 START_TEST(any_number_reads_as_printf_rounds_it) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
@@ -27,7 +26,6 @@ START_TEST(any_number_reads_as_printf_rounds_it) {
         ck_assert_str_eq(actual.text, expected.text);
     }
 }
-END_TEST
 
 START_TEST(unknown_and_little_do_not_read_as_zero) {
     ck_assert_str_eq(human_count(UNKNOWN).text, "-");
@@ -39,7 +37,6 @@ START_TEST(unknown_and_little_do_not_read_as_zero) {
     ck_assert_str_eq(human_ratio(0.0001).text, "<0.1%");
     ck_assert_str_eq(human_ratio(0.9999).text, ">99.9%");
 }
-END_TEST
 
 START_TEST(periods_are_named_in_each_language) {
     g_autoptr(Zone) utc = zone_new("UTC", NULL);
@@ -53,7 +50,6 @@ START_TEST(periods_are_named_in_each_language) {
     ck_assert_str_eq(human_period((Period){NOVEMBER, NOVEMBER + HOUR}, utc, NULL).text,
                      "2026-11-01 00:00 to 2026-11-01 01:00");
 }
-END_TEST
 
 SUITE(human, numbers_are_grouped_and_rounded, any_number_reads_as_printf_rounds_it,
       unknown_and_little_do_not_read_as_zero, periods_are_named_in_each_language)

@@ -13,19 +13,16 @@ START_TEST(languages_are_used_side_by_side) {
     ck_assert_str_eq(tr_count(english, "one", "many", 1), "one");
     ck_assert_str_eq(tr_count(english, "one", "many", 0), "many");
 }
-END_TEST
 
 START_TEST(an_unknown_language_lists_the_known) {
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(language_new("fr", &error));
     ck_assert_ptr_nonnull(strstr(error->message, "en, zh_CN, zh_TW"));
 }
-END_TEST
 
 START_TEST(every_message_is_translated_with_its_format) {
     shell(0, "cd \"$JOBLEDGER_SOURCE\" && tools/check-translations >&2");
 }
-END_TEST
 
 SUITE(language, languages_are_used_side_by_side, an_unknown_language_lists_the_known,
       every_message_is_translated_with_its_format)

@@ -23,17 +23,14 @@ START_TEST(every_layout_gives_the_same_rows) {
     expect_rows("$ command\n\nName;Value\na;1\nName;Value\nb;\n[me@login ~]$ ", "a=1;b=;");
     expect_rows("Name Value\n---- -----\n   a     1\n   b\n", "a=1;b=;");
 }
-END_TEST
 
 START_TEST(the_last_column_takes_the_rest) {
     expect_rows("Name   Value\na  one two\nb\n", "a=one two;b=?;");
     expect_rows("Name|Value\na|x|y\nb\n", "a=x|y;b=?;");
 }
-END_TEST
 
 START_TEST(only_a_full_cell_is_cut) {
     expect_rows("Name Value\n---- -----\n   a abcd+\n   b c++  \n", "a=abcd+!;b=c++;");
 }
-END_TEST
 
 SUITE(listing, every_layout_gives_the_same_rows, the_last_column_takes_the_rest, only_a_full_cell_is_cut)

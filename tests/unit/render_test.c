@@ -50,7 +50,6 @@ START_TEST(csv_and_json_hold_plain_values) {
                     "\"amount\": -1.50},\n"
                     " {\"name\": null, \"jobs\": null, \"share\": null, \"start\": null, \"amount\": null}\n]\n");
 }
-END_TEST
 
 START_TEST(the_terminal_aligns_chinese_and_hides_controls) {
     g_autoptr(Table) table = sample();
@@ -64,7 +63,6 @@ START_TEST(the_terminal_aligns_chinese_and_hides_controls) {
                     "a\\x1b[2J  1,200  100.0%\n"
                     "\nA note.\n");
 }
-END_TEST
 
 START_TEST(one_long_name_does_not_widen_the_terminal_table) {
     g_autoptr(Table) table = table_new(COLUMNS, 2);
@@ -74,7 +72,6 @@ START_TEST(one_long_name_does_not_widen_the_terminal_table) {
     g_autofree char *text = rendered(table, FORMAT_TABLE);
     ck_assert_msg(strstr(text, "\n一二三四五六七八九十一二三四  1,200\n五六\n"), "%s", text);
 }
-END_TEST
 
 START_TEST(the_terminal_folds_between_words) {
     g_autoptr(Table) table = table_new(COLUMNS, 1);
@@ -83,7 +80,6 @@ START_TEST(the_terminal_folds_between_words) {
     g_autofree char *text = rendered(table, FORMAT_TABLE);
     ck_assert_msg(strstr(text, "#SBATCH --time=1:00:00\n--mem=32G\nx\n"), "%s", text);
 }
-END_TEST
 
 START_TEST(a_copy_keeps_its_rows_when_the_table_changes) {
     Table *table = table_new(COLUMNS, 1);
@@ -97,7 +93,6 @@ START_TEST(a_copy_keeps_its_rows_when_the_table_changes) {
     expect_rendered(copy, FORMAT_CSV, "name\nb\na\n");
     expect_rendered(renamed, FORMAT_CSV, "name\nc\na\n");
 }
-END_TEST
 
 START_TEST(the_terminal_draws_trees) {
     const Column columns[] = {{"account", "Account", COLUMN_TEXT, COLUMN_BRANCH},
@@ -109,7 +104,6 @@ START_TEST(the_terminal_draws_trees) {
         table_add(table, (Cell[]){{.text = names[i]}, {.integer = depths[i]}});
     expect_rendered(table, FORMAT_TABLE, "Account\nroot\n├─a\n│ ├─a1\n│ └─a2\n└─b\n  └─b1\n");
 }
-END_TEST
 
 START_TEST(csv_text_stays_text) {
     const char *const cases[][2] = {
@@ -131,7 +125,6 @@ START_TEST(csv_text_stays_text) {
         expect_rendered(table, FORMAT_CSV, expected);
     }
 }
-END_TEST
 
 START_TEST(any_text_and_number_survives_json) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -152,7 +145,6 @@ START_TEST(any_text_and_number_survives_json) {
         json_decref(rows);
     }
 }
-END_TEST
 
 SUITE(render, the_terminal_folds_between_words, a_copy_keeps_its_rows_when_the_table_changes,
       csv_and_json_hold_plain_values, the_terminal_aligns_chinese_and_hides_controls, the_terminal_draws_trees,

@@ -39,7 +39,6 @@ START_TEST(every_form_gives_the_same_rows) {
     }
     ck_assert(!sheet_detect(span_of("item,count\na,1\n"), &layout));
 }
-END_TEST
 
 START_TEST(numbers_are_read_as_the_file_means_them) {
     static const char *const cases[][2] = {
@@ -56,7 +55,6 @@ START_TEST(numbers_are_read_as_the_file_means_them) {
     };
     check_cases(cases, G_N_ELEMENTS(cases));
 }
-END_TEST
 
 START_TEST(faults_name_their_line) {
     static const char *const cases[][2] = {
@@ -72,7 +70,6 @@ START_TEST(faults_name_their_line) {
     };
     check_cases(cases, G_N_ELEMENTS(cases));
 }
-END_TEST
 
 START_TEST(any_text_gives_rows_or_an_error) {
     static const char *const pieces[] = {"\"", ",", ";", "\n", "\r", "#", " ", "1", ".", "(", ")", "%", "€", "e", "-"};
@@ -85,7 +82,6 @@ START_TEST(any_text_gives_rows_or_an_error) {
         ck_assert_msg(g_str_has_prefix(actual, "a=") || g_str_has_prefix(actual, "f.csv:"), "%s", actual);
     }
 }
-END_TEST
 
 SUITE(sheet, every_form_gives_the_same_rows, numbers_are_read_as_the_file_means_them, faults_name_their_line,
       any_text_gives_rows_or_an_error)

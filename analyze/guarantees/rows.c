@@ -1,9 +1,6 @@
 /* The table of guarantees. */
 #include "analyze/guarantees/tally.h"
 
-static const Label TYPES[] = {
-    {"slots", N_("slots")}, {"hosts", N_("hosts")}, {"package", N_("packages")}, {"resource", N_("tokens")}, {NULL}};
-
 static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
                                     {"inferred", N_("by access rules")},
                                     {"mixed", N_("partly by access rules")},
@@ -13,7 +10,7 @@ static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
     COLUMN(TEXT, "cluster", N_("Cluster"), cluster->name)                                                              \
     COLUMN(TEXT, "pool", N_("Pool"), tally->pool)                                                                      \
     COLUMN(TEXT, "service_class", N_("Service class"), tally->service_class)                                           \
-    COLUMN(TEXT, "type", N_("Unit"), pool_type_name(tally->type), 0, TYPES)                                            \
+    COLUMN(TEXT, "type", N_("Unit"), pool_types[tally->type].word, 0, pool_types)                                      \
     COLUMN(COUNT, "guaranteed", N_("Guaranteed"), isnan(tally->amount) ? UNKNOWN : llround(tally->amount))             \
     COLUMN(NUMBER, "peak_used", N_("Peak"), isnan(tally->guaranteed) ? NAN : known * tally->peak_used)                 \
     COLUMN(HOURS, "used_hours", N_("Used h"), hours * tally->used)                                                     \
@@ -35,6 +32,21 @@ static const Label ATTACHMENTS[] = {{"recorded", N_("as recorded")},
     COLUMN(TEXT, "evidence", N_("Runs attached"), attachment(tally), COLUMN_DETAIL, ATTACHMENTS)                       \
     COLUMN(TEXT, "access_control", N_("Access"), personal ? NULL : tally->access, COLUMN_DETAIL)                       \
     COLUMN(TEXT, "loan_policies", N_("Loans"), tally->loans, COLUMN_DETAIL)
+
+/* The class is compared with the other runs in its queues or, if it had those to itself, in the cluster. */
+static QueueDelays tally_delays(const GuaranteeSums *tally) {
+    QueueDelays beside = {{0}};
+    StartDelay anywhere = {0};
+    g_autoptr(GList) queues = g_hash_table_get_values(tally->delays);
+    for (const GList *queue = queues; queue; queue = queue->next) {
+        const QueueDelays *delays = queue->data;
+        start_delay_add(&beside.own, delays->own);
+        start_delay_add(&anywhere, delays->others);
+        if (delays->own.runs > 0)
+            start_delay_add(&beside.others, delays->others);
+    }
+    return beside.others.runs > 0 ? beside : (QueueDelays){beside.own, anywhere};
+}
 
 static const char *attachment(const GuaranteeSums *tally) {
     if (tally->inferred)

@@ -22,17 +22,3 @@ GuaranteeSums *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *g
     g_ptr_array_add(tallies, tally);
     return tally;
 }
-
-QueueDelays tally_delays(const GuaranteeSums *tally) {
-    QueueDelays beside = {{0}};
-    StartDelay anywhere = {0};
-    g_autoptr(GList) queues = g_hash_table_get_values(tally->delays);
-    for (const GList *queue = queues; queue; queue = queue->next) {
-        const QueueDelays *delays = queue->data;
-        start_delay_add(&beside.own, delays->own);
-        start_delay_add(&anywhere, delays->others);
-        if (delays->own.runs > 0)
-            start_delay_add(&beside.others, delays->others);
-    }
-    return beside.others.runs > 0 ? beside : (QueueDelays){beside.own, anywhere};
-}

@@ -41,8 +41,6 @@ typedef struct {
 GPtrArray *tallies_new(void);
 /* That of the guarantee, added if it is new. */
 GuaranteeSums *tally_of(GPtrArray *tallies, const Pool *pool, const Guarantee *guarantee);
-/* The class is compared with the other runs in its queues or, if it had those to itself, in the cluster. */
-QueueDelays tally_delays(const GuaranteeSums *tally);
 
 Table *tally_table_new(void);
 /* Adds its row and notes. `capacity` is in CPU-seconds. With `personal` the row names no users. */

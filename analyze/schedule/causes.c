@@ -154,7 +154,7 @@ static int64_t search_stretch(const CauseSearch *search) {
         sweep_advance(sweep, now);
         if (now >= nodes_change)
             find_open_queues(search);
-        nodes_change = state_next_change(sweep->state);
+        nodes_change = heap_first_rank(&sweep->state->changes);
         unseen_since = MIN(unseen_since, now);
         if (now < allowed) {
             judge_kinds(search, sweep->arrived);

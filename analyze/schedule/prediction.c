@@ -30,7 +30,7 @@ typedef struct {
     Grouping *projects;
     GArray *project_waits; /* of ProjectWaits */
     double jobs, cycles;   /* all that started, and the sum of Model.cycle over them */
-    Site **sites;          /* of one cluster: the ledger's, then that of each scenario with a proposal */
+    GPtrArray *sites;      /* of one cluster, by scenario: a Site with its proposal, or NULL */
     /* Of one stretch: */
     Period period;
     GArray *group_of;   /* of uint32_t, by job */
@@ -127,9 +127,10 @@ static void measure_peaks(const Predictor *predictor, const ReplayStretch *stret
     for (size_t started = 0, ended = 0; started < count; started++) {
         for (; ended < count && heap_rank(ends[ended]) <= heap_rank(starts[started]); ended++)
             running[heap_job(ends[ended])]--;
-        PredictedGroup *group = &g_array_index(of->groups, PredictedGroup, heap_job(starts[started]));
-        running[heap_job(starts[started])]++;
-        group->peak = MAX(group->peak, running[heap_job(starts[started])]);
+        const uint32_t number = heap_job(starts[started]);
+        PredictedGroup *group = &g_array_index(of->groups, PredictedGroup, number);
+        running[number]++;
+        group->peak = MAX(group->peak, running[number]);
     }
 }
 
@@ -296,9 +297,9 @@ static GArray *model_scenarios(const Predictor *predictor, const ReplayStretch *
         ScenarioModel *changed = &g_array_index(models, ScenarioModel, i);
         if (!scenario->proposal && !scenario->additions)
             continue;
-        changed->model =
-            model_new(stretch->model->scope, stretch->jobs, predictor->sites[scenario->proposal ? i + 1 : 0],
-                      predictor->capacities, stretch->model->moment, scenario->additions, error);
+        Site *site = scenario->proposal ? predictor->sites->pdata[i] : stretch->model->site;
+        changed->model = model_new(stretch->model->scope, stretch->jobs, site, predictor->capacities,
+                                   stretch->model->moment, scenario->additions, error);
         if (!changed->model)
             return NULL;
         model_adopt(changed->model, stretch->model);
@@ -372,8 +373,8 @@ static bool add_stretch(Predictor *predictor, const Cluster *cluster, ModelStret
     g_autoptr(ModelJobs) jobs = model_jobs_new(scope, cluster, when.period, note_job, predictor, error);
     if (!jobs || jobs->count == 0)
         return jobs != NULL;
-    g_autoptr(Model) model =
-        model_new(scope, jobs, predictor->sites[0], predictor->capacities, when.moment, NULL, error);
+    Site *site = capacities_site(predictor->capacities, cluster);
+    g_autoptr(Model) model = model_new(scope, jobs, site, predictor->capacities, when.moment, NULL, error);
     if (!model)
         return false;
     JobRecord *record = job_record_new(jobs);
@@ -403,14 +404,15 @@ static void credit_capacity(const Prediction *prediction, const GArray *before, 
 static bool add_cluster(Predictor *predictor, const Cluster *cluster, GError **error) {
     const Scope *scope = &predictor->prediction->scope;
     g_autoptr(GPtrArray) sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
-    for (size_t i = 0; i <= predictor->query->count; i++) {
-        g_ptr_array_add(sites, site_new(scope->ledger, cluster));
-        const GArray *proposal = i > 0 ? predictor->query->scenarios[i - 1].proposal : NULL;
+    for (size_t i = 0; i < predictor->query->count; i++) {
+        const GArray *proposal = predictor->query->scenarios[i].proposal;
+        g_ptr_array_add(sites, proposal ? site_new(scope->ledger, cluster) : NULL);
         for (guint s = 0; proposal && s < proposal->len; s++)
             site_propose(sites->pdata[i], &g_array_index(proposal, Snapshot, s));
     }
-    predictor->sites = (Site **)sites->pdata;
-    g_autoptr(GArray) stretches = model_stretches(scope, cluster, sites->pdata[0], SHORTEST_STRETCH, error);
+    predictor->sites = sites;
+    Site *site = capacities_site(predictor->capacities, cluster);
+    g_autoptr(GArray) stretches = model_stretches(scope, cluster, site, SHORTEST_STRETCH, error);
     if (!stretches)
         return false;
     Prediction *prediction = predictor->prediction;
@@ -432,7 +434,8 @@ static void judge_replay(const Predictor *predictor) {
     prediction->replayed_wait = sums_share(sum.replayed, predictor->jobs);
     prediction->misplaced = sums_share(misplaced, sum.recorded);
     /* Where next to nothing waits, the scheduler's own pace is most of it. */
-    prediction->trusted &= misplaced <= fmax(MISPLACED_MOST * sum.recorded, predictor->cycles);
+    if (misplaced > fmax(MISPLACED_MOST * sum.recorded, predictor->cycles))
+        prediction->trusted = false;
     for (size_t i = 0; i < prediction->count; i++)
         for (guint group = 0; group < prediction->jobs->len; group++) {
             const PredictedRange change = predicted_wait(predicted_group(&prediction->cases[i], group),

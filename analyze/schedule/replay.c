@@ -321,7 +321,7 @@ static Time next_arrival(const Replay *replay) {
 static Time next_change(const Replay *replay) {
     const Time arrival = MIN(next_arrival(replay), heap_first_rank(&replay->released));
     const Time job = MIN(heap_first_rank(&replay->pinned), heap_first_rank(&replay->ends));
-    const Time node = replay->waiting > 0 ? state_next_change(replay->state) : TIME_MAX;
+    const Time node = replay->waiting > 0 ? heap_first_rank(&replay->state->changes) : TIME_MAX;
     return MIN(arrival, MIN(job, node));
 }
 

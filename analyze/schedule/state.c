@@ -83,10 +83,6 @@ void state_free(ModelState *state) {
     g_free(state);
 }
 
-Time state_next_change(const ModelState *state) {
-    return heap_first_rank(&state->changes);
-}
-
 void state_advance(ModelState *state, Time now) {
     state->now = now;
     while (heap_is_due(&state->changes, now)) {

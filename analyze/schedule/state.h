@@ -74,8 +74,6 @@ ModelState *state_new(const Model *model);
 void state_free(ModelState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelState, state_free)
 
-/* When a node next closes or opens; TIME_MAX if none does. */
-Time state_next_change(const ModelState *state);
 /* Time only moves on. */
 void state_advance(ModelState *state, Time now);
 

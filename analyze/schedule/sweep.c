@@ -30,7 +30,7 @@ Time sweep_next(const ModelSweep *sweep) {
     const JobRecord *record = sweep->record;
     const Time ready = events_rank(record->readies, sweep->readied);
     const Time start = events_rank(record->starts, sweep->started);
-    const Time end = events_rank(record->ends, sweep->ended), change = state_next_change(sweep->state);
+    const Time end = events_rank(record->ends, sweep->ended), change = heap_first_rank(&sweep->state->changes);
     return MIN(MIN(ready, start), MIN(end, change));
 }
 

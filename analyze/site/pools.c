@@ -2,10 +2,8 @@
 
 #include "analyze/site/private.h"
 
-const char *pool_type_name(PoolType type) {
-    static const char *const names[POOL_TYPE_COUNT] = {"slots", "hosts", "package", "resource"};
-    return names[type];
-}
+const Label pool_types[] = {
+    {"slots", N_("slots")}, {"hosts", N_("hosts")}, {"package", N_("packages")}, {"resource", N_("tokens")}, {NULL}};
 
 static void pool_clear(void *data) {
     Pool *pool = data;
@@ -16,7 +14,7 @@ static void pool_clear(void *data) {
 static Pool *add_pool(GArray *pools, const char *name, const char *type_name) {
     Pool pool = {name, .package_slots = 1, .size = NAN, .guarantees = g_array_new(FALSE, FALSE, sizeof(Guarantee))};
     for (PoolType type = 0; type_name && type < POOL_TYPE_COUNT; type++)
-        if (g_str_has_prefix(type_name, pool_type_name(type)))
+        if (g_str_has_prefix(type_name, pool_types[type].word))
             pool.type = type;
     g_array_append_val(pools, pool);
     return &g_array_index(pools, Pool, pools->len - 1);

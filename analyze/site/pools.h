@@ -5,8 +5,8 @@
 
 typedef enum { POOL_SLOTS, POOL_HOSTS, POOL_PACKAGE, POOL_RESOURCE, POOL_TYPE_COUNT } PoolType;
 
-/* "slots", "hosts", "package" or "resource". */
-const char *pool_type_name(PoolType type);
+/* By PoolType: LSF's word, and what the pool's units are called. */
+extern const Label pool_types[];
 
 typedef struct {
     const char *service_class;

@@ -34,8 +34,9 @@ static void divide(UnusedReservation unused, const SiteReservation *reservation,
         return;
     }
     unused.seconds /= count;
+    const char **whose = by_account ? &unused.account : &unused.user;
     for (guint i = 0; i < count; i++) {
-        *(by_account ? &unused.account : &unused.user) = g_intern_string(names[i]);
+        *whose = g_intern_string(names[i]);
         g_array_append_val(all, unused);
     }
 }

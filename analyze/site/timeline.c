@@ -138,7 +138,8 @@ static void set_value(Timeline *timeline, SiteSubject *subject, const char *name
     else if (value.from - property->stated <= SURVEY_WINDOW)
         return;
     DatedValue *last = &g_array_index(property->values, DatedValue, property->values->len - 1);
-    if (last->text == value.text && (isnan(value.number) ? isnan(last->number) : last->number == value.number))
+    const bool same_number = last->number == value.number || (isnan(last->number) && isnan(value.number));
+    if (last->text == value.text && same_number)
         return;
     const bool fills_in = !is_set(last) && value.from - last->from <= SURVEY_WINDOW;
     if (value.from == last->from || fills_in) {

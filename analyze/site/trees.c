@@ -28,9 +28,11 @@ static const Dated *cluster_tree(const Site *site, const GArray *queues, Time ti
         tree = latest(site->trees, g_array_index(site->trees, Dated, 0).at);
     for (guint i = 0; i < queues->len; i++) {
         const SiteEntry queue = g_array_index(queues, SiteEntry, i);
-        const Time taken = entry_text(queue, "shares") ? entry_taken(queue, "shares") : UNKNOWN;
+        if (!entry_text(queue, "shares"))
+            continue;
+        const Time taken = entry_taken(queue, "shares");
         const bool nearer = taken <= time ? taken > tree->at || tree->at > time : taken < tree->at;
-        if (taken == TIME_MAX || (taken != UNKNOWN && nearer))
+        if (taken == TIME_MAX || nearer)
             return NULL;
     }
     return tree;

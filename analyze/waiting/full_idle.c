@@ -1,6 +1,6 @@
 #include "analyze/waiting/full_idle.h"
 
-#include "analyze/measure/measures.h"
+#include "analyze/measure/totals.h"
 #include "analyze/usage/waste.h"
 
 #define FULL 0.9 /* of the capacity is allocated */

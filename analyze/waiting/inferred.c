@@ -22,8 +22,8 @@ static const struct {
 static const WaitPart BEHIND = {{0}, WAIT_PRIORITY, EVIDENCE_INFERRED, N_("The room was kept for a job ahead of it")};
 
 struct Inference {
-    ModelJobs *jobs; /* without the jobs themselves */
-    Model *model;    /* likewise without its scope and site */
+    ModelJobs *jobs; /* without the jobs themselves, once the causes are known */
+    Model *model;
     JobRecord *record;
     ModelCauses *causes;
     GHashTable *followers; /* the follower_key() of each job that became ready as an earlier one ended */
@@ -57,8 +57,8 @@ static GHashTable *find_followers(const Inference *inference) {
     return followers;
 }
 
-Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                         ModelStretch stretch, WaitFindings *findings, GError **error) {
+Inference *inference_new(const Scope *scope, const Cluster *cluster, const Capacities *capacities, ModelStretch stretch,
+                         WaitFindings *findings, GError **error) {
     const Scope within = scope_with_period(scope, stretch.period);
     g_autoptr(Waste) waste = waste_new(&within, error);
     if (!waste)
@@ -68,7 +68,8 @@ Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site,
     inference->jobs = model_jobs_new(scope, cluster, stretch.period, stranding_mark, &stranding, error);
     if (!inference->jobs)
         return NULL;
-    inference->model = model_new(scope, inference->jobs, site, capacities, stretch.moment, NULL, error);
+    inference->model = model_new(scope, inference->jobs, capacities_site(capacities, cluster), capacities,
+                                 stretch.moment, NULL, error);
     if (!inference->model)
         return NULL;
     inference->record = job_record_new(inference->jobs);
@@ -88,8 +89,6 @@ Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site,
     job_record_keep_only_kinds(inference->record);
     g_clear_pointer(&inference->jobs->at, g_free);
     inference->jobs->count = 0;
-    inference->model->scope = NULL;
-    inference->model->site = NULL;
     return g_steal_pointer(&inference);
 }
 

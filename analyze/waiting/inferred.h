@@ -8,9 +8,9 @@
 /* Of one cluster in one stretch of time. */
 typedef struct Inference Inference;
 
-/* Adds to `findings`. */
-Inference *inference_new(const Scope *scope, const Cluster *cluster, Site *site, const Capacities *capacities,
-                         ModelStretch stretch, WaitFindings *findings, GError **error);
+/* Adds to `findings`. The other arguments must outlive it. */
+Inference *inference_new(const Scope *scope, const Cluster *cluster, const Capacities *capacities, ModelStretch stretch,
+                         WaitFindings *findings, GError **error);
 void inference_free(Inference *inference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inference, inference_free)
 

@@ -193,7 +193,7 @@ static bool explain_period(Waits *waits, Period period, GError **error) {
 }
 
 static bool infer_cluster(Waits *waits, const Capacities *capacities, WaitFindings *findings, GError **error) {
-    g_autoptr(Site) site = site_new(waits->scope->ledger, waits->cluster);
+    Site *site = capacities_site(capacities, waits->cluster);
     g_autoptr(GArray) stretches = model_stretches(waits->scope, waits->cluster, site, SHORTEST_STRETCH, error);
     if (!stretches)
         return false;
@@ -202,7 +202,7 @@ static bool infer_cluster(Waits *waits, const Capacities *capacities, WaitFindin
         waits->whole = (Period){g_array_index(stretches, ModelStretch, 0).period.from,
                                 g_array_index(stretches, ModelStretch, stretches->len - 1).period.to};
         g_autoptr(Inference) inference =
-            inference_new(waits->scope, waits->cluster, site, capacities, stretch, findings, error);
+            inference_new(waits->scope, waits->cluster, capacities, stretch, findings, error);
         waits->inference = inference;
         if (!inference || !explain_period(waits, stretch.period, error))
             return false;

@@ -239,10 +239,6 @@ static bool write_for_director(const Scope *scope, Review *review, const Waiting
     return true;
 }
 
-static double wait_in(const Table *percentiles, const char *column) {
-    return percentiles && table_row_count(percentiles) > 0 ? (double)table_integer(percentiles, 0, column) : NAN;
-}
-
 static bool add_tiles(const Scope *scope, Review *review, double hours, GError **error) {
     Scope earlier;
     const bool compared = section_before(scope, review, &earlier);
@@ -253,8 +249,9 @@ static bool add_tiles(const Scope *scope, Review *review, double hours, GError *
     static const Label figures[] = {{"median_wait_seconds", N_("Median wait")},
                                     {"p95_wait_seconds", N_("Wait, 95th percentile")}};
     for (const Label *figure = figures; figure < figures + G_N_ELEMENTS(figures); figure++)
-        review_tile(review, (Tile){TILE_WAIT, tr(review_language(review), figure->title), wait_in(now, figure->word),
-                                   wait_in(before, figure->word), review_stake_of_waiting(review, hours)});
+        review_tile(review,
+                    (Tile){TILE_WAIT, tr(review_language(review), figure->title), table_number(now, 0, figure->word),
+                           table_number(before, 0, figure->word), review_stake_of_waiting(review, hours)});
     return true;
 }
 
@@ -267,10 +264,10 @@ static bool finish(void *sums, const Scope *scope, Review *review, GError **erro
     g_auto(WaitingTables) waiting = {0};
     if (!waiting_finish(sums, &waiting, error) || !add_tiles(scope, review, waiting.wait_hours, error))
         return false;
-    /* The name of a limit can hold a login. */
-    const bool names_nobody = review_reader(review) == READER_DIRECTOR;
+    const bool for_director = review_reader(review) == READER_DIRECTOR;
+    /* The director's files name nobody, and the name of a limit can hold a login. */
     for (size_t i = 0; i < WAITING_TABLE_COUNT; i++)
-        if (FILES[i].word && !(names_nobody && i == WAITING_REASONS))
+        if (FILES[i].word && !(for_director && i == WAITING_REASONS))
             review_table(review, FILES[i].word, tr(language, FILES[i].title), waiting.tables[i]);
     const bool waited = table_row_count(waiting.tables[WAITING_SUMMARY]) > 0;
     if (waited) {
@@ -278,7 +275,7 @@ static bool finish(void *sums, const Scope *scope, Review *review, GError **erro
         write_lead(review, &waiting);
         write_method(review, &waiting);
     }
-    if (review_reader(review) == READER_DIRECTOR)
+    if (for_director)
         return write_for_director(scope, review, &waiting, error);
     if (waited)
         write_for_committee(review, &waiting);
@@ -313,7 +310,7 @@ static void add_own(const void *gathered, const Scope *scope, Review *review) {
     const Language *language = review_language(review);
     g_autoptr(Table) percentiles = review_own_rows(review, all->percentiles);
     g_autoptr(Table) causes = review_own_rows(review, all->causes);
-    if (!(wait_in(percentiles, "p95_wait_seconds") >= MINUTE))
+    if (!(table_number(percentiles, 0, "p95_wait_seconds") >= MINUTE))
         return;
     Document *body = review_body(review);
     document_heading(body, 1, tr(language, "Why jobs waited"));

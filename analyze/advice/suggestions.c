@@ -121,7 +121,7 @@ static void suggest_cpus(const FindingGrounds *grounds, Finding *finding) {
     changed.hints |= cut.hints;
     keep_memory(grounds, &changed);
     /* With MaxMemPerCPU, the memory that is kept brings CPUs with it. */
-    const int64_t most_per_cpu = queue_of(grounds)->max_mem_per_cpu;
+    const int64_t most_per_cpu = queue_of(grounds)->memory.max_per_cpu;
     if (most_per_cpu > 0) {
         const int64_t each = changed.change.mem_per_node;
         const int64_t bytes = each != UNKNOWN ? each * nodes_of(grounds) : sums->mem_bytes.most;
@@ -175,10 +175,10 @@ static int64_t most_memory(const FindingGrounds *grounds, const Finding *finding
     const int64_t node =
         queue_most_memory(queue, divide_up(waste_asked_cpus(finding->example->shape), nodes_of(grounds)));
     if (node == UNKNOWN)
-        return queue->max_mem_per_node;
+        return queue->memory.max_per_node;
     const int64_t unit = node > 20 * GIB ? GIB : MIB;
     const int64_t usable = node / 100 * 95 / unit * unit;
-    return queue->max_mem_per_node > 0 ? MIN(usable, queue->max_mem_per_node) : usable;
+    return queue->memory.max_per_node > 0 ? MIN(usable, queue->memory.max_per_node) : usable;
 }
 
 /* `reached` is for each node. */

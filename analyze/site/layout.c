@@ -78,6 +78,7 @@ static SiteEntry setter_of(SiteEntry queue, SiteEntry cluster, const char *one, 
 static SiteQueue *add_queue(Site *site, SiteLayout *layout, const char *name, SiteEntry entry) {
     const SiteEntry cluster = timeline_find(site->topics[TOPIC_CLUSTER], "", entry.time);
     const SiteEntry defaults = setter_of(entry, cluster, "mem_per_cpu", "mem_per_node");
+    const SiteEntry for_gpus = entry_count(entry, "mem_per_gpu") != UNKNOWN ? entry : cluster;
     const SiteEntry most = setter_of(entry, cluster, "max_mem_per_cpu", "max_mem_per_node");
     const SiteQueue queue = {
         .name = site_keep(site, name),
@@ -86,14 +87,12 @@ static SiteQueue *add_queue(Site *site, SiteLayout *layout, const char *name, Si
         .described = entry_has(entry, "hosts"),
         .whole_nodes = entry_count(entry, "whole_nodes") == 1 || entry_count(cluster, "whole_nodes") == 1,
         .max_time = entry_count(entry, "max_time"),
-        .default_mem_per_cpu = entry_count(defaults, "mem_per_cpu"),
-        .default_mem_per_node = entry_count(defaults, "mem_per_node"),
+        .memory = {entry_count(defaults, "mem_per_cpu"), entry_count(defaults, "mem_per_node"),
+                   entry_count(for_gpus, "mem_per_gpu"), entry_count(most, "max_mem_per_cpu"),
+                   entry_count(most, "max_mem_per_node")},
         .cpus = entry_count(entry, "cpus"),
         .mem_bytes = entry_count(entry, "mem"),
         .gpus = entry_count(entry, "gpus"),
-        .default_mem_per_gpu = entry_count(setter_of(entry, cluster, "mem_per_gpu", "mem_per_gpu"), "mem_per_gpu"),
-        .max_mem_per_cpu = entry_count(most, "max_mem_per_cpu"),
-        .max_mem_per_node = entry_count(most, "max_mem_per_node"),
         .priority_tier = entry_count(entry, "priority_tier"),
         .priority_factor = entry_count(entry, "priority_factor"),
     };

@@ -1,6 +1,5 @@
 #include "analyze/site/queue_facts.h"
 
-#include "analyze/site/site.h"
 #include "core/site/gpu_cards.h"
 
 static void clear_facts(void *facts) {
@@ -30,12 +29,8 @@ static void add_size(GArray *sizes, NodeSize size) {
 static void learn(QueueFacts *facts, const SiteLayout *layout, const SiteQueue *queue) {
     facts->described |= queue->described;
     facts->whole_nodes |= queue->whole_nodes;
-    facts->default_mem_per_gpu = queue->default_mem_per_gpu;
-    facts->max_mem_per_cpu = queue->max_mem_per_cpu;
-    facts->max_mem_per_node = queue->max_mem_per_node;
+    facts->memory = queue->memory;
     facts->max_time = queue->max_time;
-    facts->default_mem_per_cpu = queue->default_mem_per_cpu;
-    facts->default_mem_per_node = queue->default_mem_per_node;
     g_array_set_size(facts->node_sizes, 0);
     for (guint i = 0; i < queue->nodes->len; i++) {
         const SiteNode *node = site_queue_node(layout, queue, i);
@@ -80,11 +75,7 @@ static QueueFacts *queue_facts_new(const Scope *scope, const Owner *owner, const
         .described = listed != NULL,
         .whole_nodes = is_listed(listed, owner->queue),
         .threads_per_core = 1,
-        .default_mem_per_cpu = UNKNOWN,
-        .default_mem_per_node = UNKNOWN,
-        .default_mem_per_gpu = UNKNOWN,
-        .max_mem_per_cpu = UNKNOWN,
-        .max_mem_per_node = UNKNOWN,
+        .memory = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
         .max_time = UNKNOWN,
         .node_sizes = g_array_new(false, false, sizeof(NodeSize)),
         .gpu_types = offers_new(scope->settings, last, site_layout_queue(last, owner->queue)),

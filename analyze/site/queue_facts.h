@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/measure/scope.h"
+#include "analyze/site/site.h"
 
 typedef struct {
     int64_t cpus, mem_bytes;
@@ -21,9 +22,8 @@ typedef struct {
     bool whole_nodes;
     int64_t threads_per_core; /* the most on any node; 1 if not known */
     /* At its end: */
-    int64_t default_mem_per_cpu, default_mem_per_node, default_mem_per_gpu; /* bytes, or UNKNOWN */
-    int64_t max_mem_per_cpu, max_mem_per_node;                              /* likewise */
-    int64_t max_time;                                                       /* seconds, or UNKNOWN */
+    QueueMemory memory;
+    int64_t max_time;   /* seconds, or UNKNOWN */
     GArray *node_sizes; /* of NodeSize, each once; empty if not known */
     GArray *gpu_types;  /* of GpuOffer: each type in the whole cluster, once */
 } QueueFacts;

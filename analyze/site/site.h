@@ -111,6 +111,13 @@ typedef struct {
     double weight;    /* for one; for "mem", for one byte */
 } BillingWeight;
 
+/* Bytes that a job gets by default, and may have at most; or UNKNOWN. Where the queue sets neither the amount for a CPU
+ * nor that for a node, they are the cluster's, and so is the one for a GPU where it has none. */
+typedef struct {
+    int64_t default_per_cpu, default_per_node, default_per_gpu;
+    int64_t max_per_cpu, max_per_node;
+} QueueMemory;
+
 typedef struct {
     const char *name;
     GArray *nodes;    /* of uint32_t: indexes in SiteLayout.nodes, ascending; empty if not known */
@@ -118,12 +125,10 @@ typedef struct {
     bool described;   /* a snapshot describes the queue itself, so that empty `weights` means none */
     bool whole_nodes; /* every job gets its nodes to itself */
     int64_t max_time; /* seconds; UNKNOWN also if there is no limit */
-    int64_t default_mem_per_cpu, default_mem_per_node; /* bytes; the cluster's if the queue sets neither */
-    int64_t cpus, mem_bytes, gpus;                     /* totals */
-    int64_t default_mem_per_gpu;                       /* bytes; the cluster's if the queue has none */
-    int64_t max_mem_per_cpu, max_mem_per_node;         /* bytes; the cluster's if the queue sets neither */
-    int64_t priority_tier;   /* higher queues are served first: Slurm's PriorityTier, LSF's PRIORITY */
-    int64_t priority_factor; /* PriorityJobFactor */
+    QueueMemory memory;
+    int64_t cpus, mem_bytes, gpus; /* totals */
+    int64_t priority_tier;         /* higher queues are served first: Slurm's PriorityTier, LSF's PRIORITY */
+    int64_t priority_factor;       /* PriorityJobFactor */
 } SiteQueue;
 
 /* Queues and nodes. A node that is known only by name, as from a partition's list, has UNKNOWN sizes. */

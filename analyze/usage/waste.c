@@ -113,15 +113,15 @@ static bool is_default(int64_t bytes, int64_t each, int64_t count) {
 bool waste_has_default_memory(const Waste *waste, const Run *run) {
     const QueueFacts *queue = waste_queue(waste, run->owner);
     const Shape *shape = run->shape;
-    return is_default(shape->mem_bytes, queue->default_mem_per_cpu, shape->cpus) ||
-           is_default(shape->mem_bytes, queue->default_mem_per_cpu, waste_asked_cpus(shape)) ||
-           is_default(shape->mem_bytes, queue->default_mem_per_node, MAX(shape->nodes, 1)) ||
-           is_default(shape->mem_bytes, queue->default_mem_per_gpu, shape->gpus);
+    return is_default(shape->mem_bytes, queue->memory.default_per_cpu, shape->cpus) ||
+           is_default(shape->mem_bytes, queue->memory.default_per_cpu, waste_asked_cpus(shape)) ||
+           is_default(shape->mem_bytes, queue->memory.default_per_node, MAX(shape->nodes, 1)) ||
+           is_default(shape->mem_bytes, queue->memory.default_per_gpu, shape->gpus);
 }
 
 /* MaxMemPerCPU raises a job's CPUs to suit its memory. Where the memory came with the CPUs, what it used counts. */
 static double cpus_tied_to_memory(const Waste *waste, const Run *run) {
-    const int64_t most = waste_queue(waste, run->owner)->max_mem_per_cpu;
+    const int64_t most = waste_queue(waste, run->owner)->memory.max_per_cpu;
     if (most <= 0)
         return 0;
     const bool by_use = run->mem_used > 0 && waste_has_default_memory(waste, run);

@@ -10,8 +10,6 @@ typedef struct {
 } Share;
 
 struct Sampled {
-    const Scope *scope;
-    const Cluster *cluster;
     int64_t reach;
     GArray *moments;     /* of Time */
     size_t *unbroken_to; /* for each moment, the last one before the next outage */
@@ -46,28 +44,8 @@ static Time moment(const Sampled *sampled, size_t index) {
     return g_array_index(sampled->moments, Time, index);
 }
 
-Sampled *sampled_new(const Scope *scope, const Cluster *cluster, GError **error) {
-    g_autoptr(Sampled) sampled = g_new(Sampled, 1);
-    const int64_t reach = MIN(settings_count(scope->settings, "waiting.sample_reach_seconds"), TIME_MAX);
-    *sampled = (Sampled){scope,
-                         cluster,
-                         reach,
-                         samples_moments(scope->ledger, cluster, error),
-                         .shares = g_array_new(false, false, sizeof(Share)),
-                         .claims = g_array_new(false, false, sizeof(SampleClaim))};
-    if (!sampled->moments)
-        return NULL;
-    const size_t count = sampled->moments->len;
-    sampled->unbroken_to = g_new(size_t, count);
-    for (size_t i = count; i-- > 0;) {
-        const bool joined = i + 1 < count && moment(sampled, i + 1) - moment(sampled, i) <= 2 * reach;
-        sampled->unbroken_to[i] = joined ? sampled->unbroken_to[i + 1] : i;
-    }
-    return g_steal_pointer(&sampled);
-}
-
 /* Reads a stored reason, in the notation of core/site/queue_sample.h. */
-static void add_shares(Sampled *sampled, Span stored, GStringChunk *texts) {
+static void add_shares(Sampled *sampled, Scheduler scheduler, Span stored, GStringChunk *texts) {
     const bool several = span_find(stored, "\n") != NULL;
     for (int64_t until = 0; until < SAMPLE_SHARES;) {
         Span line = span_cut(&stored, '\n');
@@ -76,29 +54,10 @@ static void add_shares(Sampled *sampled, Span stored, GStringChunk *texts) {
             parse_count(span_cut(&line, ' '), &share);
         until = stored.size ? until + CLAMP(share, 0, SAMPLE_SHARES - until) : SAMPLE_SHARES;
         g_autofree char *text = span_dup(line);
-        const Share one = {{{0},
-                            reason_category(sampled->cluster->scheduler, text),
-                            EVIDENCE_SAMPLED,
-                            g_string_chunk_insert_const(texts, text)},
-                           until};
+        const Share one = {
+            {{0}, reason_category(scheduler, text), EVIDENCE_SAMPLED, g_string_chunk_insert_const(texts, text)}, until};
         g_array_append_val(sampled->shares, one);
     }
-}
-
-bool sampled_read(Sampled *sampled, Period period, GStringChunk *texts, GError **error) {
-    Ledger *ledger = sampled->scope->ledger;
-    sampled->intervals = samples_intervals(ledger, sampled->cluster->id, period.from - sampled->reach,
-                                           period.to + sampled->reach, error);
-    sampled->reasons = sampled->intervals ? samples_reasons(ledger, error) : NULL;
-    if (!sampled->reasons)
-        return false;
-    sampled->first_share = g_new(size_t, sampled->reasons->len);
-    for (size_t i = 0; i < sampled->reasons->len; i++) {
-        sampled->first_share[i] = sampled->shares->len;
-        if (sampled->reasons->pdata[i])
-            add_shares(sampled, span_of(sampled->reasons->pdata[i]), texts);
-    }
-    return true;
 }
 
 /* The index of the first sample at or after `time`. */
@@ -106,9 +65,55 @@ static size_t moment_from(const Sampled *sampled, Time time) {
     return sort_first_from((void *)sampled->moments->data, sampled->moments->len, (uint64_t)MAX(time, 0));
 }
 
+/* LSF's allowances are dealt out over a whole wait. Months add up only if each sees all the samples of such a wait. */
+static void widen_to_allowances(const Run *batch, size_t count, void *data) {
+    Period *period = data;
+    for (const Run *run = batch; run < batch + count; run++)
+        if (run->queued != UNKNOWN && (run->extra->held_seconds > 0 || run->extra->ineligible_seconds > 0))
+            *period = (Period){MIN(period->from, run->queued), MAX(period->to, run_wait(run).to)};
+}
+
+static bool read_intervals(Sampled *sampled, const Scope *scope, const Cluster *cluster, GError **error) {
+    Period period = scope->period;
+    const bool has_allowances = !cluster_traits(cluster)->records_reason;
+    if (has_allowances && scope->period_given &&
+        !runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error))
+        return false;
+    sampled->intervals =
+        samples_intervals(scope->ledger, cluster->id, period.from - sampled->reach, period.to + sampled->reach, error);
+    sampled->reasons = sampled->intervals ? samples_reasons(scope->ledger, error) : NULL;
+    return sampled->reasons != NULL;
+}
+
+Sampled *sampled_new(const Scope *scope, const Cluster *cluster, GStringChunk *texts, GError **error) {
+    g_autoptr(Sampled) sampled = g_new(Sampled, 1);
+    const int64_t reach = MIN(settings_count(scope->settings, "waiting.sample_reach_seconds"), TIME_MAX);
+    *sampled = (Sampled){reach, samples_moments(scope->ledger, cluster, error),
+                         .shares = g_array_new(false, false, sizeof(Share)),
+                         .claims = g_array_new(false, false, sizeof(SampleClaim))};
+    if (!sampled->moments)
+        return NULL;
+    if (moment_from(sampled, scope->period.from - reach) >= moment_from(sampled, scope->period.to + reach))
+        return g_steal_pointer(&sampled);
+    if (!read_intervals(sampled, scope, cluster, error))
+        return NULL;
+    const size_t count = sampled->moments->len;
+    sampled->unbroken_to = g_new(size_t, count);
+    for (size_t i = count; i-- > 0;) {
+        const bool joined = i + 1 < count && moment(sampled, i + 1) - moment(sampled, i) <= 2 * reach;
+        sampled->unbroken_to[i] = joined ? sampled->unbroken_to[i + 1] : i;
+    }
+    sampled->first_share = g_new(size_t, sampled->reasons->len);
+    for (size_t i = 0; i < sampled->reasons->len; i++) {
+        sampled->first_share[i] = sampled->shares->len;
+        if (sampled->reasons->pdata[i])
+            add_shares(sampled, cluster->scheduler, span_of(sampled->reasons->pdata[i]), texts);
+    }
+    return g_steal_pointer(&sampled);
+}
+
 bool sampled_has_any(const Sampled *sampled) {
-    const Period period = sampled->scope->period;
-    return moment_from(sampled, period.from - sampled->reach) < moment_from(sampled, period.to + sampled->reach);
+    return sampled->intervals != NULL;
 }
 
 /* The index of the first interval of that job and task, or else of a later one. */

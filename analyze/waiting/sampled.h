@@ -5,16 +5,13 @@
 
 typedef struct Sampled Sampled;
 
-/* Reads when the cluster's queue was listed. */
-Sampled *sampled_new(const Scope *scope, const Cluster *cluster, GError **error);
+/* Reads what is needed to explain the cluster's waiting in the scope's period. The reasons are kept in `texts`. */
+Sampled *sampled_new(const Scope *scope, const Cluster *cluster, GStringChunk *texts, GError **error);
 void sampled_free(Sampled *sampled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampled, sampled_free)
 
-/* Whether a sample speaks for some of the scope's period. */
+/* Whether a sample speaks for some of that period. If not, do not call the functions below. */
 bool sampled_has_any(const Sampled *sampled);
-
-/* Reads, once, what the functions below need to explain waiting in `period`. The reasons are kept in `texts`. */
-bool sampled_read(Sampled *sampled, Period period, GStringChunk *texts, GError **error);
 
 /* Whether a sample names single tasks of that array. */
 bool sampled_lists_tasks(const Sampled *sampled, uint32_t job);

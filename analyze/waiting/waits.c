@@ -165,27 +165,6 @@ static void add_runs(const Run *batch, size_t count, void *data) {
     }
 }
 
-/* LSF's allowances are dealt out over a whole wait. Months add up only if each sees all the samples of such a wait. */
-static void widen_to_allowances(const Run *batch, size_t count, void *data) {
-    Period *period = data;
-    for (const Run *run = batch; run < batch + count; run++)
-        if (run->queued != UNKNOWN && (run->extra->held_seconds > 0 || run->extra->ineligible_seconds > 0))
-            *period = (Period){MIN(period->from, run->queued), MAX(period->to, run_wait(run).to)};
-}
-
-static bool read_samples(Waits *waits, Sampled *sampled, GError **error) {
-    const Scope *scope = waits->scope;
-    waits->sampled = sampled_has_any(sampled) ? sampled : NULL;
-    if (!waits->sampled)
-        return true;
-    Period period = scope->period;
-    const bool has_allowances = !cluster_traits(waits->cluster)->records_reason;
-    if (has_allowances && scope->period_given &&
-        !runs_each(scope->runs, scope->period, WITHOUT_TEXT, widen_to_allowances, &period, error))
-        return false;
-    return sampled_read(sampled, period, waits->texts, error);
-}
-
 static bool explain_period(Waits *waits, Period period, GError **error) {
     const Scope scope = scope_with_period(waits->scope, period);
     waits->period = period;
@@ -221,9 +200,10 @@ static bool explain_clusters(Waits *waits, WaitFindings *findings, GError **erro
         waits->cluster = clusters->pdata[i];
         if (!filter_passes_cluster(scope->filter, waits->cluster))
             continue;
-        g_autoptr(Sampled) sampled = sampled_new(scope, waits->cluster, error);
-        if (!sampled || !read_samples(waits, sampled, error))
+        g_autoptr(Sampled) sampled = sampled_new(scope, waits->cluster, waits->texts, error);
+        if (!sampled)
             return false;
+        waits->sampled = sampled_has_any(sampled) ? sampled : NULL;
         const bool done =
             findings ? infer_cluster(waits, capacities, findings, error) : explain_period(waits, scope->period, error);
         if (!done)

@@ -230,7 +230,7 @@ START_TEST(partitions_carry_their_weights) {
     ck_assert_uint_eq(gpu->weights->len, 3);
     ck_assert(strcmp(weights[1].name, "mem") == 0 && weights[1].weight * GIB == 0.25);
     ck_assert(strcmp(weights[2].name, "gpu") == 0 && weights[2].weight == 8);
-    ck_assert(gpu->max_time == DAY && gpu->default_mem_per_cpu == 512 * MIB && !gpu->whole_nodes);
+    ck_assert(gpu->max_time == DAY && gpu->memory.default_per_cpu == 512 * MIB && !gpu->whole_nodes);
 }
 END_TEST
 

@@ -122,10 +122,10 @@ START_TEST(settings_of_the_scheduler_and_its_queues) {
     ck_assert(set.allocates_memory == 0);
     g_autoptr(SiteLayout) layout = site_layout(opened.site, NOW, NULL);
     const SiteQueue *a = site_layout_queue(layout, "a"), *b = site_layout_queue(layout, "b");
-    ck_assert(a->whole_nodes && a->priority_tier == 3 && a->max_mem_per_node == 2 * GIB &&
-              a->max_mem_per_cpu == UNKNOWN);
+    ck_assert(a->whole_nodes && a->priority_tier == 3 && a->memory.max_per_node == 2 * GIB &&
+              a->memory.max_per_cpu == UNKNOWN);
     ck_assert(g_array_index(a->weights, BillingWeight, 0).weight == 0.25 / GIB);
-    ck_assert(!b->whole_nodes && b->max_mem_per_cpu == 4 * GIB && b->default_mem_per_gpu == GIB);
+    ck_assert(!b->whole_nodes && b->memory.max_per_cpu == 4 * GIB && b->memory.default_per_gpu == GIB);
 }
 END_TEST
 

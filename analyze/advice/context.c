@@ -71,7 +71,7 @@ RunPiles *advice_deal(const AdviceContext *context, Period period, GError **erro
         const char *user = ((const Owner *)owners->pdata[i])->user;
         selected[i] = wanted[context->people[i]];
         everyone &= selected[i];
-        lots[i] = g_str_hash(user ? user : "") % ADVICE_LOTS;
+        lots[i] = (uint8_t)(g_str_hash(user ? user : "") % ADVICE_LOTS);
     }
     g_autoptr(RunPiles) piles = run_piles_new(lots, ADVICE_LOTS);
     const RunSelection selection = {everyone ? NULL : selected, UNKNOWN};

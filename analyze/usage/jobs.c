@@ -130,10 +130,11 @@ static void keep_largest(LargestRuns *largest) {
         return;
     largest->before = g_array_index(largest->runs, RankedRun, PASS_RUNS).rank;
     g_array_set_size(largest->runs, PASS_RUNS);
-    g_autoptr(Arena) old = largest->text;
+    Arena *old = largest->text;
     largest->text = arena_new();
     for (guint i = 0; i < PASS_RUNS; i++)
         own_text(&g_array_index(largest->runs, RankedRun, i).run, largest->text);
+    arena_free(old);
 }
 
 static void keep_runs(const Run *batch, size_t count, void *data) {

@@ -331,9 +331,10 @@ bool sacct_text_read(Input *input, const ReadOptions *options, Sink *sink, GErro
                  .joined = joined,
                  .last_row = ROW_BAD,
                  .refusals = refusals};
-    g_autoptr(SacctCells) cells = text.cells = cells_new(&text.header.layout);
+    text.cells = cells_new(&text.header.layout);
     const bool needs_fields = options->fields && !header_is_in(head, options);
     const bool read = (!needs_fields || use_fields(&text, head, error)) && read_lines(&text, error);
     g_clear_pointer(&text.ruler, g_array_unref);
+    cells_free(text.cells);
     return read;
 }

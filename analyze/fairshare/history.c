@@ -82,7 +82,8 @@ int64_t history_months_needed(const Settings *settings) {
     COLUMN(RATIO, "consumed_share", N_("Consumed"), judgement.consumed)                                                \
     COLUMN(HOURS, "alloc_cpu_hours", N_("CPU-hours"), member->tally.allocated / HOUR)                                  \
     COLUMN(HOURS, "wait_hours", N_("Hours waited"), member->tally.waited / HOUR)                                       \
-    COLUMN(TEXT, "verdict", N_("Verdict"), verdict_titles[judgement.verdict].word, 0, verdict_titles)
+    COLUMN(TEXT, "verdict", N_("Verdict"), verdict_titles[judgement.verdict].word, 0, verdict_titles)                  \
+    COLUMN(COUNT, "node", "", entry->node, COLUMN_DETAIL)
 
 Table *history_trend_table(void) {
     return TABLE_NEW(TREND_COLUMNS);
@@ -254,6 +255,6 @@ void history_add(const ShareHistory *history, const Roster *roster, const GArray
             continue;
         add_trend(history, roster, entry, trend);
         if (levels && entry->member->in_tree)
-            add_suggestion(history, roster, entry, &levels[entry->member - roster_member(roster, 0)], suggestions);
+            add_suggestion(history, roster, entry, &levels[entry->node], suggestions);
     }
 }

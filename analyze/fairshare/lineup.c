@@ -50,7 +50,7 @@ static void list_from(const Lister *lister, int32_t index, int64_t depth, bool d
         const bool headline = filter_is_personal(lister->filter)
                                   ? depth == 0
                                   : member->parent == lister->headline_parent && member_competes(member);
-        const LineupEntry entry = {member, depth, detached, headline};
+        const LineupEntry entry = {member, depth, detached, headline, index};
         g_array_append_val(lister->entries, entry);
     }
     for (int32_t i = member->first_child; i != UNKNOWN; i = roster_member(lister->roster, i)->next_sibling)

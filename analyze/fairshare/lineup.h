@@ -8,6 +8,7 @@ typedef struct {
     int64_t depth; /* how many of its ancestors are shown */
     bool detached; /* its parent is not shown */
     bool headline; /* it is on the first level at which several compete: the level that a meeting discusses */
+    int64_t node;  /* its number in the roster: names repeat, as when an LSF group stands in two places */
 } LineupEntry;
 
 /* A GArray of LineupEntry, depth first. A filter on user or project shows nobody else, not even the accounts above. */

@@ -54,7 +54,8 @@ typedef enum { NEVER, ALWAYS, IF_MIXED, IF_NO_TREE, IN_REVIEW, IF_MEASURED, IN_T
     COLUMN(FACTOR, "sshare_fairshare", "", printed ? printed->fairshare : NAN, NEVER)                                  \
     COLUMN(FACTOR, "sshare_fairshare_used", "", printed ? printed->fairshare_used : NAN, NEVER)                        \
     COLUMN(COUNT, "depth", N_("Depth"), entry->depth, NEVER)                                                           \
-    COLUMN(COUNT, "headline", N_("Headline"), entry->headline, NEVER)
+    COLUMN(COUNT, "headline", N_("Headline"), entry->headline, NEVER)                                                  \
+    COLUMN(COUNT, "node", "", entry->node, NEVER)
 
 #define AS_COLUMN(type, name, title, value, shown) {name, title, COLUMN_##type},
 #define AS_SHOWN(type, name, title, value, shown) shown,

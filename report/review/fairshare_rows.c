@@ -82,15 +82,11 @@ Table *fairshare_rows_pruned(const Table *nodes, size_t max_rows) {
     return rows;
 }
 
-/* The node's first row in `trend`, else the row past the end. Only the name tells apart a user's partitions, and in
- * `trend` it may have the account before it. */
-static size_t find_node(const Table *trend, const Table *nodes, size_t node) {
+/* The node's first row in `trend`, else the row past the end. */
+static size_t find_node(const Table *trend, int64_t node) {
     size_t row = 0;
-    for (; row < table_row_count(trend); row++)
-        if (g_str_equal(table_text(trend, row, "account"), table_text(nodes, node, "account")) &&
-            g_strcmp0(table_text(trend, row, "user"), table_text(nodes, node, "user")) == 0 &&
-            g_str_has_suffix(table_text(trend, row, "name"), table_text(nodes, node, "name")))
-            break;
+    while (row < table_row_count(trend) && table_integer(trend, row, "node") != node)
+        row++;
     return row;
 }
 
@@ -101,7 +97,7 @@ Table *fairshare_rows_by_month(const Table *trend, const Table *headline) {
     size_t firsts[TREND_SERIES] = {0};
     for (size_t s = 0; s < count; s++) {
         columns[1 + s] = (Column){"", table_text(headline, s, "name"), COLUMN_RATIO};
-        firsts[s] = find_node(trend, headline, s);
+        firsts[s] = find_node(trend, table_integer(headline, s, "node"));
     }
     Table *rows = table_new(columns, 1 + count);
     for (size_t month = 0; month < table_row_count(trend); month++) {

@@ -103,24 +103,23 @@ START_TEST(a_faculty_is_named_unless_one_group_explains_it) {
 END_TEST
 
 #define TREND_COLUMNS(COLUMN)                                                                                          \
-    COLUMN(TEXT, "account", "", "physics")                                                                             \
-    COLUMN(TEXT, "user", "", "ann")                                                                                    \
-    COLUMN(TEXT, "name", "", name)                                                                                     \
+    COLUMN(COUNT, "node", "", node)                                                                                    \
+    COLUMN(TEXT, "name", "", "design")                                                                                 \
     COLUMN(TEXT, "month", "", month)                                                                                   \
     COLUMN(RATIO, "allocated_share", "", share)
 
-static void add_month(Table *table, const char *name, const char *month, double share) {
+static void add_month(Table *table, int64_t node, const char *month, double share) {
     TABLE_ADD(table, TREND_COLUMNS);
 }
 
-START_TEST(each_partition_of_a_user_has_its_own_trend) {
+START_TEST(nodes_of_one_name_have_each_their_own_trend) {
     g_autoptr(Table) trend = TABLE_NEW(TREND_COLUMNS), headline = TABLE_NEW(TREND_COLUMNS);
-    add_month(trend, "physics/ann (cpu)", "2026-10", 0.25);
-    add_month(trend, "physics/ann (cpu)", "2026-11", 0.125);
-    add_month(trend, "physics/ann (gpu)", "2026-10", 0.75);
-    add_month(trend, "physics/ann (gpu)", "2026-11", 0.875);
-    add_month(headline, "ann (gpu)", NULL, NAN);
-    add_month(headline, "ann (cpu)", NULL, NAN);
+    add_month(trend, 3, "2026-10", 0.25);
+    add_month(trend, 3, "2026-11", 0.125);
+    add_month(trend, 7, "2026-10", 0.75);
+    add_month(trend, 7, "2026-11", 0.875);
+    add_month(headline, 7, NULL, NAN);
+    add_month(headline, 3, NULL, NAN);
     g_autoptr(Table) months = fairshare_rows_by_month(trend, headline);
     ck_assert_uint_eq(table_row_count(months), 2);
     ck_assert_double_eq(table_number_at(months, 1, 1), 0.875);
@@ -128,6 +127,6 @@ START_TEST(each_partition_of_a_user_has_its_own_trend) {
 }
 END_TEST
 
-SUITE(review_parts, each_partition_of_a_user_has_its_own_trend, only_large_changes_are_news,
+SUITE(review_parts, nodes_of_one_name_have_each_their_own_trend, only_large_changes_are_news,
       a_scarce_resource_has_a_tile_however_small, a_name_keeps_its_colour, no_note_stands_for_a_row_or_two,
       a_faculty_is_named_unless_one_group_explains_it)

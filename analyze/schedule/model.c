@@ -89,12 +89,12 @@ static bool read_closures(Model *model, GError **error) {
     return true;
 }
 
-Model *model_new(const Scope *scope, const ModelJobs *jobs, Site *site, const Capacities *capacities, Time moment,
+Model *model_new(const Scope *scope, const ModelJobs *jobs, const Capacities *capacities, Time moment,
                  const GArray *additions, GError **error) {
     g_autoptr(Model) model = g_new(Model, 1);
     *model = (Model){scope,
                      jobs,
-                     site,
+                     capacities_site(capacities, jobs->cluster),
                      moment,
                      g_string_chunk_new(4096),
                      .nodes = g_array_new(false, false, sizeof(ModelNode)),

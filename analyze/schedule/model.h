@@ -23,6 +23,7 @@
 typedef struct {
     const char *name; /* NULL for one that stands for a whole queue or cluster, of which only totals are known */
     Room size;
+    Room stated; /* its size by the configuration, before the record corrected it */
     uint32_t group;
     uint32_t first_closure, closure_count; /* in Model.closures */
     bool assumed;                          /* its size is only the most that was seen in use */
@@ -124,7 +125,7 @@ typedef struct {
 
 /* By the configuration at `moment`. `additions` is of ModelAddition and may be NULL. The arguments must outlive it. It
  * is of no use until model_survey() or model_adopt() has been called. */
-Model *model_new(const Scope *scope, const ModelJobs *jobs, Site *site, const Capacities *capacities, Time moment,
+Model *model_new(const Scope *scope, const ModelJobs *jobs, const Capacities *capacities, Time moment,
                  const GArray *additions, GError **error);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)

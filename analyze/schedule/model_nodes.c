@@ -191,10 +191,8 @@ static void form_groups(const NodeDrafts *drafts) {
             add_group(model, draft);
         last = draft;
         const SiteNode *site = &draft->site;
-        const ModelNode node = {site->name,
-                                {MAX(site->cpus, 0), or_plenty(site->mem_bytes), or_plenty(site->gpus)},
-                                model->groups->len - 1,
-                                .assumed = site->cpus == UNKNOWN};
+        const Room size = {MAX(site->cpus, 0), or_plenty(site->mem_bytes), or_plenty(site->gpus)};
+        const ModelNode node = {site->name, size, size, model->groups->len - 1, .assumed = site->cpus == UNKNOWN};
         g_array_append_val(model->nodes, node);
         g_array_index(model->groups, ModelGroup, node.group).count++;
         if (node.name)

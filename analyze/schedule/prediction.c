@@ -30,7 +30,7 @@ typedef struct {
     Grouping *projects;
     GArray *project_waits; /* of ProjectWaits */
     double jobs, cycles;   /* all that started, and the sum of Model.cycle over them */
-    GPtrArray *sites;      /* of one cluster, by scenario: a Site with its proposal, or NULL */
+    GPtrArray *proposed;   /* of one cluster, by scenario: the Capacities with its proposal, or NULL */
     /* Of one stretch: */
     Period period;
     GArray *group_of;   /* of uint32_t, by job */
@@ -297,9 +297,9 @@ static GArray *model_scenarios(const Predictor *predictor, const ReplayStretch *
         ScenarioModel *changed = &g_array_index(models, ScenarioModel, i);
         if (!scenario->proposal && !scenario->additions)
             continue;
-        Site *site = scenario->proposal ? predictor->sites->pdata[i] : stretch->model->site;
-        changed->model = model_new(stretch->model->scope, stretch->jobs, site, predictor->capacities,
-                                   stretch->model->moment, scenario->additions, error);
+        const Capacities *capacities = scenario->proposal ? predictor->proposed->pdata[i] : predictor->capacities;
+        changed->model = model_new(stretch->model->scope, stretch->jobs, capacities, stretch->model->moment,
+                                   scenario->additions, error);
         if (!changed->model)
             return NULL;
         model_adopt(changed->model, stretch->model);
@@ -373,8 +373,7 @@ static bool add_stretch(Predictor *predictor, const Cluster *cluster, ModelStret
     g_autoptr(ModelJobs) jobs = model_jobs_new(scope, cluster, when.period, note_job, predictor, error);
     if (!jobs || jobs->count == 0)
         return jobs != NULL;
-    Site *site = capacities_site(predictor->capacities, cluster);
-    g_autoptr(Model) model = model_new(scope, jobs, site, predictor->capacities, when.moment, NULL, error);
+    g_autoptr(Model) model = model_new(scope, jobs, predictor->capacities, when.moment, NULL, error);
     if (!model)
         return false;
     JobRecord *record = job_record_new(jobs);
@@ -403,14 +402,14 @@ static void credit_capacity(const Prediction *prediction, const GArray *before, 
 
 static bool add_cluster(Predictor *predictor, const Cluster *cluster, GError **error) {
     const Scope *scope = &predictor->prediction->scope;
-    g_autoptr(GPtrArray) sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
+    g_autoptr(GPtrArray) proposed = g_ptr_array_new_with_free_func((GDestroyNotify)capacities_free);
     for (size_t i = 0; i < predictor->query->count; i++) {
         const GArray *proposal = predictor->query->scenarios[i].proposal;
-        g_ptr_array_add(sites, proposal ? site_new(scope->ledger, cluster) : NULL);
-        for (guint s = 0; proposal && s < proposal->len; s++)
-            site_propose(sites->pdata[i], &g_array_index(proposal, Snapshot, s));
+        g_ptr_array_add(proposed, proposal ? capacities_proposed(scope, cluster, proposal, error) : NULL);
+        if (proposal && !proposed->pdata[i])
+            return false;
     }
-    predictor->sites = sites;
+    predictor->proposed = proposed;
     Site *site = capacities_site(predictor->capacities, cluster);
     g_autoptr(GArray) stretches = model_stretches(scope, cluster, site, SHORTEST_STRETCH, error);
     if (!stretches)

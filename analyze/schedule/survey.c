@@ -358,6 +358,17 @@ static void adopt_closures(Model *proposed, const Model *actual) {
     }
 }
 
+/* A proposal can change only what the record bore out. */
+static void adopt_size(ModelNode *node, const ModelNode *known) {
+    node->assumed = known->assumed;
+    if (known->assumed)
+        node->size = known->size;
+    if (known->size.mem_bytes != known->stated.mem_bytes)
+        node->size.mem_bytes = known->size.mem_bytes;
+    if (known->size.gpus != known->stated.gpus)
+        node->size.gpus = known->size.gpus;
+}
+
 void model_adopt(Model *proposed, const Model *actual) {
     proposed->lag = actual->lag;
     proposed->counts_memory = actual->counts_memory;
@@ -367,10 +378,8 @@ void model_adopt(Model *proposed, const Model *actual) {
             continue;
         ModelNode *node = model_pooled_node(proposed, owner);
         const ModelNode *known = model_pooled_node(actual, owner);
-        if (node && known) {
-            node->size = known->size;
-            node->assumed = known->assumed;
-        }
+        if (node && known)
+            adopt_size(node, known);
     }
     adopt_limits(proposed, actual);
     adopt_closures(proposed, actual);

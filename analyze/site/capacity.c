@@ -209,7 +209,7 @@ static bool read_history(ClusterHistory *history, const Settings *settings, GErr
     return true;
 }
 
-Capacities *capacities_new(const Scope *scope, GError **error) {
+Capacities *capacities_proposed(const Scope *scope, const Cluster *cluster, const GArray *proposal, GError **error) {
     g_autoptr(Capacities) capacities = g_new(Capacities, 1);
     capacities->clusters = g_array_new(false, false, sizeof(ClusterHistory));
     g_array_set_clear_func(capacities->clusters, history_clear);
@@ -222,10 +222,16 @@ Capacities *capacities_new(const Scope *scope, GError **error) {
                                       .eras = g_ptr_array_new_with_free_func(era_free),
                                       .token_eras = g_array_new(false, false, sizeof(TokenEra))};
         g_array_append_val(capacities->clusters, blank);
+        for (guint s = 0; proposal && blank.cluster == cluster && s < proposal->len; s++)
+            site_propose(blank.site, &g_array_index(proposal, Snapshot, s));
         if (!read_history(&g_array_index(capacities->clusters, ClusterHistory, i), scope->settings, error))
             return NULL;
     }
     return g_steal_pointer(&capacities);
+}
+
+Capacities *capacities_new(const Scope *scope, GError **error) {
+    return capacities_proposed(scope, NULL, NULL, error);
 }
 
 static const ClusterHistory *history_of(const Capacities *capacities, const Cluster *cluster) {

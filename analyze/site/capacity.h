@@ -21,6 +21,8 @@ typedef struct {
 typedef struct Capacities Capacities;
 
 Capacities *capacities_new(const Scope *scope, GError **error);
+/* As they would be if `cluster` had the Snapshots of `proposal`; see site_propose(). */
+Capacities *capacities_proposed(const Scope *scope, const Cluster *cluster, const GArray *proposal, GError **error);
 void capacities_free(Capacities *capacities);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Capacities, capacities_free)
 

@@ -68,8 +68,7 @@ Inference *inference_new(const Scope *scope, const Cluster *cluster, const Capac
     inference->jobs = model_jobs_new(scope, cluster, stretch.period, stranding_mark, &stranding, error);
     if (!inference->jobs)
         return NULL;
-    inference->model = model_new(scope, inference->jobs, capacities_site(capacities, cluster), capacities,
-                                 stretch.moment, NULL, error);
+    inference->model = model_new(scope, inference->jobs, capacities, stretch.moment, NULL, error);
     if (!inference->model)
         return NULL;
     inference->record = job_record_new(inference->jobs);

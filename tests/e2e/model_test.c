@@ -161,6 +161,25 @@ START_TEST(a_wait_over_several_months_is_one_wait) {
     expect("month=2025-07 : wait_hours=744");
 }
 
+static void write_partition(const char *name, int cpus) {
+    write_file(name, "PartitionName=cpu\n   Nodes=a,b\n   State=UP TotalCPUs=%d TotalNodes=2\n", cpus);
+}
+
+/* With 32 CPUs bob starts at once, and so the mean of the two waits falls from two hours to none. */
+START_TEST(a_queue_that_is_known_by_its_total_can_be_enlarged) {
+    IMPORT({"ann", "a,b", 0, 0, 4, 16}, {"bob", "a,b", 0, 4, 5, 16});
+    write_partition("now.txt", 16);
+    write_partition("larger.txt", 32);
+    write_file("larger-nodes.txt", "NODELIST|PARTITION|CPUS|MEMORY\na|cpu|16|65536\nb|cpu|16|65536\n");
+    shell(0, "rm jobledger.db && jobledger import jobs.txt now.txt");
+    view("whatif --with larger.txt");
+    expect("scenario=proposed : change_hours=-2~0.05");
+    view("whatif --with larger-nodes.txt");
+    expect("scenario=proposed : change_hours=-2~0.05");
+    view("whatif --with now.txt");
+    expect("scenario=proposed : change_hours=0");
+}
+
 static void write_pool(const char *name, const char *loans) {
     write_file(name,
                "Begin GuaranteedResourcePool\nNAME = pool\nTYPE = slots\nDISTRIBUTION = [silver,1]\n%s"
@@ -223,10 +242,10 @@ START_TEST(the_replay_reproduces_a_queue_of_whole_nodes) {
     }
 }
 
-SUITE(model, room_is_kept_for_a_wide_job_and_short_ones_fill_it, the_last_reason_is_not_the_cause_of_the_whole_wait,
-      a_wait_with_room_is_unexplained_and_predicts_nothing, a_user_who_waits_only_at_a_steady_peak_is_at_a_limit,
-      a_licence_is_counted_and_can_be_bought, more_of_a_licence_that_held_nobody_changes_nothing,
-      a_limit_that_one_user_escaped_still_holds_the_others, a_stale_sample_yields_to_the_facts,
-      closed_nodes_are_a_cause_only_if_no_other_would_do, a_wait_over_several_months_is_one_wait,
-      a_guarantee_holds_free_slots_until_it_is_lent, bad_trials_are_refused, verdicts_on_shares_use_the_same_causes,
-      the_replay_reproduces_a_queue_of_whole_nodes)
+SUITE(model, a_queue_that_is_known_by_its_total_can_be_enlarged, room_is_kept_for_a_wide_job_and_short_ones_fill_it,
+      the_last_reason_is_not_the_cause_of_the_whole_wait, a_wait_with_room_is_unexplained_and_predicts_nothing,
+      a_user_who_waits_only_at_a_steady_peak_is_at_a_limit, a_licence_is_counted_and_can_be_bought,
+      more_of_a_licence_that_held_nobody_changes_nothing, a_limit_that_one_user_escaped_still_holds_the_others,
+      a_stale_sample_yields_to_the_facts, closed_nodes_are_a_cause_only_if_no_other_would_do,
+      a_wait_over_several_months_is_one_wait, a_guarantee_holds_free_slots_until_it_is_lent, bad_trials_are_refused,
+      verdicts_on_shares_use_the_same_causes, the_replay_reproduces_a_queue_of_whole_nodes)

@@ -180,8 +180,10 @@ START_TEST(keys_and_encodings_hold_however_they_are_given) {
     write_file("undated.txt", "JobID|User|State|Elapsed|AllocCPUS|TotalCPU\n1|ann|COMPLETED|01:00:00|1|30:00.000\n");
     shell(1, "jobledger efficiency --by DAY undated.txt");
     write_centre();
-    shell(0, "printf '资源,单价\\ncpu,1\\n' | iconv -t GB18030 > rates.csv && jobledger report --encoding GB18030 "
-             "--rates rates.csv --out review && cat review/cost.csv | tail -c +4");
+    shell(
+        0,
+        "printf '资源,单价\\ncpu,1\\n' | iconv -f UTF-8 -t GB18030 > rates.csv && jobledger report --encoding GB18030 "
+        "--rates rates.csv --out review && cat review/cost.csv | tail -c +4");
     expect("project=astro : amount=40");
 }
 END_TEST

@@ -13,6 +13,6 @@ fuzz:
 	@tests/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.c $(FUZZ_SOURCES)) $(LIB_OBJECTS)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=g_intern_string $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=g_intern_string,--wrap=g_intern_static_string $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/run-tests: $(call objects,$(FUZZ_SOURCES))

@@ -142,7 +142,8 @@ static bool is_wanted(const ResourceSet *set, const char *resource, size_t kind)
 
 ResourceSet *resource_set_new(const char *list, GError **error) {
     g_autoptr(ResourceSet) set = g_new0(ResourceSet, 1);
-    g_autofree char *lower = list ? g_ascii_strdown(list, -1) : NULL;
+    g_autofree char *valid = list ? text_from_bytes(span_of(list)) : NULL; /* GLib aborts on any other pattern */
+    g_autofree char *lower = valid ? g_ascii_strdown(valid, -1) : NULL;
     set->kinds = g_hash_table_new(NULL, NULL);
     set->patterns = lower ? g_strsplit(lower, ",", -1) : NULL;
     for (char **pattern = set->patterns; pattern && *pattern; pattern++) {

@@ -2,7 +2,6 @@
  * format are counted, and saved in the folder $FUZZ_KEEP if that is set. */
 #include "tests/fuzz/targets.h"
 
-#include <sanitizer/lsan_interface.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,14 +17,19 @@ static void abort_instead(G_GNUC_UNUSED int number) {
     abort();
 }
 
-/* GLib leaks its table of interned text on purpose each time that grows. The linker sends the calls here. */
+/* GLib leaks its table of interned text on purpose each time that grows, so the linker sends the calls here. */
 /* NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
-const char *__real_g_intern_string(const char *text);
 const char *__wrap_g_intern_string(const char *text) {
-    __lsan_disable();
-    const char *interned = __real_g_intern_string(text);
-    __lsan_enable();
-    return interned;
+    static GStringChunk *all;
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    if (!all)
+        all = g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert_const(all, text) : NULL;
+}
+
+const char *__wrap_g_intern_static_string(const char *text) {
+    return __wrap_g_intern_string(text);
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 

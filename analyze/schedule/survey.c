@@ -208,7 +208,7 @@ static bool settle_limits(const ModelSurvey *survey) {
 
 /* Every start and end would otherwise pay for them. */
 static void unbind_void_limits(Model *model) {
-    ModelBinding *bindings = (void *)model->bindings->data;
+    ModelBinding *bindings = &g_array_index(model->bindings, ModelBinding, 0);
     for (size_t i = 0; i < model->jobs->owner_count; i++) {
         ModelOwner *owner = &model->owners[i];
         uint32_t kept = 0;

@@ -72,15 +72,23 @@ static bool find_key(Reviews *reviews, const char *name, GError **error) {
     return true;
 }
 
+/* Sections take turns at needing much memory. Each can use what the last has freed if all threads have one heap. Large
+ * arrays stay out of it, so that they grow without leaving a copy behind. Threads that draw many short documents would
+ * only wait for its lock. */
+static void share_one_heap(void) {
+    enum { LARGE_BYTES = 4 << 20 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BYTES);
+}
+
 Reviews *reviews_new(const Scope *scope, ReviewReader reader, const char *key, GError **error) {
     g_autoptr(Reviews) reviews = g_new(Reviews, 1);
     *reviews = (Reviews){
         *scope, {&reviews->scope, .reader = reader}, .chosen = g_array_new(false, false, sizeof(ChosenSection))};
     g_array_set_clear_func(reviews->chosen, clear_chosen);
-    /* Sections take turns at needing much memory. With one heap for all threads, each uses what the last has freed,
-     * which lowers the peak by a quarter. Those who draw many short documents would only wait for its lock. */
     if (!(reader & READERS_OF_THEIR_OWN))
-        mallopt(M_ARENA_MAX, 1);
+        share_one_heap();
     /* The period before is read nearly as often. */
     const Period before = period_previous(scope->period, scope->zone);
     runs_keep(scope->runs, (Period){scope->period_given ? before.from : scope->period.from, scope->period.to});
@@ -154,15 +162,23 @@ typedef struct {
     WaitScan *waits;
 } SectionInputs;
 
+/* What it has gathered is freed at once, as other sections may need the memory. The scan must be done with it first. */
+static void finish_on_waits(SectionTask *task, const SectionInputs *inputs) {
+    task->section->on_waits.finish(task->begun, inputs->scope, task->part, &task->error);
+    wait_scan_run(inputs->waits, NULL);
+    task->section->on_waits.free(g_steal_pointer(&task->begun));
+}
+
 static void run_task(void *item, void *data) {
     SectionTask *task = item;
     const SectionInputs *inputs = data;
     if (!task->section)
         wait_scan_run(inputs->waits, NULL);
     else if (task->begun)
-        task->section->on_waits.finish(task->begun, inputs->scope, task->part, &task->error);
+        finish_on_waits(task, inputs);
     else
         task->section->add(inputs->scope, task->part, &task->error);
+    malloc_trim(0);
 }
 
 /* The inference is the longest task and comes first. The sections that wait for it come last. */
@@ -173,7 +189,7 @@ static void run_tasks(GArray *tasks, SectionInputs inputs) {
     g_thread_pool_push(pool, &inference, NULL);
     for (int on_waits = 0; on_waits <= 1; on_waits++)
         for (guint i = 0; i < tasks->len; i++)
-            if ((g_array_index(tasks, SectionTask, i).begun != NULL) == on_waits)
+            if ((g_array_index(tasks, SectionTask, i).section->on_waits.begin != NULL) == on_waits)
                 g_thread_pool_push(pool, &g_array_index(tasks, SectionTask, i), NULL);
     g_thread_pool_free(pool, false, true);
 }

@@ -24,17 +24,9 @@ static void add_row(Table *table, const char *resource, double quantity, double 
 static double capacity_hours(const Scope *scope, const Capacities *capacities, const char *resource) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
     double units = 0;
-    for (guint i = 0; i < clusters->len; i++) {
-        if (!filter_passes_cluster(scope->filter, clusters->pdata[i]))
-            continue;
-        const Room room = capacity_at(capacities, clusters->pdata[i], NULL, scope->period.to - 1)->total;
-        if (g_str_equal(resource, "cpu"))
-            units += (double)MAX(room.cpus, 0);
-        else if (g_str_equal(resource, "mem_gib"))
-            units += (double)MAX(room.mem_bytes, 0) / GIB;
-        else if (g_str_equal(resource, "gpu"))
-            units += (double)MAX(room.gpus, 0);
-    }
+    for (guint i = 0; i < clusters->len; i++)
+        if (filter_passes_cluster(scope->filter, clusters->pdata[i]))
+            units += capacity_mean(capacities, clusters->pdata[i], NULL, resource, scope->period);
     return units * (double)(scope->period.to - scope->period.from) / HOUR;
 }
 

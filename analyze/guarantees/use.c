@@ -1,6 +1,7 @@
 /* Attaches runs to service classes, and meters each pool. */
 #include "analyze/guarantees/meter.h"
 #include "analyze/guarantees/tally.h"
+#include "analyze/schedule/jobs.h"
 #include "core/base/multimap.h"
 #include "core/run/holding.h"
 
@@ -31,12 +32,10 @@ static int consumer_of(const Pool *pool, const char *service_class) {
     return UNKNOWN;
 }
 
-/* No guarantee shortens the time for which a job was held or waited for its begin time. */
-static double seconds_eligible(const Run *run) {
-    const int64_t by_time = run->start - MAX(run->queued, run->eligible);
-    const int64_t by_count =
-        run->start - run->queued - MAX(MAX(run->extra->held_seconds, run->extra->ineligible_seconds), 0);
-    return (double)MAX(MIN(by_time, by_count), 0);
+/* No guarantee shortens the wait of a job that is not ready. What follows a resize is no new start. */
+static void add_delay(StartDelay *delay, const Run *run) {
+    if (!(run->outcome->flags & RUN_AFTER_RESIZE) && !model_dependency_hides_ready(run))
+        start_delay_add(delay, (StartDelay){1, (double)MAX(run->start - model_ready_time(run), 0)});
 }
 
 static void watch_runs(const PoolWatch *watch, const Run *batch, size_t count) {
@@ -47,9 +46,8 @@ static void watch_runs(const PoolWatch *watch, const Run *batch, size_t count) {
         PoolOwner *owner = &watch->owners[run->owner->index];
         owner->ran = true;
         owner->size_unknown |= run->shape->cpus == UNKNOWN;
-        /* What follows a resize is no new start. */
-        if (period_holds(period, run->start) && !(run->outcome->flags & RUN_AFTER_RESIZE))
-            start_delay_add(&owner->delay, (StartDelay){1, seconds_eligible(run)});
+        if (period_holds(period, run->start))
+            add_delay(&owner->delay, run);
         owner->counted |= meter_add(watch->meter, run, owner->consumer);
     }
 }

@@ -45,12 +45,16 @@ static uint32_t find_place(JobLoading *loading, const char *list) {
     return number;
 }
 
+bool model_dependency_hides_ready(const Run *run) {
+    return (run->outcome->flags & RUN_HAD_DEPENDENCY) && run->extra->ineligible_seconds == UNKNOWN;
+}
+
 Time model_ready_time(const Run *run) {
     const Period wait = run_wait(run);
     const Time eligible = CLAMP(run->eligible, wait.from, wait.to);
     if (run_traits(run)->records_reason)
         return run->eligible == UNKNOWN && run->start == UNKNOWN ? wait.to : eligible;
-    if ((run->outcome->flags & RUN_HAD_DEPENDENCY) && run->extra->ineligible_seconds == UNKNOWN)
+    if (model_dependency_hides_ready(run))
         return wait.to;
     /* LSF's ineligible time includes the time held and the time before the begin time. */
     const Time released = eligible + MAX(run->extra->held_seconds, 0);

@@ -59,6 +59,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelJobs, model_jobs_free)
 /* ModelJob.ready. Where the record shows that something of its own may have held a job, but not until when, that is
  * the end of its wait. */
 Time model_ready_time(const Run *run);
+/* Whether it had a dependency, and nothing shows when that was met. */
+bool model_dependency_hides_ready(const Run *run);
 
 static inline bool model_job_started(const ModelJob *job) {
     return (job->flags & MODEL_JOB_STARTED) != 0;

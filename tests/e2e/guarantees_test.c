@@ -202,7 +202,22 @@ START_TEST(a_long_period_adds_up) {
 }
 END_TEST
 
+/* Job 2 may have waited all its ten hours for job 1, which no guarantee would have shortened. */
+START_TEST(a_wait_for_a_dependency_is_no_delay) {
+    const int64_t hour = 3600, first = TEN_O_CLOCK;
+    append_acct_record("lsb.acct",
+                       (AcctRecord){.job = 1, .submit = first, .start = first + hour, .end = first + 10 * hour});
+    append_acct_record(
+        "lsb.acct",
+        (AcctRecord){
+            .job = 2, .submit = first, .start = first + 10 * hour, .end = first + 11 * hour, .dependency = "done(1)"});
+    write_pool("TYPE = slots\nDISTRIBUTION = [gold, 1]");
+    view("guarantees lsb.acct pool");
+    expect("pool=pool : used_hours=10 own_wait_seconds=3600");
+}
+END_TEST
+
 SUITE(guarantees, use_is_capped_at_the_guarantee, samples_show_who_was_blocked, percentages_and_loans_need_the_size,
       each_type_counts_its_own_unit, access_rules_attach_runs_that_name_no_class, commands_say_what_the_files_do,
       random_runs_agree_with_a_plain_count, unused_hosts_count_by_their_own_size, time_without_runs_is_left_out,
-      a_long_period_adds_up)
+      a_long_period_adds_up, a_wait_for_a_dependency_is_no_delay)

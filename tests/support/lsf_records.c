@@ -14,8 +14,9 @@ void append_acct_record(const char *file, AcctRecord record) {
     ck_assert_ptr_nonnull(out);
     (void)fprintf(out, "\"JOB_FINISH\" \"10.1\" %" PRId64 " %d 1000 %d 1 %" PRId64 " 0 0 %" PRId64 " \"%s\" ",
                   record.end, record.job, (int)record.options, record.submit, record.start, either(record.user, "ann"));
-    (void)fprintf(out, "\"normal\" \"\" \"\" \"\" \"login\" \"\" \"\" \"\" \"\" \"file\" 0 %s %d 1.0 \"%s\" \"%s\" ",
-                  hosts, record.exit_info ? 32 : 64, either(record.name, ""), either(record.command, "./sim -v"));
+    (void)fprintf(out, "\"normal\" \"\" \"%s\" \"\" \"login\" \"\" \"\" \"\" \"\" \"file\" 0 %s %d 1.0 \"%s\" \"%s\" ",
+                  either(record.dependency, ""), hosts, record.exit_info ? 32 : 64, either(record.name, ""),
+                  either(record.command, "./sim -v"));
     (void)fprintf(
         out,
         "%f 0.000000 7 0 -1 0 0 0 0 0 0 0 -1 0 0 0 0 0 -1 \"\" \"%s\" 0 1 \"\" \"\" %d 1048576 0 \"\" \"\" \"%s\" ",

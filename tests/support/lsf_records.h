@@ -12,7 +12,7 @@ typedef struct {
     int64_t resized;
     const char *user, *command, *reservation, *license_project, *application, *job_group;
     int exit_info; /* any but 0 makes it an EXIT */
-    const char *name, *project, *hosts, *slots, *effective, *ranges;
+    const char *name, *project, *hosts, *slots, *effective, *ranges, *dependency;
 } AcctRecord;
 
 void append_acct_record(const char *file, AcctRecord record);

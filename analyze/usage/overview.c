@@ -42,6 +42,19 @@ GArray *overview_slices(Period period, const Zone *zone) {
     return slices_by_calendar(period, zone, length <= 190 * DAY ? BY_DAY : BY_MONTH);
 }
 
+/* Groups come in the order in which they were met. Runs without dates have no place on a timeline. */
+Table *overview_timeline(const Totals *totals, const char *measures) {
+    Grouping *grouping = totals_grouping(totals);
+    grouping_fill_slices(grouping);
+    g_autoptr(Table) groups = measures_table(totals, measures);
+    Table *timeline = table_new_like(groups);
+    for (size_t group = 0; group < totals_count(totals); group++)
+        if (totals_group(totals, group)->slice != grouping_undated_slice(grouping))
+            table_add(timeline, table_row(groups, group));
+    table_sort(timeline, "from", SMALLEST_FIRST);
+    return timeline;
+}
+
 typedef struct {
     Totals *timeline, *bands, *states;
 } Breakdowns;
@@ -77,13 +90,13 @@ static bool add_breakdowns(const Scope *scope, Overview *overview, GError **erro
     g_autoptr(Totals) bands =
         totals_new(scope, &(TotalsQuery){{.keys = "cpu_efficiency_band"}, .only_cpu = true}, NULL);
     g_autoptr(Totals) states = totals_new(scope, &(TotalsQuery){{.keys = "state"}, .only_cpu = true}, NULL);
-    for (size_t slice = 0; slice < slices->len; slice++)
-        grouping_find_owner(totals_grouping(timeline), &(Owner){0}, slice);
+    if (slices->len > 0) /* a period in which nothing ran has a timeline too */
+        grouping_find_owner(totals_grouping(timeline), &(Owner){0}, 0);
     if (!scope_each_run(scope, WITHOUT_TEXT, add_runs, &(Breakdowns){timeline, bands, states}, error))
         return false;
-    /* The last three add up to alloc_cpus. Runs without dates come last, and have no place on a timeline. */
-    overview->timeline = measures_table(timeline, "from,to,alloc_cpus,used_cpus,busy_cpus,idle_cpus,unmeasured_cpus");
-    table_truncate(overview->timeline, slices->len);
+    /* The last three add up to alloc_cpus. */
+    overview->timeline =
+        overview_timeline(timeline, "from,to,alloc_cpus,used_cpus,busy_cpus,idle_cpus,unmeasured_cpus");
     overview->spread = spread_table(bands);
     overview->outcomes = measures_ranked(states, SHARE_MEASURES, "alloc_cpu_hours");
     return true;

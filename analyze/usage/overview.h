@@ -1,7 +1,7 @@
 /* Usage and efficiency from every side. */
 #pragma once
 
-#include "analyze/measure/scope.h"
+#include "analyze/measure/totals.h"
 #include "core/table/table.h"
 
 typedef struct {
@@ -25,3 +25,5 @@ bool overview_analyze(const Scope *scope, Period before, Overview *overview, GEr
 
 /* Slices of a period, so many that a chart shows a shape and so few that it shows each. */
 GArray *overview_slices(Period period, const Zone *zone);
+/* The measures, among them `from`, of totals over such slices: a row for each slice and key, in the order of time. */
+Table *overview_timeline(const Totals *totals, const char *measures);

@@ -55,12 +55,7 @@ static Table *timeline_table(const OwnUsage *usage, const Scope *scope, GError *
     g_autoptr(GArray) slices = overview_slices(scope->period, scope->zone);
     g_autoptr(Totals) totals =
         totals_scan(scope, &(TotalsQuery){{.keys = usage->key, .slices = slices}, .only_cpu = true}, error);
-    if (!totals)
-        return NULL;
-    grouping_fill_slices(totals_grouping(totals));
-    Table *table = measures_table(totals, "from,to,alloc_cpus,busy_cpus,idle_cpus,unmeasured_cpus");
-    table_sort(table, "from", SMALLEST_FIRST);
-    return table;
+    return totals ? overview_timeline(totals, "from,to,alloc_cpus,busy_cpus,idle_cpus,unmeasured_cpus") : NULL;
 }
 
 typedef struct {

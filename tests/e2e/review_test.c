@@ -45,6 +45,29 @@ START_TEST(the_csv_files_hold_the_figures) {
 }
 END_TEST
 
+/* The export has its latest jobs first, and most days and months have none. */
+START_TEST(rows_over_time_are_in_the_order_of_time) {
+    write_exports();
+    shell(0, "{ head -1 june.txt; tail -qn +2 may.txt june.txt | tac; } > reversed.txt");
+    const char *const asked[] = {"--month 2025-06", "--year 2025", "--from 2025-06-09 --to 2025-06-13",
+                                 "--month 2025-06 --project chem"};
+    for (size_t i = 0; i < G_N_ELEMENTS(asked); i++) {
+        shell(0, "jobledger report %s --out out reversed.txt", asked[i]);
+        shell(0, "for name in cpus-over-time waiting-over-time load; do "
+                 "tail -n +2 out/$name.csv | cut -d, -f1 | LC_ALL=C sort -c || exit 1; done");
+    }
+}
+END_TEST
+
+START_TEST(a_run_without_dates_is_on_no_timeline) {
+    write_exports();
+    write_file("undated.txt", "JobID|Cluster|User|Account|Elapsed|AllocCPUS\n9|alpha|ann|chem|10:00:00|100\n");
+    shell(0, "jobledger report --out out undated.txt june.txt");
+    read_csv("cpus-over-time");
+    expect("* : rows=%d sum(alloc_cpus)=400", 2 * 24 + 10);
+}
+END_TEST
+
 START_TEST(page_one_blames_only_attributable_waste) {
     write_exports();
     shell(0, "jobledger report --month 2025-06 --out out june.txt");
@@ -177,7 +200,8 @@ START_TEST(the_same_input_gives_the_same_bytes_in_any_language) {
 }
 END_TEST
 
-SUITE(review, the_csv_files_hold_the_figures, page_one_blames_only_attributable_waste,
+SUITE(review, the_csv_files_hold_the_figures, rows_over_time_are_in_the_order_of_time,
+      a_run_without_dates_is_on_no_timeline, page_one_blames_only_attributable_waste,
       totals_are_compared_only_between_whole_periods, gaps_and_rejected_rows_are_shown,
       a_personal_review_names_nobody_else, a_review_replaces_every_file_of_an_earlier_one,
       no_section_names_other_people, page_one_shows_only_what_is_known, long_names_can_be_told_apart_in_charts,

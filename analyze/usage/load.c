@@ -184,7 +184,7 @@ static Table *table_of_resources(const Scope *scope, const Capacities *capacitie
     return utilisation ? utilisation_table(utilisation, query, error) : NULL;
 }
 
-Table *load_view(const Scope *scope, const char *by, const char *resources, GError **error) {
+static Table *view_table(const Scope *scope, const char *by, const char *resources, GError **error) {
     g_autoptr(Capacities) capacities = capacities_new(scope, error);
     g_autoptr(Table) cpus = capacities ? load_of_cpus(scope, by, capacities, error) : NULL;
     if (!cpus || !resources)
@@ -197,6 +197,34 @@ Table *load_view(const Scope *scope, const char *by, const char *resources, GErr
     Table *joined = join(each, cpus);
     add_resource_notes(joined);
     return joined;
+}
+
+/* Time that is still to come would count as free. A run that reaches past this machine's clock is kept whole. */
+static Period period_so_far(const Scope *scope) {
+    Period period = scope->period;
+    if (period.from < scope->now)
+        period.to = MIN(period.to, MAX(scope->now, runs_extent(scope->runs, NULL).to));
+    return period;
+}
+
+static bool goes_beyond_runs(const Scope *scope) {
+    const GPtrArray *clusters = runs_clusters(scope->runs);
+    for (guint i = 0; i < clusters->len; i++) {
+        const Period with_runs = capacity_period_with_runs(scope, clusters->pdata[i]);
+        const bool shorter = with_runs.from > scope->period.from || with_runs.to < scope->period.to;
+        if (shorter && filter_passes_cluster(scope->filter, clusters->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
+Table *load_view(const Scope *scope, const char *by, const char *resources, GError **error) {
+    const Scope so_far = scope_with_period(scope, period_so_far(scope));
+    Table *table = view_table(&so_far, by, resources, error);
+    if (table && goes_beyond_runs(&so_far))
+        table_note(table,
+                   "The period reaches over a day beyond a cluster's first or last job. That time counts as free.");
+    return table;
 }
 
 Table *load_of_resources(const Scope *scope, const char *by, const char *resources, GError **error) {

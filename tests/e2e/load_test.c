@@ -105,6 +105,21 @@ START_TEST(load_counts_shared_nodes_once) {
     shell(2, "jobledger load --by colour");
 }
 
+/* The jobs hold 37 CPU-hours of the 16 CPUs, and end at 06:00. */
+START_TEST(a_running_period_stops_at_the_present) {
+    import_jobs(OBSTACLES);
+    import_nodes();
+    const char *const week = "--from 2025-06-10 --to 2025-06-17 --format csv";
+    shell(0, "JOBLEDGER_NOW=2025-06-11T00:00 jobledger load %s --by month --resource cpu", week);
+    expect("* : rows=1 hours=24 alloc_cpus=%f utilisation=%f", 37 / 24.0, 37 / 24.0 / 16);
+    ck_assert_ptr_null(strstr(last_errors(), "counts as free"));
+    shell(0, "JOBLEDGER_NOW=2025-06-10T02:00 jobledger load %s", week);
+    expect("* : rows=1 alloc_cpus=%f", 37 / 6.0);
+    shell(0, "JOBLEDGER_NOW=2025-06-13T12:00 jobledger load %s", week);
+    expect("* : rows=4");
+    expect_errors("counts as free");
+}
+
 START_TEST(unmeasured_use_is_unknown) {
     view("load $SAMPLES/slurm/end/sacct_P_dup_X.txt");
     expect("* : alloc_cpus>0 used_cpus= capacity_cpus=");
@@ -160,5 +175,5 @@ START_TEST(the_review_has_the_load_of_the_view) {
 
 SUITE(load, jobs_of_another_queue_fill_shared_nodes, the_review_has_the_load_of_the_view,
       inference_tells_the_obstacles_apart, settings_give_capacity_in_total, memory_takers_strand_cpus,
-      memory_that_came_with_the_gpus_is_not_avoidable, load_counts_shared_nodes_once, unmeasured_use_is_unknown,
-      full_but_idle_names_the_holders)
+      memory_that_came_with_the_gpus_is_not_avoidable, load_counts_shared_nodes_once,
+      a_running_period_stops_at_the_present, unmeasured_use_is_unknown, full_but_idle_names_the_holders)

@@ -150,6 +150,7 @@ START_TEST(what_a_listing_leaves_out_is_unknown) {
 END_TEST
 
 START_TEST(lsf_hosts_and_tokens) {
+    g_setenv("JOBLEDGER_NOW", "2027-03-01", true);
     shell(0, "jobledger import --cluster c --tz Asia/Shanghai --at 2027-01-03 $SAMPLES/lsf/volclava-2.2-jobs/lsb.acct "
              "$SAMPLES/site/volclava-2.2/*");
     view("load --resource cpu,mem_gib,license:vcs --from 2027-01-03 --to 2027-01-04");

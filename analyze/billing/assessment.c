@@ -265,9 +265,11 @@ static void count_hours(const AccountSlice *slice, Period when, const Zone *zone
     const GPtrArray *allocations = slice->account->allocations;
     for (guint i = 0; allocations && i < allocations->len; i++) {
         const Allocation *budget = allocations->pdata[i];
-        if (is_budget_at(budget, slice->first) && !allocation_is_money(budget))
-            meters_count(meters, budget, allocation_term(budget, zone, slice->first), when, slice->units[i].quantity,
-                         slice->units[i].incomplete ? OMITTED_UNKNOWN : 0);
+        if (!is_budget_at(budget, slice->first) || allocation_is_money(budget))
+            continue;
+        const UnitUsage *held = &slice->units[i];
+        meters_count(meters, budget, allocation_term(budget, zone, slice->first), when,
+                     (Counted){held->quantity, held->quantity, held->incomplete ? OMITTED_UNKNOWN : 0});
     }
 }
 
@@ -279,9 +281,9 @@ static void count_money(const BillItem *item, Decimal cost, Period when, const Z
             continue;
         const Period term = allocation_term(budget, zone, item->time);
         if (currency_continues(item->account->edition->terms->currency, budget->currency))
-            meters_count(meters, budget, term, when, cost, item->priced ? 0 : OMITTED_UNKNOWN);
+            meters_count(meters, budget, term, when, (Counted){cost, cost, item->priced ? 0 : OMITTED_UNKNOWN});
         else
-            meters_count(meters, budget, term, when, 0, OMITTED_CURRENCY);
+            meters_count(meters, budget, term, when, (Counted){.omitted = OMITTED_CURRENCY});
     }
 }
 

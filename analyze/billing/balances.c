@@ -11,7 +11,7 @@ typedef struct {
     Period period;     /* for Balance.recent */
     Period window;     /* of the recent rate; it ends where the data does */
     GHashTable *draws; /* an allocation's key to a GPtrArray of Draw * */
-    Meters *one_offs;  /* counted against budgets. They are no guide to the rate. */
+    Meters *one_offs;  /* counted against budgets */
 } Reckoning;
 
 static void count_one_off(const Reckoning *reckoning, const Line *line, const char *currency) {
@@ -25,7 +25,7 @@ static void count_one_off(const Reckoning *reckoning, const Line *line, const ch
                 !budget->cluster && !budget->queue && period_holds(budget->period, line->date) &&
                 currency_continues(currency, budget->currency))
                 meters_count(reckoning->one_offs, budget, allocation_term(budget, history->scope->zone, line->date),
-                             (Period){line->date, line->date + 1}, line->amount, 0);
+                             (Period){line->date, line->date + 1}, (Counted){line->amount});
         }
     }
 }
@@ -72,17 +72,32 @@ static void reckoning_clear(Reckoning *reckoning) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reckoning, reckoning_clear)
 
-/* In the allocation's measure, each second. Draws of one second are one-offs. */
-static double recent_rate(const Reckoning *reckoning, const Allocation *allocation) {
+static Wide recent_demand(const Reckoning *reckoning, const Allocation *allocation) {
     const GPtrArray *draws = g_hash_table_lookup(reckoning->draws, allocation->key);
-    Period window = period_within(reckoning->window, (Period){allocation->period.from, TIME_MAX});
-    Wide used = 0;
+    Wide demand = 0;
     for (guint i = 0; draws && i < draws->len; i++) {
         const Draw *draw = draws->pdata[i];
-        if (draw->when.to > window.from && draw->when.to - draw->when.from > 1)
-            used += draw->used;
+        if (draw->when.to > reckoning->window.from)
+            demand += draw->demand;
     }
-    return window.to - window.from >= DAY ? (double)used / (double)(window.to - window.from) : 0;
+    return demand;
+}
+
+/* In the allocation's measure, each second. Allocations that are drawn in turn, or that follow each other, share one
+ * rate: all their demand, over the time since the first of them began. */
+static double recent_rate(const Reckoning *reckoning, const Allocation *allocation, const GPtrArray *rows) {
+    Wide demand = 0;
+    Time since = reckoning->window.to;
+    for (guint i = 0; i < rows->len; i++) {
+        const Allocation *row = rows->pdata[i];
+        const Period held = period_within(reckoning->window, row->period);
+        if (held.from >= held.to || (row != allocation && !allocation_is_drawn_in_turn(allocation, row)))
+            continue;
+        demand += recent_demand(reckoning, row);
+        since = MIN(since, held.from);
+    }
+    const int64_t seconds = reckoning->window.to - since;
+    return seconds >= DAY ? (double)demand / (double)seconds : 0;
 }
 
 static Wide left_in(const Reckoning *reckoning, const Allocation *allocation, Period term) {
@@ -90,26 +105,19 @@ static Wide left_in(const Reckoning *reckoning, const Allocation *allocation, Pe
            meters_used(reckoning->one_offs, allocation, term);
 }
 
-static bool is_drawn_in_turn(const Allocation *a, const Allocation *b) {
-    return a->kind == ALLOCATION_PREPAID && b->kind == ALLOCATION_PREPAID && a->of_payer == b->of_payer &&
-           a->unit == b->unit && a->cluster == b->cluster && a->queue == b->queue;
-}
-
-/* Prepaid allocations of one project and unit share one rate, and those that end sooner are used first. */
+/* Of prepaid allocations that are drawn in turn, those that end sooner are used first. */
 static Time runs_out(const Reckoning *reckoning, const Allocation *allocation, Period term) {
     const BillHistory *history = reckoning->history;
     const Time now = MAX(reckoning->window.to, term.from);
     const GPtrArray *rows = allocation_list_named(history->tariff->terms.allocations, allocation->name);
-    double rate = 0, left = (double)left_in(reckoning, allocation, term);
-    for (guint i = 0; i < rows->len; i++)
-        if (rows->pdata[i] == allocation || is_drawn_in_turn(allocation, rows->pdata[i]))
-            rate += recent_rate(reckoning, rows->pdata[i]);
+    const double rate = recent_rate(reckoning, allocation, rows);
     if (rate <= 0)
         return UNKNOWN;
+    double left = (double)left_in(reckoning, allocation, term);
     for (guint i = 0; i < rows->len; i++) {
         const Allocation *other = rows->pdata[i];
         const Period its = allocation_term(other, history->scope->zone, now);
-        if (is_drawn_in_turn(allocation, other) && period_holds(its, now) && its.to < term.to)
+        if (allocation_is_drawn_in_turn(allocation, other) && period_holds(its, now) && its.to < term.to)
             left += CLAMP((double)left_in(reckoning, other, its), 0, rate * (double)(its.to - now));
     }
     const double time = (double)now + rint(left / rate);

@@ -47,7 +47,7 @@ static uint64_t digest_weight(const Draw *draw) {
 }
 
 void meters_add(Meters *meters, Draw draw) {
-    if (draw.used == 0 && !draw.omitted)
+    if (draw.used == 0 && draw.demand == 0 && !draw.omitted)
         return;
     AllocationMeter *meter = g_hash_table_lookup(meters->meters, &(AllocationMeter){draw.key, draw.term});
     if (!meter) {
@@ -61,6 +61,7 @@ void meters_add(Meters *meters, Draw draw) {
     Draw *latest = meter->latest == UNKNOWN ? NULL : &g_array_index(meters->log, Draw, meter->latest);
     if (latest && latest->when.from == draw.when.from && latest->when.to == draw.when.to) {
         latest->used += draw.used;
+        latest->demand += draw.demand;
         latest->omitted |= draw.omitted;
         return;
     }
@@ -68,9 +69,9 @@ void meters_add(Meters *meters, Draw draw) {
     g_array_append_val(meters->log, draw);
 }
 
-void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Wide used, unsigned omitted) {
-    meters_add(meters,
-               (Draw){allocation->key, allocation->kind, meters_term_id(allocation, term), when, used, omitted});
+void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Counted counted) {
+    meters_add(meters, (Draw){allocation->key, allocation->kind, meters_term_id(allocation, term), when, counted.used,
+                              counted.omitted, counted.demand});
 }
 
 Wide meters_used(const Meters *meters, const Allocation *allocation, Period term) {

@@ -10,8 +10,15 @@ void meters_free(Meters *meters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meters, meters_free)
 
 void meters_add(Meters *meters, Draw draw);
-/* The same for one term of `allocation`. */
-void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Wide used, unsigned omitted);
+
+/* As in a Draw. */
+typedef struct {
+    Wide used, demand;
+    unsigned omitted;
+} Counted;
+
+/* meters_add() for one term of `allocation`. */
+void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Counted counted);
 
 Wide meters_used(const Meters *meters, const Allocation *allocation, Period term);
 

@@ -11,6 +11,7 @@ typedef struct {
     size_t index; /* in its account's allocations */
     Period term;
     Wide size;
+    bool is_last; /* of those that are drawn in turn: usage that it cannot cover is demand on it too */
 } OpenTerm;
 
 static int compare_terms(gconstpointer left, gconstpointer right) {
@@ -35,6 +36,13 @@ static GArray *open_terms(const BillItem *item, const Zone *zone) {
         g_array_append_val(terms, open);
     }
     g_array_sort(terms, compare_terms);
+    for (guint i = 0; i < terms->len; i++) {
+        OpenTerm *open = &g_array_index(terms, OpenTerm, i);
+        open->is_last = true;
+        for (guint later = i + 1; open->is_last && later < terms->len; later++)
+            open->is_last =
+                !allocation_is_drawn_in_turn(open->allocation, g_array_index(terms, OpenTerm, later).allocation);
+    }
     return terms;
 }
 
@@ -107,18 +115,19 @@ static void cover(const Visit *visit, size_t index, Wide quantity) {
     visit->open[index] -= quantity;
 }
 
-/* Each of these returns what it used of `left`. */
+/* Each of these returns what it used of `left`, and as the demand what it would have taken to cover all. */
 
-static Wide cover_resource(const Visit *visit, const char *unit, Wide left) {
-    Wide used = 0;
+static Counted cover_resource(const Visit *visit, const char *unit, Wide left) {
+    Wide used = 0, needed = 0;
     for (size_t i = 0; i < visit->count; i++) {
         if (!takes_hours(visit->items[i]) || !charge_is_for(&visit->items[i]->charge, unit))
             continue;
+        needed += visit->open[i];
         const Wide quantity = MIN(visit->open[i], left - used);
         cover(visit, i, quantity);
         used += quantity;
     }
-    return used;
+    return (Counted){used, needed};
 }
 
 static Wide fraction_of(Wide part, Wide whole) {
@@ -130,7 +139,7 @@ static Wide fraction_of(Wide part, Wide whole) {
 }
 
 /* Nodes and billing units stand for the whole job, so they cover the same share of each of its charges. */
-static Wide cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
+static Counted cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
     Wide open_share = 0;
     for (size_t i = 0; i < visit->count; i++)
         if (takes_hours(visit->items[i]))
@@ -139,7 +148,7 @@ static Wide cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
     for (size_t i = 0; used > 0 && i < visit->count; i++)
         if (takes_hours(visit->items[i]))
             cover(visit, i, decimal_scale(fraction_of(used, needed), visit->open[i], WHOLE, DECIMAL_PLACES));
-    return used;
+    return (Counted){used, needed};
 }
 
 static bool is_priced_by(const Visit *visit, const char *unit) {
@@ -179,8 +188,11 @@ static void draw_hours(const Visit *visit, const OpenTerm *open, Period when, Me
     const UnitUsage *held = &cell->slice->units[open->index];
     const Wide left = left_of(open, meters);
     const bool whole_jobs = resource_is_whole_job(unit) && !is_priced_by(visit, unit);
-    const Wide used = whole_jobs ? cover_whole_jobs(visit, held->quantity, left) : cover_resource(visit, unit, left);
-    meters_count(meters, open->allocation, open->term, when, used, held->incomplete ? OMITTED_UNKNOWN : 0);
+    Counted drawn = whole_jobs ? cover_whole_jobs(visit, held->quantity, left) : cover_resource(visit, unit, left);
+    if (!open->is_last)
+        drawn.demand = drawn.used;
+    drawn.omitted = held->incomplete ? OMITTED_UNKNOWN : 0;
+    meters_count(meters, open->allocation, open->term, when, drawn);
 }
 
 void prepaid_draw_hours(const GPtrArray *items, Period when, const Zone *zone, Meters *meters) {
@@ -200,7 +212,7 @@ void prepaid_draw_hours(const GPtrArray *items, Period when, const Zone *zone, M
                 continue;
             }
             const Decimal left = left_of(term, meters) - meters_used(set_aside, allocation, term->term);
-            meters_count(set_aside, allocation, term->term, when, set_aside_money(&visit, left), 0);
+            meters_count(set_aside, allocation, term->term, when, (Counted){set_aside_money(&visit, left)});
         }
     }
 }
@@ -216,7 +228,8 @@ void prepaid_draw_money(const GPtrArray *items, Period when, const Zone *zone, M
                 const Decimal open = MAX(bill_item_cost(item) - item->prepaid_money, 0);
                 const Decimal paid = MIN(open, left_of(term, meters));
                 item->prepaid_money += paid;
-                meters_count(meters, term->allocation, term->term, when, paid, 0);
+                const Decimal demand = term->is_last ? open : paid;
+                meters_count(meters, term->allocation, term->term, when, (Counted){paid, item->one_off ? 0 : demand});
             }
         }
     }

@@ -35,6 +35,12 @@ static inline bool allocation_is_money(const Allocation *allocation) {
     return strcmp(allocation->unit, UNIT_MONEY) == 0;
 }
 
+/* Whether two rows of one name are prepaid for the same usage. */
+static inline bool allocation_is_drawn_in_turn(const Allocation *a, const Allocation *b) {
+    return a->kind == ALLOCATION_PREPAID && b->kind == ALLOCATION_PREPAID && a->of_payer == b->of_payer &&
+           a->unit == b->unit && a->cluster == b->cluster && a->queue == b->queue;
+}
+
 /* The term that holds `time`, else the nearest. */
 Period allocation_term(const Allocation *allocation, const Zone *zone, Time time);
 

@@ -44,7 +44,8 @@ static void read_draw(Row *row, void *draws) {
                        .term = row_int(row, 2),
                        .when = {row_int(row, 3), row_int(row, 4)},
                        .used = row_decimal(row, 5),
-                       .omitted = (unsigned)row_int(row, 6)};
+                       .omitted = (unsigned)row_int(row, 6),
+                       .demand = row_decimal(row, 7)};
     g_array_append_val(draws, draw);
 }
 
@@ -65,7 +66,7 @@ static bool store_check(Ledger *ledger, int64_t period, const PeriodCheck *check
         stored = query_run(ledger, SQL_INVOICE_INSERT_DRAW,
                            ARGS(ARG_INT(period), ARG_TEXT(draw->key), ARG_TEXT(allocation_kinds[draw->kind].word),
                                 ARG_INT(draw->term), ARG_INT(draw->when.from), ARG_INT(draw->when.to),
-                                ARG_DECIMAL(draw->used, 0), ARG_INT(draw->omitted)),
+                                ARG_DECIMAL(draw->used, 0), ARG_INT(draw->omitted), ARG_DECIMAL(draw->demand, 0)),
                            error);
     }
     return stored;

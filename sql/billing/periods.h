@@ -14,6 +14,7 @@ typedef struct {
     Period when;
     Wide used;        /* as allocation_size() */
     unsigned omitted; /* Omission bits */
+    Wide demand;      /* what usage would have drawn, had there been enough; forecasts rest on it */
 } Draw;
 
 /* What was found when a period's runs were last read. */

@@ -17,7 +17,10 @@ WHERE rowid IN (SELECT max(rowid) FROM invoice_terms_allocation GROUP BY key)
 ORDER BY terms DESC, rowid;
 
 -- name: SQL_INVOICE_DRAWS
-SELECT key, kind, term, time_from, time_to, used, omitted FROM invoice_period_draw WHERE period = ?1 ORDER BY rowid;
+SELECT key, kind, term, time_from, time_to, used, omitted, demand
+FROM invoice_period_draw
+WHERE period = ?1
+ORDER BY rowid;
 
 -- name: SQL_INVOICE_EDITIONS
 SELECT id, reach, rules, currency, decimals, waived_states, runaway_hours, longest_run_days, charges_reservations
@@ -58,8 +61,8 @@ INSERT INTO invoice_period_check (period, run_change, since, basis, unlisted, se
 SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE ?2 IS NOT NULL;
 
 -- name: SQL_INVOICE_INSERT_DRAW
-INSERT INTO invoice_period_draw (period, key, kind, term, time_from, time_to, used, omitted)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8);
+INSERT INTO invoice_period_draw (period, key, kind, term, time_from, time_to, used, omitted, demand)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9);
 
 -- name: SQL_INVOICE_INSERT_EDITION
 INSERT INTO invoice_terms (period, reach, rules, currency, decimals, waived_states, runaway_hours, longest_run_days,

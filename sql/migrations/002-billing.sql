@@ -144,7 +144,8 @@ CREATE TABLE invoice_period_draw (
     time_from INTEGER NOT NULL,
     time_to   INTEGER NOT NULL,
     used      TEXT NOT NULL,    -- money, or a quantity as in invoice_line
-    omitted   INTEGER NOT NULL
+    omitted   INTEGER NOT NULL,
+    demand    TEXT NOT NULL     -- what usage would have drawn, had there been enough
 );
 CREATE INDEX invoice_period_draw_by_period ON invoice_period_draw (period);
 

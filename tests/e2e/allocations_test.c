@@ -138,6 +138,33 @@ START_TEST(a_balance_says_when_it_runs_out) {
     expect_output("# lab_b: Slurm cannot limit money");
 }
 
+/* From 1 April to 1 May, 10:00, lab_a wanted 2,010 hours in 730, though few were prepaid. 290 more last 105 hours. */
+START_TEST(the_forecast_counts_usage_beyond_what_was_prepaid) {
+    set_up();
+    import_job(9, "ann", "lab_a", "cpu", "05-01", 1, 0);
+    const char *const rows[] = {"lab_a,prepaid,300,cpu,,,month\n", "lab_a,prepaid,30,money,,,month\n",
+                                "lab_a,prepaid,300,billing,,,month\n",
+                                "lab_a,prepaid,300,cpu,,,month\nlab_a,prepaid,50,cpu,2026-04-01,2026-04-25\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        write_file("allocations.csv", ALLOCATIONS "%s", rows[i]);
+        view("balance --at 2026-05-02");
+        expect("from=2026-05-01 : runs_out=2026-05-05");
+    }
+    view("invoice " APRIL " --out out");
+    view("balance --at 2026-05-02");
+    expect("from=2026-05-01 : left=290 runs_out=2026-05-05");
+}
+
+/* From 1 April to 1 May, 10:00, lab_a used 3,000 hours in 730, under two awards. 1,500 more last 365 hours. */
+START_TEST(the_forecast_spans_an_award_and_its_successor) {
+    set_up();
+    import_job(9, "ann", "lab_a", "cpu", "05-01", 100, 0);
+    write_file("allocations.csv", ALLOCATIONS "lab_a,prepaid,9000,cpu,2026-01-01,2026-04-24\n"
+                                              "lab_a,prepaid,2500,cpu,2026-04-25,2026-12-31\n");
+    view("balance --at 2026-05-02");
+    expect("from=2026-04-25 : left=1500 runs_out=2026-05-16");
+}
+
 /* In minutes: 100 hours are 6,000, and 30 + 20 are 3,000. */
 START_TEST(a_limit_is_the_smallest_budget_or_all_that_is_prepaid) {
     set_up();
@@ -389,6 +416,7 @@ SUITE(allocations, the_longest_pattern_wins_and_then_the_first, a_limit_is_the_s
       an_allocation_that_is_edited_is_not_filled_up_again, the_one_that_ends_first_goes_first,
       hours_renew_and_are_not_spent_on_what_is_free, service_units_pay_for_whole_jobs,
       an_owner_sees_what_they_own_against_what_they_used, a_balance_says_when_it_runs_out,
+      the_forecast_counts_usage_beyond_what_was_prepaid, the_forecast_spans_an_award_and_its_successor,
       a_balance_does_not_read_invoiced_months_again, funds_share_a_bill_to_the_cent,
       charges_need_funds_that_make_a_whole, a_user_outranks_a_project_and_a_name_a_pattern, any_key_adds_up_to_the_bill,
       storage_is_priced_recurs_and_draws_on_what_is_prepaid, a_small_amount_waits_for_the_next_invoice,

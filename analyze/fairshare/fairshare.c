@@ -118,7 +118,8 @@ static bool find_any_tree(const FairshareWork *work, bool *found, GError **error
 /* Inferring causes is slow, so it is done only for the months that a suggestion rests on. */
 static Time causes_from(const FairshareWork *work) {
     const int64_t months = work->periods->len - 1;
-    const int64_t needed = MIN(history_months_needed(work->scope->settings), months);
+    const int64_t spare = history_may_end_early(work->scope) ? 1 : 0;
+    const int64_t needed = MIN(history_months_needed(work->scope->settings) + spare, months);
     return months == 0 ? work->period.from : g_array_index(work->periods, Period, 1 + months - needed).from;
 }
 

@@ -21,6 +21,14 @@ void history_months(const Scope *scope, Period period, GArray *periods) {
     }
 }
 
+bool history_may_end_early(const Scope *scope) {
+    const Period period = scope->period, data = runs_extent(scope->runs, NULL);
+    if (!scope->period_given)
+        return true;
+    const Time month_end = calendar_period(scope->zone, BY_MONTH, MAX(period.to - 1, 0)).to;
+    return data.to > period.from && month_end - MIN(period.to, data.to) > DAY;
+}
+
 /* An export reaches before its first month and after its last by the few jobs that cross the edge. Shares of those
  * would mean nothing, so months at either end with under a quarter of the busiest month's usage are left out. */
 static void trim(const Rules *rules, const Window **months, size_t *count) {
@@ -32,7 +40,8 @@ static void trim(const Rules *rules, const Window **months, size_t *count) {
     size_t first = 0, end = *count;
     while (first < end && allocated[first] <= busiest / 4)
         first++;
-    while (!rules->scope->period_given && end > first && allocated[end - 1] <= busiest / 4)
+    const bool may_end_early = history_may_end_early(rules->scope);
+    while (may_end_early && end > first && allocated[end - 1] <= busiest / 4)
         end--;
     *months += first;
     *count = end - first;

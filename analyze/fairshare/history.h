@@ -6,6 +6,9 @@
 /* Appends to `periods` up to twelve calendar months that end with `period`, oldest first. */
 void history_months(const Scope *scope, Period period, GArray *periods);
 
+/* Whether the period or the data stop short of the last month's end, so that it may be too small a part to judge by. */
+bool history_may_end_early(const Scope *scope);
+
 typedef struct ShareHistory ShareHistory;
 
 /* `months` are the windows for those. Each is judged by its own shares. */

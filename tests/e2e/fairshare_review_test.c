@@ -178,6 +178,22 @@ START_TEST(sustained_demand_suggests_shares) {
 }
 END_TEST
 
+/* In the first hour of September only ann ran. */
+START_TEST(a_sliver_of_a_month_is_no_evidence) {
+    import_summer();
+    IMPORT_JOBS({"ann", "a", 92 * DAY, HOUR, 1});
+    const char *const periods[] = {"--year 2025", "--month 2025-09", "--from 2025-06-01 --to 2025-09-02"};
+    for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
+        view("fairshare --suggest %s", periods[i]);
+        expect("account=a : suggestion=lower allocated_share=0.1 shares=30");
+    }
+    /* Once the ledger has all of it, it was a quiet month. */
+    IMPORT_JOBS({"bob", "b", 123 * DAY, HOUR, 1});
+    view("fairshare --trend --month 2025-09");
+    expect("account=a month=2025-09 : allocated_share=1");
+}
+END_TEST
+
 START_TEST(shares_that_nobody_waits_for_may_be_given_away) {
     import_months(0);
     view("fairshare --suggest --month 2025-08");
@@ -232,4 +248,5 @@ SUITE(fairshare_review, an_export_without_users_passes_no_verdict_on_them, verdi
       shares_that_nobody_waits_for_may_be_given_away, each_period_is_reviewed_with_its_own_shares,
       usage_outside_the_tree_is_shown, what_an_export_lacks_is_unknown, a_tree_without_jobs_has_no_factors,
       a_trial_stands_beside_the_real_figures, a_shorter_half_life_forgives_sooner, sustained_demand_suggests_shares,
-      the_review_leads_with_who_went_short, a_filter_names_nobody_else, three_hundred_accounts_fit_a_meeting)
+      a_sliver_of_a_month_is_no_evidence, the_review_leads_with_who_went_short, a_filter_names_nobody_else,
+      three_hundred_accounts_fit_a_meeting)

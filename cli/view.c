@@ -73,24 +73,38 @@ static const Column *sort_column(const Table *table, const char *name, GError **
     return NULL;
 }
 
+GArray *view_shown_rows(const Session *session, const Table *table, GError **error) {
+    const char *name = session_option(session, "sort");
+    const Column *column = name ? sort_column(table, name, error) : NULL;
+    int64_t top;
+    if ((name && !column) || !view_top(session, &top, error))
+        return NULL;
+    GArray *rows = g_array_new(false, false, sizeof(size_t));
+    for (size_t row = 0; row < table_row_count(table); row++)
+        g_array_append_val(rows, row);
+    if (column)
+        table_sort_row_numbers(table, rows, column->name, column->type == COLUMN_TEXT ? SMALLEST_FIRST : LARGEST_FIRST);
+    return g_array_set_size(rows, (guint)MIN(rows->len, top));
+}
+
 /* With --top, no more than a page beyond the best rows is ever held. */
 static void rank_page(Session *session, const Table *page, bool last) {
     const char *name = session_option(session, "sort");
-    const Column *column = name ? sort_column(page, name, &session->unprinted) : NULL;
     int64_t top;
-    if (session->unprinted || !view_top(session, &top, &session->unprinted))
+    if ((name && !sort_column(page, name, &session->unprinted)) || !view_top(session, &top, &session->unprinted))
         return;
     if (!session->ranked)
         session->ranked = table_new_like(page);
-    for (size_t row = 0; row < table_row_count(page); row++)
-        table_add(session->ranked, table_row(page, row));
+    table_add_rows(session->ranked, page, SIZE_MAX);
     if (!last && table_row_count(session->ranked) / 2 < (size_t)top)
         return;
-    g_autoptr(Table) all = session->ranked;
-    if (column)
-        table_sort(all, column->name, column->type == COLUMN_TEXT ? SMALLEST_FIRST : LARGEST_FIRST);
-    table_truncate(all, (size_t)top);
-    session->ranked = table_copy(all);
+    g_autoptr(Table) all = g_steal_pointer(&session->ranked);
+    g_autoptr(GArray) rows = view_shown_rows(session, all, &session->unprinted);
+    if (!rows)
+        return;
+    session->ranked = table_new_like(all);
+    for (guint i = 0; i < rows->len; i++)
+        table_add(session->ranked, table_row(all, g_array_index(rows, size_t, i)));
     for (guint i = 0; i < table_notes(page)->len; i++)
         table_note(session->ranked, "%s", (const char *)table_notes(page)->pdata[i]);
     if (last)

@@ -24,5 +24,8 @@ bool view_print(Session *session, const Table *table);
 /* The same for a long table that comes in pages. `data` is the Session. */
 void view_print_page(const Table *page, size_t rows_before, bool last, void *data);
 
+/* Of size_t: the rows of `table` that --sort and --top would print, in that order. */
+GArray *view_shown_rows(const Session *session, const Table *table, GError **error);
+
 /* The value of --top; INT64_MAX without it. */
 bool view_top(const Session *session, int64_t *top, GError **error);

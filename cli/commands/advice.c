@@ -5,29 +5,35 @@
 
 enum { EXPLAINED = 5, PAGE_ROWS = 1000 };
 
-/* The terminal has no room for sentences in a row, so the first findings are explained below the table. */
-static void explain(Table *table, const Advice *advice, const Language *language) {
+/* The terminal has no room for sentences in a row, so the first rows that it shows are explained below the table. */
+static bool explain(Table *table, const Advice *advice, const Session *session, GError **error) {
     const GPtrArray *findings = advice->findings;
-    for (guint i = 0; i < MIN(findings->len, EXPLAINED); i++) {
-        g_autofree char *evidence = finding_evidence(findings->pdata[i], language);
-        g_auto(GStrv) hints = finding_hints(findings->pdata[i], language);
+    g_autoptr(GArray) shown = view_shown_rows(session, table, error);
+    if (!shown)
+        return false;
+    for (guint i = 0; i < MIN(shown->len, EXPLAINED); i++) {
+        const size_t row = g_array_index(shown, size_t, i);
+        g_autofree char *evidence = finding_evidence(findings->pdata[row], session->language);
+        g_auto(GStrv) hints = finding_hints(findings->pdata[row], session->language);
         g_autofree char *hint_text = g_strjoinv(" ", hints);
-        table_note(table, "%u. %s Example: job %s. %s", i + 1, evidence, table_text(table, i, "example"), hint_text);
+        table_note(table, "%u. %s Example: job %s. %s", i + 1, evidence, table_text(table, row, "example"), hint_text);
     }
-    if (findings->len > EXPLAINED)
+    if (shown->len > EXPLAINED)
         table_note(table, "--format csv has the example job and the hints of every row.");
     if (findings->len == 0)
         table_note(table, advice->any_measured
                               ? "No family of measured jobs leaves enough idle to pass the thresholds under [advice]."
                               : "No job's use was measured, so there is nothing to judge.");
+    return true;
 }
 
-static void add_notes(Table *table, const Advice *advice, const Session *session) {
-    if (session->format == FORMAT_TABLE)
-        explain(table, advice, session->language);
+static bool add_notes(Table *table, const Advice *advice, const Session *session, GError **error) {
+    if (session->format == FORMAT_TABLE && !explain(table, advice, session, error))
+        return false;
     g_autofree char *queues = advice_unknown_queues(advice);
     if (queues)
         table_note(table, UNKNOWN_QUEUES_NOTE, queues);
+    return true;
 }
 
 static bool run(Session *session, GError **error) {
@@ -45,8 +51,8 @@ static bool run(Session *session, GError **error) {
             g_ptr_array_add(page, findings->pdata[i]);
         g_autoptr(Table) table = findings_table(page, session->format != FORMAT_TABLE, scope->settings, language);
         const bool last = first + page->len == findings->len;
-        if (last)
-            add_notes(table, advice, session);
+        if (last && !add_notes(table, advice, session, error))
+            return false;
         view_print_page(table, first, last, session);
     }
     return true;

@@ -178,6 +178,22 @@ void table_sort(Table *table, const char *column, SortOrder order) {
     g_array_sort_with_data(own_rows(table), compare_rows, &(SortKey){&table->columns[at], at, order});
 }
 
+typedef struct {
+    const Table *table;
+    SortKey key;
+} RowOrder;
+
+static int compare_row_numbers(const void *first, const void *second, void *data) {
+    RowOrder *order = data;
+    return compare_rows(table_row(order->table, *(const size_t *)first),
+                        table_row(order->table, *(const size_t *)second), &order->key);
+}
+
+void table_sort_row_numbers(const Table *table, GArray *rows, const char *column, SortOrder order) {
+    const size_t at = table_column(table, column);
+    g_array_sort_with_data(rows, compare_row_numbers, &(RowOrder){table, {&table->columns[at], at, order}});
+}
+
 void table_note(Table *table, const char *format, ...) {
     va_list args;
     va_start(args, format);

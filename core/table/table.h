@@ -143,6 +143,8 @@ Table *table_where(const Table *table, const char *column, const char *text);
 /* A stable sort on one column; unknown values go last. */
 typedef enum { SMALLEST_FIRST, LARGEST_FIRST } SortOrder;
 void table_sort(Table *table, const char *column, SortOrder order);
+/* The same for `rows`, of size_t, which leaves the table as it is. */
+void table_sort_row_numbers(const Table *table, GArray *rows, const char *column, SortOrder order);
 
 /* Something that a reader of the table must be told, such as an assumption. The terminal shows it under the table;
  * with CSV and JSON it goes to standard error. */

@@ -37,6 +37,18 @@ START_TEST(only_the_real_waster_is_blamed) {
 }
 END_TEST
 
+START_TEST(the_sentences_follow_the_rows_that_are_shown) {
+    FAMILY(.user = "zed", .jobs = 30, .hours = 10, .limit_hours = 12, .cpus = 8, .busy = 1);
+    FAMILY(.user = "abe", .jobs = 20, .hours = 10, .limit_hours = 12, .cpus = 8, .busy = 1);
+    shell(0, "jobledger advice jobs.txt --top 1 | grep '^[0-9]'");
+    ck_assert(g_str_has_prefix(last_output(), "1. 30 jobs") && !strstr(last_output(), "\n2. "));
+    shell(0, "jobledger advice jobs.txt --sort user");
+    expect_output("\n1. 20 jobs");
+    expect_output("\n2. 30 jobs");
+    shell(2, "jobledger advice jobs.txt --sort colour");
+}
+END_TEST
+
 START_TEST(small_waste_is_ignored_up_to_a_setting) {
     FAMILY(.user = "under", .jobs = 7, .hours = 1, .limit_hours = 2, .busy = 1);
     FAMILY(.user = "at", .jobs = 10, .hours = 1, .limit_hours = 2, .cpus = 6, .busy = 1);
@@ -460,8 +472,8 @@ START_TEST(a_recorded_peak_shows_parallel_phases) {
 }
 END_TEST
 
-SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, small_waste_is_ignored_up_to_a_setting,
-      everyone_is_told_but_a_number_needs_evidence, tasks_are_told_from_threads,
+SUITE(advice, one_thread_on_eight_cpus, only_the_real_waster_is_blamed, the_sentences_follow_the_rows_that_are_shown,
+      small_waste_is_ignored_up_to_a_setting, everyone_is_told_but_a_number_needs_evidence, tasks_are_told_from_threads,
       nobody_is_blamed_for_what_they_did_not_choose, memory_is_never_cut_where_it_ran_out,
       a_step_that_ran_out_counts_for_its_job, steps_side_by_side_count_together, more_memory_fits_a_node,
       memory_strands_cpus, gpus_are_judged_only_on_record, a_gpu_in_light_use_is_not_taken_away,

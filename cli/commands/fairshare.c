@@ -31,6 +31,14 @@ static void note_caveats(Table *table, const Table *caveats) {
                    table_text(caveats, row, "detail"));
 }
 
+/* The lines of a tree would join sorted rows to the wrong accounts. */
+static void show_as_list(Table *nodes) {
+    table_edit_column(nodes, "depth")->flags &= ~(unsigned)COLUMN_DEPTH;
+    table_edit_column(nodes, "account")->flags &= ~(unsigned)COLUMN_DETAIL;
+    table_edit_column(nodes, "user")->flags &= ~(unsigned)COLUMN_DETAIL;
+    table_edit_column(nodes, "name")->flags |= COLUMN_DETAIL;
+}
+
 static bool run(Session *session, GError **error) {
     const char *shares = session_option(session, "shares"), *half_life = session_option(session, "half-life");
     const bool trend = session_flag(session, "trend"), suggest = session_flag(session, "suggest");
@@ -50,6 +58,8 @@ static bool run(Session *session, GError **error) {
     g_autoptr(Fairshare) fairshare = fairshare_analyze(scope, &request, error);
     if (!fairshare)
         return false;
+    if (session_flag(session, "sort"))
+        show_as_list(fairshare->nodes);
     Table *table = suggest ? fairshare->suggestions : fairshare->nodes;
     if (trend)
         table = fairshare->trend;

@@ -28,6 +28,9 @@ START_TEST(verdicts_tell_waiting_from_no_demand) {
     expect("account=c user= : wait_hours=20 missed_cpu_hours=10 verdict=under_waiting");
     shell(0, "jobledger fairshare --month 2025-07");
     expect_output("under, jobs waited");
+    shell(0, "jobledger fairshare --month 2025-07 --sort wait_hours | tr -s ' '");
+    expect_output("\nc cat ");
+    ck_assert_ptr_null(strstr(last_output(), "─"));
 }
 END_TEST
 

@@ -269,7 +269,7 @@ static void count_hours(const AccountSlice *slice, Period when, const Zone *zone
             continue;
         const UnitUsage *held = &slice->units[i];
         meters_count(meters, budget, allocation_term(budget, zone, slice->first), when,
-                     (Counted){held->quantity, held->quantity, held->incomplete ? OMITTED_UNKNOWN : 0});
+                     (MeterCount){held->quantity, held->quantity, held->incomplete ? OMITTED_UNKNOWN : 0});
     }
 }
 
@@ -281,9 +281,9 @@ static void count_money(const BillItem *item, Decimal cost, Period when, const Z
             continue;
         const Period term = allocation_term(budget, zone, item->time);
         if (currency_continues(item->account->edition->terms->currency, budget->currency))
-            meters_count(meters, budget, term, when, (Counted){cost, cost, item->priced ? 0 : OMITTED_UNKNOWN});
+            meters_count(meters, budget, term, when, (MeterCount){cost, cost, item->priced ? 0 : OMITTED_UNKNOWN});
         else
-            meters_count(meters, budget, term, when, (Counted){.omitted = OMITTED_CURRENCY});
+            meters_count(meters, budget, term, when, (MeterCount){.omitted = OMITTED_CURRENCY});
     }
 }
 

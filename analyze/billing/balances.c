@@ -25,7 +25,7 @@ static void count_one_off(const Reckoning *reckoning, const Line *line, const ch
                 !budget->cluster && !budget->queue && period_holds(budget->period, line->date) &&
                 currency_continues(currency, budget->currency))
                 meters_count(reckoning->one_offs, budget, allocation_term(budget, history->scope->zone, line->date),
-                             (Period){line->date, line->date + 1}, (Counted){line->amount});
+                             (Period){line->date, line->date + 1}, (MeterCount){line->amount});
         }
     }
 }

@@ -69,7 +69,7 @@ void meters_add(Meters *meters, Draw draw) {
     g_array_append_val(meters->log, draw);
 }
 
-void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Counted counted) {
+void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, MeterCount counted) {
     meters_add(meters, (Draw){allocation->key, allocation->kind, meters_term_id(allocation, term), when, counted.used,
                               counted.omitted, counted.demand});
 }

@@ -15,10 +15,10 @@ void meters_add(Meters *meters, Draw draw);
 typedef struct {
     Wide used, demand;
     unsigned omitted;
-} Counted;
+} MeterCount;
 
 /* meters_add() for one term of `allocation`. */
-void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, Counted counted);
+void meters_count(Meters *meters, const Allocation *allocation, Period term, Period when, MeterCount counted);
 
 Wide meters_used(const Meters *meters, const Allocation *allocation, Period term);
 

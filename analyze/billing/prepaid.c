@@ -117,7 +117,7 @@ static void cover(const Visit *visit, size_t index, Wide quantity) {
 
 /* Each of these returns what it used of `left`, and as the demand what it would have taken to cover all. */
 
-static Counted cover_resource(const Visit *visit, const char *unit, Wide left) {
+static MeterCount cover_resource(const Visit *visit, const char *unit, Wide left) {
     Wide used = 0, needed = 0;
     for (size_t i = 0; i < visit->count; i++) {
         if (!takes_hours(visit->items[i]) || !charge_is_for(&visit->items[i]->charge, unit))
@@ -127,7 +127,7 @@ static Counted cover_resource(const Visit *visit, const char *unit, Wide left) {
         cover(visit, i, quantity);
         used += quantity;
     }
-    return (Counted){used, needed};
+    return (MeterCount){used, needed};
 }
 
 static Wide fraction_of(Wide part, Wide whole) {
@@ -139,7 +139,7 @@ static Wide fraction_of(Wide part, Wide whole) {
 }
 
 /* Nodes and billing units stand for the whole job, so they cover the same share of each of its charges. */
-static Counted cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
+static MeterCount cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
     Wide open_share = 0;
     for (size_t i = 0; i < visit->count; i++)
         if (takes_hours(visit->items[i]))
@@ -148,7 +148,7 @@ static Counted cover_whole_jobs(const Visit *visit, Wide held, Wide left) {
     for (size_t i = 0; used > 0 && i < visit->count; i++)
         if (takes_hours(visit->items[i]))
             cover(visit, i, decimal_scale(fraction_of(used, needed), visit->open[i], WHOLE, DECIMAL_PLACES));
-    return (Counted){used, needed};
+    return (MeterCount){used, needed};
 }
 
 static bool is_priced_by(const Visit *visit, const char *unit) {
@@ -188,7 +188,7 @@ static void draw_hours(const Visit *visit, const OpenTerm *open, Period when, Me
     const UnitUsage *held = &cell->slice->units[open->index];
     const Wide left = left_of(open, meters);
     const bool whole_jobs = resource_is_whole_job(unit) && !is_priced_by(visit, unit);
-    Counted drawn = whole_jobs ? cover_whole_jobs(visit, held->quantity, left) : cover_resource(visit, unit, left);
+    MeterCount drawn = whole_jobs ? cover_whole_jobs(visit, held->quantity, left) : cover_resource(visit, unit, left);
     if (!open->is_last)
         drawn.demand = drawn.used;
     drawn.omitted = held->incomplete ? OMITTED_UNKNOWN : 0;
@@ -212,7 +212,7 @@ void prepaid_draw_hours(const GPtrArray *items, Period when, const Zone *zone, M
                 continue;
             }
             const Decimal left = left_of(term, meters) - meters_used(set_aside, allocation, term->term);
-            meters_count(set_aside, allocation, term->term, when, (Counted){set_aside_money(&visit, left)});
+            meters_count(set_aside, allocation, term->term, when, (MeterCount){set_aside_money(&visit, left)});
         }
     }
 }
@@ -229,7 +229,8 @@ void prepaid_draw_money(const GPtrArray *items, Period when, const Zone *zone, M
                 const Decimal paid = MIN(open, left_of(term, meters));
                 item->prepaid_money += paid;
                 const Decimal demand = term->is_last ? open : paid;
-                meters_count(meters, term->allocation, term->term, when, (Counted){paid, item->one_off ? 0 : demand});
+                meters_count(meters, term->allocation, term->term, when,
+                             (MeterCount){paid, item->one_off ? 0 : demand});
             }
         }
     }

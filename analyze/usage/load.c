@@ -1,5 +1,6 @@
 #include "analyze/usage/load.h"
 
+#include "analyze/measure/gaps.h"
 #include "analyze/measure/totals.h"
 #include "analyze/usage/load_keys.h"
 #include "analyze/usage/utilisation.h"
@@ -20,12 +21,14 @@ typedef struct {
     Totals *own; /* of the runs that pass the filter; it has a group for each row */
     Totals *all; /* of their whole clusters or queues; NULL if `own` stands alone */
     LoadKeys keys;
+    Gaps *gaps;
 } Load;
 
 static void load_clear(Load *load) {
     totals_free(load->own);
     totals_free(load->all);
     load_keys_clear(&load->keys);
+    gaps_free(load->gaps);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
 
@@ -47,6 +50,9 @@ static char *with_time(const Scope *scope, const char *by) {
 static bool load_scan(Load *load, const Scope *scope, const char *by, GError **error) {
     g_autofree char *timed = with_time(scope, by);
     if (!load_keys_init(&load->keys, scope, timed, error))
+        return false;
+    load->gaps = gaps_new(scope, error);
+    if (!load->gaps)
         return false;
     const TotalsQuery query = {{.keys = load->keys.keys}, .with_waiting = true, .only_cpu = true};
     load->own = totals_scan(scope, &query, error);
@@ -96,6 +102,8 @@ static Table *load_table(const Load *load, const Capacities *capacities) {
         const Sums *own = totals_sums(load->own, (int64_t)number);
         const Sums *all = load->all ? totals_of_owner(load->all, group->owner, group->slice) : own;
         grouping_add_row(grouping, table, number, TABLE_CELLS(LOAD_COLUMNS));
+        if (all->jobs == 0 && gaps_hold(load->gaps, group->owner->cluster, period))
+            gaps_blank_zeros(table, table_row_count(table) - 1, "alloc_cpus");
     }
     grouping_sort_by_time(grouping, table);
     grouping_sort_by_name(grouping, table);
@@ -139,6 +147,9 @@ static Table *join(const Table *resources, const Table *cpus) {
             cells[width + i] = other ? other[keys + i] : (Cell){.real = NAN};
         table_add(joined, cells);
     }
+    const GPtrArray *notes = table_notes(resources);
+    for (guint i = 0; i < notes->len; i++)
+        table_note(joined, "%s", (const char *)notes->pdata[i]);
     return joined;
 }
 
@@ -166,8 +177,6 @@ static void add_resource_notes(Table *table) {
         table_note(table, "Some capacity is not known. On Slurm import `scontrol show node` and `scontrol show "
                           "licenses`; on LSF, `bhosts -w`, `lshosts -w`, `lshosts -gpu` and `bhosts -s`. The setting "
                           "cluster.licenses can state the tokens.");
-    if (any_lacks(table, "allocated", "capacity"))
-        table_note(table, "Some runs do not say how much they were allocated, as where Slurm does not account GPUs.");
     if (any_lacks(table, "down", "capacity"))
         table_note(table, "Outages are not known for all of the time. Import `sacctmgr -P show event start=DATE`; on "
                           "LSF, collect takes the hosts' states.");
@@ -207,12 +216,13 @@ static Period period_so_far(const Scope *scope) {
     return period;
 }
 
-static bool goes_beyond_runs(const Scope *scope) {
+/* Where coverage is recorded, the gaps say what is not known. */
+static bool goes_beyond_runs(const Scope *scope, const Gaps *gaps) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
     for (guint i = 0; i < clusters->len; i++) {
         const Period with_runs = capacity_period_with_runs(scope, clusters->pdata[i]);
         const bool shorter = with_runs.from > scope->period.from || with_runs.to < scope->period.to;
-        if (shorter && filter_passes_cluster(scope->filter, clusters->pdata[i]))
+        if (shorter && !gaps_of(gaps, clusters->pdata[i]) && filter_passes_cluster(scope->filter, clusters->pdata[i]))
             return true;
     }
     return false;
@@ -220,8 +230,11 @@ static bool goes_beyond_runs(const Scope *scope) {
 
 Table *load_view(const Scope *scope, const char *by, const char *resources, GError **error) {
     const Scope so_far = scope_with_period(scope, period_so_far(scope));
-    Table *table = view_table(&so_far, by, resources, error);
-    if (table && goes_beyond_runs(&so_far))
+    g_autoptr(Gaps) gaps = gaps_new(&so_far, error);
+    Table *table = gaps ? view_table(&so_far, by, resources, error) : NULL;
+    if (table && gaps_exist(gaps))
+        table_note(table, "No import covers some of the period, so jobs may be missing. `status` lists the gaps.");
+    if (table && goes_beyond_runs(&so_far, gaps))
         table_note(table,
                    "The period reaches over a day beyond a cluster's first or last job. That time counts as free.");
     return table;

@@ -1,5 +1,6 @@
 #include "analyze/usage/overview.h"
 
+#include "analyze/measure/gaps.h"
 #include "analyze/measure/measures.h"
 #include "analyze/usage/waste.h"
 
@@ -43,14 +44,23 @@ GArray *overview_slices(Period period, const Zone *zone) {
 }
 
 /* Groups come in the order in which they were met. Runs without dates have no place on a timeline. */
-Table *overview_timeline(const Totals *totals, const char *measures) {
+Table *overview_timeline(const Totals *totals, const char *measures, GError **error) {
+    g_autoptr(Gaps) gaps = gaps_new(totals_scope(totals), error);
+    if (!gaps)
+        return NULL;
     Grouping *grouping = totals_grouping(totals);
     grouping_fill_slices(grouping);
     g_autoptr(Table) groups = measures_table(totals, measures);
     Table *timeline = table_new_like(groups);
-    for (size_t group = 0; group < totals_count(totals); group++)
-        if (totals_group(totals, group)->slice != grouping_undated_slice(grouping))
-            table_add(timeline, table_row(groups, group));
+    for (size_t group = 0; group < totals_count(totals); group++) {
+        const Group *found = totals_group(totals, group);
+        if (found->slice == grouping_undated_slice(grouping))
+            continue;
+        table_add(timeline, table_row(groups, group));
+        if (totals_sums(totals, (int64_t)group)->jobs == 0 &&
+            gaps_hold(gaps, NULL, grouping_period(grouping, found->slice)))
+            gaps_blank_zeros(timeline, table_row_count(timeline) - 1, "alloc_cpus");
+    }
     table_sort(timeline, "from", SMALLEST_FIRST);
     return timeline;
 }
@@ -96,10 +106,10 @@ static bool add_breakdowns(const Scope *scope, Overview *overview, GError **erro
         return false;
     /* The last three add up to alloc_cpus. */
     overview->timeline =
-        overview_timeline(timeline, "from,to,alloc_cpus,used_cpus,busy_cpus,idle_cpus,unmeasured_cpus");
+        overview_timeline(timeline, "from,to,alloc_cpus,used_cpus,busy_cpus,idle_cpus,unmeasured_cpus", error);
     overview->spread = spread_table(bands);
     overview->outcomes = measures_ranked(states, SHARE_MEASURES, "alloc_cpu_hours");
-    return true;
+    return overview->timeline != NULL;
 }
 
 bool overview_analyze(const Scope *scope, Period before, Overview *overview, GError **error) {

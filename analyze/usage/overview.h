@@ -25,5 +25,6 @@ bool overview_analyze(const Scope *scope, Period before, Overview *overview, GEr
 
 /* Slices of a period, so many that a chart shows a shape and so few that it shows each. */
 GArray *overview_slices(Period period, const Zone *zone);
-/* The measures, among them `from`, of totals over such slices: a row for each slice and key, in the order of time. */
-Table *overview_timeline(const Totals *totals, const char *measures);
+/* The measures, among them `from`, of totals over such slices: a row for each slice and key, in the order of time.
+ * They end with `alloc_cpus` and its parts, which are unknown in a gap where nothing is seen to run. */
+Table *overview_timeline(const Totals *totals, const char *measures, GError **error);

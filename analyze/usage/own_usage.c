@@ -55,7 +55,7 @@ static Table *timeline_table(const OwnUsage *usage, const Scope *scope, GError *
     g_autoptr(GArray) slices = overview_slices(scope->period, scope->zone);
     g_autoptr(Totals) totals =
         totals_scan(scope, &(TotalsQuery){{.keys = usage->key, .slices = slices}, .only_cpu = true}, error);
-    return totals ? overview_timeline(totals, "from,to,alloc_cpus,busy_cpus,idle_cpus,unmeasured_cpus") : NULL;
+    return totals ? overview_timeline(totals, "from,to,alloc_cpus,busy_cpus,idle_cpus,unmeasured_cpus", error) : NULL;
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "analyze/usage/utilisation.h"
 
+#include "analyze/measure/gaps.h"
 #include "analyze/measure/totals.h"
 #include "analyze/site/held.h"
 #include "analyze/site/withheld.h"
@@ -25,18 +26,23 @@ typedef struct {
     Period period;
     double capacity, down, reserved, allocated, used, measured_share, own_allocated;
     double peak, seconds_full, served_95, served_99;
+    bool uncounted; /* its runs do not say how much they held */
 } UtilisationRow;
 
 struct Utilisation {
     Scope scope;
     const Capacities *capacities;
     GHashTable *withheld; /* each Cluster * that passes the filter to its Withheld * */
+    Gaps *gaps;
 };
 
 Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, bool with_reserved, GError **error) {
     g_autoptr(Utilisation) utilisation = g_new(Utilisation, 1);
     *utilisation =
         (Utilisation){*scope, capacities, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)withheld_free)};
+    utilisation->gaps = gaps_new(scope, error);
+    if (!utilisation->gaps)
+        return NULL;
     const GPtrArray *clusters = runs_clusters(scope->runs);
     for (guint i = 0; i < clusters->len; i++) {
         if (!filter_passes_cluster(scope->filter, clusters->pdata[i]))
@@ -51,8 +57,10 @@ Utilisation *utilisation_new(const Scope *scope, const Capacities *capacities, b
 }
 
 void utilisation_free(Utilisation *utilisation) {
-    if (utilisation)
-        g_hash_table_unref(utilisation->withheld);
+    if (!utilisation)
+        return;
+    g_hash_table_unref(utilisation->withheld);
+    gaps_free(utilisation->gaps);
     g_free(utilisation);
 }
 
@@ -66,6 +74,7 @@ typedef struct {
     Totals *all;           /* of their whole clusters or queues; NULL if `own` stands alone */
     GPtrArray *curves;     /* owns those of the groups */
     GHashTable *withheld;  /* the Utilisation's */
+    const Gaps *gaps;      /* the same */
     GHashTable *uncounted; /* a set of the Cluster * whose runs do not say how many GPUs they had */
 } UtilisationScan;
 
@@ -258,6 +267,9 @@ static UtilisationRow row_of(const UtilisationScan *work, size_t number, Period 
     row.measured_share = isnan(row.used) ? NAN : sums_measured_share(&sums->resource);
     if (is_gpu(group.resource) && g_hash_table_contains(work->uncounted, group.owner->cluster))
         row.allocated = row.used = row.own_allocated = NAN;
+    row.uncounted = isnan(row.allocated);
+    if (sums->jobs == 0 && gaps_hold(work->gaps, group.owner->cluster, period))
+        row.allocated = row.used = row.own_allocated = NAN;
 
     const char *queue = group.owner->queue ? group.owner->queue : "";
     const Supply supply = {work->keys.by_queue ? queue : NULL, group.resource};
@@ -277,6 +289,7 @@ Table *utilisation_table(const Utilisation *utilisation, UtilisationQuery query,
         query,
         .curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free),
         .withheld = utilisation->withheld,
+        .gaps = utilisation->gaps,
         .uncounted = g_hash_table_new(NULL, NULL),
     };
     if (!load_keys_init(&work.keys, scope, query.by, error) || !gather(&work, error))
@@ -285,6 +298,7 @@ Table *utilisation_table(const Utilisation *utilisation, UtilisationQuery query,
     const size_t width = TABLE_WIDTH(UTILISATION_COLUMNS) - (work.all ? 0 : 1); /* the last is its own part */
     Table *table = grouping_table(grouping, TABLE_COLUMNS(UTILISATION_COLUMNS), width);
     const bool by_time = grouping_has_source(grouping, KEY_OF_TIME);
+    bool any_uncounted = false;
     for (size_t number = 0; number < grouping_count(grouping); number++) {
         const Group *group = grouping_group(grouping, number);
         const Period period = period_of(&work, group);
@@ -292,7 +306,10 @@ Table *utilisation_table(const Utilisation *utilisation, UtilisationQuery query,
             continue;
         const UtilisationRow row = row_of(&work, number, period);
         grouping_add_row(grouping, table, number, TABLE_CELLS(UTILISATION_COLUMNS));
+        any_uncounted |= row.uncounted && !isnan(row.capacity);
     }
+    if (any_uncounted)
+        table_note(table, "Some runs do not say how much they were allocated, as where Slurm does not account GPUs.");
     grouping_sort_by_time(grouping, table);
     grouping_sort_by_name(grouping, table);
     return table;

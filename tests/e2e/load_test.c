@@ -120,6 +120,29 @@ START_TEST(a_running_period_stops_at_the_present) {
     expect_errors("counts as free");
 }
 
+/* The jobs hold 37 CPU-hours on the 10th. The 11th is covered and quiet; the 12th is a gap. */
+START_TEST(a_gap_without_jobs_is_not_free_time) {
+    import_jobs(OBSTACLES);
+    import_nodes();
+    write_file("late.txt", "JobID|Cluster|User|Account|Partition|State|Submit|Start|End|Elapsed|AllocCPUS\n"
+                           "99|c|ann|p|cpu|COMPLETED|2025-06-13T00:00:00|2025-06-13T00:00:00|2025-06-14T00:00:00|"
+                           "1-00:00:00|4\n");
+    shell(0, "jobledger import --covers 2025-06-10,2025-06-12 jobs.txt && jobledger import late.txt");
+    const char *const days = "--from 2025-06-10 --to 2025-06-14";
+    shell(0, "jobledger load %s --resource cpu --format csv", days);
+    expect("day=2025-06-11 : allocated=0 utilisation=0 alloc_cpus=0 waiting_jobs=0");
+    expect("day=2025-06-12 : capacity=16 allocated= used= peak= utilisation= alloc_cpus= used_cpus= waiting_jobs=");
+    expect("day=2025-06-13 : allocated=4 alloc_cpus=4");
+    expect_errors("jobs may be missing");
+    ck_assert_ptr_null(strstr(last_errors(), "do not say how much"));
+    view("load --from 2025-06-10 --to 2025-06-12");
+    ck_assert_ptr_null(strstr(last_errors(), "jobs may be missing"));
+
+    shell(0, "jobledger report %s --out out && tail -c +4 out/cpus-over-time.csv", days);
+    expect("from=2025-06-11T23:00:00 : alloc_cpus=0 idle_cpus=0");
+    expect("from=2025-06-12T00:00:00 : alloc_cpus= used_cpus= idle_cpus= unmeasured_cpus=");
+}
+
 START_TEST(unmeasured_use_is_unknown) {
     view("load $SAMPLES/slurm/end/sacct_P_dup_X.txt");
     expect("* : alloc_cpus>0 used_cpus= capacity_cpus=");
@@ -176,4 +199,5 @@ START_TEST(the_review_has_the_load_of_the_view) {
 SUITE(load, jobs_of_another_queue_fill_shared_nodes, the_review_has_the_load_of_the_view,
       inference_tells_the_obstacles_apart, settings_give_capacity_in_total, memory_takers_strand_cpus,
       memory_that_came_with_the_gpus_is_not_avoidable, load_counts_shared_nodes_once,
-      a_running_period_stops_at_the_present, unmeasured_use_is_unknown, full_but_idle_names_the_holders)
+      a_running_period_stops_at_the_present, a_gap_without_jobs_is_not_free_time, unmeasured_use_is_unknown,
+      full_but_idle_names_the_holders)

@@ -80,6 +80,9 @@ static void share_one_heap(void) {
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BYTES);
+    /* Where malloc is replaced, as by a sanitizer, glibc sets up its heap in the first trim, and takes no lock for it.
+     * The sections' threads all trim, so that call must come before them. */
+    malloc_trim(0);
 }
 
 Reviews *reviews_new(const Scope *scope, ReviewReader reader, const char *key, GError **error) {

@@ -105,8 +105,7 @@ static void rank_page(Session *session, const Table *page, bool last) {
     session->ranked = table_new_like(all);
     for (guint i = 0; i < rows->len; i++)
         table_add(session->ranked, table_row(all, g_array_index(rows, size_t, i)));
-    for (guint i = 0; i < table_notes(page)->len; i++)
-        table_note(session->ranked, "%s", (const char *)table_notes(page)->pdata[i]);
+    table_add_notes(session->ranked, page);
     if (last)
         print_page(session, session->ranked, 0, true);
 }

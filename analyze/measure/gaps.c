@@ -47,11 +47,9 @@ const GArray *gaps_of(const Gaps *gaps, const Cluster *cluster) {
 
 bool gaps_hold(const Gaps *gaps, const Cluster *cluster, Period period) {
     const GArray *periods = cluster ? gaps_of(gaps, cluster) : gaps->all;
-    for (guint i = 0; periods && i < periods->len; i++) {
-        const Period gap = g_array_index(periods, Period, i);
-        if (gap.from <= period.from && period.to <= gap.to)
+    for (guint i = 0; periods && i < periods->len; i++)
+        if (period_contains(g_array_index(periods, Period, i), period))
             return true;
-    }
     return false;
 }
 

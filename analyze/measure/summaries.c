@@ -40,7 +40,7 @@ static void visit_piece(const Piece *piece, void *data) {
     SummaryScan *scan = data;
     const GPtrArray *owners = runs_owners(scan->scope->runs);
     /* A new edition of the time zone's rules can have moved a midnight. */
-    scan->fit &= piece->period.from >= scan->stretch.from && piece->period.to <= scan->stretch.to;
+    scan->fit &= period_contains(scan->stretch, piece->period);
     scan->fit &= is_in_one_term(scan, piece->period);
     const char *resource = piece->resource;
     Span name = span_of(resource ? resource : "");
@@ -109,7 +109,7 @@ static bool is_midnight(const Scope *scope, Time time) {
 static bool are_whole_days(const Scope *scope, const GArray *slices) {
     for (guint i = 0; i < slices->len; i++) {
         const Period slice = slices_at(slices, i), days = widen(scope, slice);
-        const bool inside = slice.from >= scope->period.from && slice.to <= scope->period.to && slice.from < slice.to;
+        const bool inside = period_contains(scope->period, slice) && slice.from < slice.to;
         if (!inside || (has_runs(scope, slice) && !(is_midnight(scope, days.from) && is_midnight(scope, days.to))))
             return false;
     }

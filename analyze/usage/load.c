@@ -147,9 +147,7 @@ static Table *join(const Table *resources, const Table *cpus) {
             cells[width + i] = other ? other[keys + i] : (Cell){.real = NAN};
         table_add(joined, cells);
     }
-    const GPtrArray *notes = table_notes(resources);
-    for (guint i = 0; i < notes->len; i++)
-        table_note(joined, "%s", (const char *)notes->pdata[i]);
+    table_add_notes(joined, resources);
     return joined;
 }
 
@@ -221,7 +219,7 @@ static bool goes_beyond_runs(const Scope *scope, const Gaps *gaps) {
     const GPtrArray *clusters = runs_clusters(scope->runs);
     for (guint i = 0; i < clusters->len; i++) {
         const Period with_runs = capacity_period_with_runs(scope, clusters->pdata[i]);
-        const bool shorter = with_runs.from > scope->period.from || with_runs.to < scope->period.to;
+        const bool shorter = !period_contains(with_runs, scope->period);
         if (shorter && !gaps_of(gaps, clusters->pdata[i]) && filter_passes_cluster(scope->filter, clusters->pdata[i]))
             return true;
     }

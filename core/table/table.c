@@ -201,6 +201,11 @@ void table_note(Table *table, const char *format, ...) {
     va_end(args);
 }
 
+void table_add_notes(Table *table, const Table *from) {
+    for (guint i = 0; i < from->notes->len; i++)
+        table_note(table, "%s", (const char *)from->notes->pdata[i]);
+}
+
 const GPtrArray *table_notes(const Table *table) {
     return table->notes;
 }
@@ -216,8 +221,7 @@ Table *table_copy(const Table *table) {
         column->name = g_intern_string(column->name);
         column->title = g_intern_string(column->title);
     }
-    for (guint i = 0; i < table->notes->len; i++)
-        table_note(copy, "%s", (const char *)table->notes->pdata[i]);
+    table_add_notes(copy, table);
     return copy;
 }
 

@@ -149,5 +149,7 @@ void table_sort_row_numbers(const Table *table, GArray *rows, const char *column
 /* Something that a reader of the table must be told, such as an assumption. The terminal shows it under the table;
  * with CSV and JSON it goes to standard error. */
 void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds the notes of another table after its own. */
+void table_add_notes(Table *table, const Table *from);
 /* Of char *. */
 const GPtrArray *table_notes(const Table *table);

@@ -19,6 +19,11 @@ static inline bool period_holds(Period period, Time time) {
     return time >= period.from && time < period.to;
 }
 
+/* Whether `part` begins no earlier and ends no later. */
+static inline bool period_contains(Period period, Period part) {
+    return period.from <= part.from && part.to <= period.to;
+}
+
 /* The seconds that the two have in common. */
 static inline int64_t period_overlap(Period a, Period b) {
     const int64_t seconds = MIN(a.to, b.to) - MAX(a.from, b.from);

@@ -90,7 +90,7 @@ Period runs_extent(const Runs *runs, const Cluster *cluster) {
 static bool is_kept(const Runs *runs, Period period) {
     const Period extent = runs_extent(runs, NULL);
     const Period wanted = period_within(period, (Period){extent.from, extent.to + 1});
-    return runs->kept && wanted.from >= runs->kept_period.from && wanted.to <= runs->kept_period.to;
+    return runs->kept && period_contains(runs->kept_period, wanted);
 }
 
 /* Whatever goes wrong, later scans read the ledger, and tell of it if it was the ledger's fault. */

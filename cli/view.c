@@ -55,10 +55,16 @@ const char *view_keys(const Session *session, const char *fallback) {
     return keys ? keys : fallback;
 }
 
+void view_say_notes(const Table *table) {
+    const GPtrArray *notes = table_notes(table);
+    for (guint i = 0; i < notes->len; i++)
+        console_say("%s", (const char *)notes->pdata[i]);
+}
+
 static void print_page(const Session *session, const Table *page, size_t rows_before, bool last) {
     render_page(page, rows_before, last, session->format, session_zone(session), session->language, stdout);
-    for (guint i = 0; session->format != FORMAT_TABLE && i < table_notes(page)->len; i++)
-        console_say("%s", (const char *)table_notes(page)->pdata[i]);
+    if (session->format != FORMAT_TABLE)
+        view_say_notes(page);
 }
 
 static const Column *sort_column(const Table *table, const char *name, GError **error) {

@@ -23,6 +23,8 @@ const char *view_keys(const Session *session, const char *fallback);
 bool view_print(Session *session, const Table *table);
 /* The same for a long table that comes in pages. `data` is the Session. */
 void view_print_page(const Table *page, size_t rows_before, bool last, void *data);
+/* Only its notes, on standard error. */
+void view_say_notes(const Table *table);
 
 /* Of size_t: the rows of `table` that --sort and --top would print, in that order. */
 GArray *view_shown_rows(const Session *session, const Table *table, GError **error);

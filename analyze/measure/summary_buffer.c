@@ -350,8 +350,7 @@ static void join_piece(const Piece *piece, void *data) {
             sums_add(stretch_sums(joining->into, piece->resource, owner), &sums);
     }
     /* A piece from before a midnight moved would be counted in two stretches. */
-    const Period stretch = joining->into->period;
-    joining->damaged |= packed.damaged || piece->period.from < stretch.from || piece->period.to > stretch.to;
+    joining->damaged |= packed.damaged || !period_contains(joining->into->period, piece->period);
 }
 
 bool summary_buffer_join(Ledger *ledger, PieceKind kind, Period stretch, PieceKind source, GError **error) {

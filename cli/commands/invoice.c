@@ -60,8 +60,8 @@ static bool run(Session *session, GError **error) {
         return false;
     if (!post)
         return !issuing.books || view_print(session, issuing.books);
-    for (guint i = 0; issuing.books && i < table_notes(issuing.books)->len; i++)
-        console_say("%s", (const char *)table_notes(issuing.books)->pdata[i]);
+    if (issuing.books)
+        view_say_notes(issuing.books);
     g_autoptr(Table) fates = invoices_send(session, post, issuing.period, number, error);
     return view_print(session, fates);
 }
